@@ -1,0 +1,47 @@
+cmake_minimum_required(VERSION 3.18)
+project(trifle VERSION 0.1.0 LANGUAGES C)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+option(TRIFLE_STRICT "Treat warnings as errors" OFF)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS ON)
+set(CMAKE_C_FLAGS_RELEASE "-O2 -g")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+include_directories(${PROJECT_SOURCE_DIR})
+add_compile_definitions(_GNU_SOURCE TRIFLE_VERSION="${PROJECT_VERSION}")
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2
+                    -Wundef -Wwrite-strings $<$<BOOL:${TRIFLE_STRICT}>:-Werror>)
+# Floats round the same way in every tier.
+add_compile_options(-ffp-contract=off)
+# A fixed, low address lets compiled code reach the engine with 32-bit immediates.
+add_compile_options(-fno-pie)
+add_link_options(-no-pie)
+
+# Each folder is a library that may use only those before it.
+function(add_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.c)
+  list(FILTER sources EXCLUDE REGEX "/jit/worker/|/cli/main\\.c$")
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC ${ARGN})
+endfunction()
+
+add_layer(interp gc gmp m)
+add_layer(profile interp jansson)
+add_layer(jit profile ${CMAKE_DL_LIBS})
+add_layer(cli jit)
+
+add_executable(trifle cli/main.c)
+target_link_libraries(trifle cli)
+
+file(GLOB worker_sources CONFIGURE_DEPENDS jit/worker/*.c)
+add_executable(trifle-worker ${worker_sources} jit/graph/graph.c)
+target_link_libraries(trifle-worker gccjit)
+add_dependencies(trifle trifle-worker)
+
+include(CTest)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

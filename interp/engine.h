@@ -1,0 +1,87 @@
+// An engine holds everything about one running program. It prints nothing but the program's own
+// output and errors, and reaches the profile and the compiler only through its hooks.
+#pragma once
+
+#include "interp/error.h"
+#include "interp/syntax/parser.h"
+
+#include <signal.h>
+
+// A node's change of state.
+typedef struct Rewrite {
+  Target *target;
+  Node *node;
+  const char *before; // As node_describe() gave it.
+  bool was_uninitialized;
+  bool was_polymorphic;
+  const Value *operands; // What the node met.
+  int operand_count;
+} Rewrite;
+
+// Any hook may be NULL. The first two may throw.
+typedef struct Hooks {
+  // Runs a call to a target that has reached its alarm, for instance with interpret().
+  Value (*call)(Frame *frame);
+  // Called before the condition of a loop that has reached its alarm. Returns VALUE_CONTINUE to
+  // go on interpreting, VALUE_BREAK if the loop is over, or the function's result.
+  Value (*loop)(Frame *frame, Node *loop);
+  void (*rewritten)(const Rewrite *rewrite);
+  void (*redefined)(Target *replaced);
+  // Sees every specializing node act. Set it before loading: it turns the fast executors off.
+  void (*performed)(Engine *engine, Node *node);
+  // Sees every block begin. Set it before loading.
+  void (*entered)(Frame *frame, Node *block);
+  // Replaces the clock behind nanoTime().
+  int64_t (*clock)(Engine *engine);
+} Hooks;
+
+enum { DEFAULT_MAX_DEPTH = 100000, ASCII_COUNT = 128 };
+
+struct Engine {
+  int max_depth;
+  uintptr_t stack_limit;          // Below this address, a call is a stack overflow.
+  uintptr_t compiled_stack_limit; // Below this one, calls stay in the interpreter.
+  // The innermost frame and its depth, while a builtin or compiled code runs.
+  Frame *top_frame;
+  int depth;
+  // Whether the source can reach stacktrace() or helloEqualsWorld(). If so, every variable is
+  // kept, and compiled code writes out its frames before a call.
+  bool inspects_frames;
+  volatile sig_atomic_t interrupted;
+
+  Hooks hooks;
+  struct Profile *profile; // Belongs to whoever set the hooks.
+
+  struct Symbols *symbols;
+  Value characters[ASCII_COUNT]; // The one-character symbols.
+  Shapes *shapes;
+  struct FunctionEntry *function_table;
+  LIST(Function *) functions;
+  LIST(struct AllocationSite) allocation_sites;
+  LIST(Function *) shutdown_hooks;
+
+  FILE *input, *output, *errors;
+  char **words; // For arguments().
+  int word_count;
+
+  Error error;
+  jmp_buf *catcher;
+
+  Value extra_arguments[MAX_PARAMETERS];
+};
+
+// Runs `action` on a stack with room for `max_depth` guest calls, with the heap started. Engines
+// are made and used inside it. Returns what `action` returns.
+int with_guest_stack(int max_depth, int (*action)(void *context), void *context);
+
+// An engine with the builtins defined, on the standard streams.
+Engine *engine_new(int max_depth);
+void engine_free(Engine *engine);
+
+// Parses a source and defines its functions. Returns false with the error set if it is rejected.
+// Sets `*main`, if given, to the target of the `main` that it defines, or NULL.
+bool engine_load(Engine *engine, Source *source, Target **main);
+// Calls a function from C. May return VALUE_FAILED.
+Value engine_call(Engine *engine, Function *function, const Value *arguments, int count);
+// Loads and runs a program and its shutdown hooks, reports any error, and returns the status.
+int engine_run(Engine *engine, Source *source);

@@ -1,0 +1,93 @@
+// Functions, their bodies, and the frames of running calls.
+//
+// A Function is the value that a name stands for. A Target is one body with its own profile:
+// redefinition gives the function a new target, and splitting gives a call site a private clone.
+#pragma once
+
+#include "interp/syntax/source.h"
+#include "interp/tree/node.h"
+
+enum { MAX_PARAMETERS = 1000, REGISTER_ARGUMENTS = 5 };
+
+// How compiled code calls a target. Arguments past the fifth wait in the engine.
+typedef Value (*Entry)(Target *target, Value a, Value b, Value c, Value d, Value e);
+
+// Exact counts of calls in all tiers, kept only while a listener wants them.
+typedef struct CallTally {
+  uint64_t interpreted, direct, inlined, indirect;
+} CallTally;
+
+struct Target {
+  uint64_t calls;      // Calls that began in the interpreter.
+  uint64_t iterations; // Interpreted iterations of its loops.
+  uint64_t alarm;      // The sum of both from which each call goes through the call hook.
+  Node *start;         // The first statement.
+  Engine *engine;
+  int parameter_count;
+  int slot_count; // The parameters, then the variables, in frame order.
+  // Indexed by the number of arguments that the caller passes. The last serves a caller that
+  // passes every parameter, however many there are.
+  Entry entries[REGISTER_ARGUMENTS + 2];
+
+  Function *function;
+  const struct Builtin *builtin; // A builtin has this and no body; an undefined function, neither.
+  Node *body;                    // A block.
+  String **slot_names;
+  Source *source;
+  uint32_t position; // Of the function's name.
+  int node_count;
+  bool has_unset_reads;
+
+  Target *original; // Itself, unless it is a clone.
+  int clone_number; // Counts from 0 for each original.
+  int clone_count;
+  int caller_count;     // The direct call sites that are bound to it.
+  Target *first_caller; // The first other target that called it directly.
+  bool has_other_callers;
+  CallTally tally; // The original's counts its clones too.
+
+  struct Unit *unit;  // Belongs to profile/.
+  uint64_t *liveness; // Belongs to jit/.
+};
+
+struct Function {
+  ShapeId shape;
+  bool is_defined_by_program;
+  Target *target;
+  String *name;
+};
+
+struct Frame {
+  Frame *caller;
+  Node *site; // The caller's call node; NULL if compiled code or the engine made the call.
+  Target *target;
+  int32_t depth; // Interpreted calls only.
+  // What this frame adds to a profile counter: 1, or 0 where the simulator plays compiled code.
+  uint32_t profiling;
+  Value slots[];
+};
+
+static inline Function *as_function(Value value) {
+  return as_cell(value);
+}
+
+static inline const char *target_name(const Target *target) {
+  return target->function->name->bytes;
+}
+
+// Whether a redefinition has replaced this body.
+static inline bool target_is_stale(const Target *target) {
+  return target->function->target != target->original;
+}
+
+// The function of this name, created undefined if need be.
+Function *function_named(Engine *engine, String *name);
+// NULL if no source has mentioned the name.
+Function *find_function(Engine *engine, String *name);
+
+// The parser sets the body, the slots, the source and the position of a new target.
+Target *target_new(Engine *engine, Function *function);
+// Makes a parsed target its function's body.
+void target_define(Target *target);
+// A copy with an uninitialized tree and no counts.
+Target *target_clone(Target *original);

@@ -1,0 +1,155 @@
+// The tree that the interpreter runs.
+//
+// A node starts uninitialized. When it meets a case that it has not seen, it rewrites itself: it
+// adds the case to its state and picks a new executor that is fast for just those cases. A state
+// only ever grows, so every node settles. The compiler speculates on exactly this state, and
+// compiled code is thrown away exactly when one of its nodes rewrites.
+#pragma once
+
+#include "interp/tree/node_kinds.h"
+#include "interp/values/object.h"
+
+typedef struct Node Node;
+typedef struct Frame Frame;
+typedef struct Target Target;
+typedef struct Function Function;
+
+// An expression's executor returns its value. A statement's runs on through the statements that
+// follow, and returns the function's result, VALUE_BREAK or VALUE_CONTINUE.
+typedef Value (*Executor)(Node *node, Frame *frame);
+
+// The cases that a node has seen.
+#define CASES(X)                                                       \
+  X(INT, "int")           /* small integers */                         \
+  X(WIDE, "wide")         /* dividing numbers past 31 bits */          \
+  X(NEGATIVE, "negative") /* dividing negative numbers */              \
+  X(FLOAT, "float")                                                    \
+  X(INT_FLOAT, "int-float")                                            \
+  X(FLOAT_INT, "float-int")                                            \
+  X(BOXED, "boxed")       /* a float too small or large to tag */      \
+  X(STRING, "string")     /* strings, or a string as a key */          \
+  X(TEXT, "text")         /* joining a string and something else */    \
+  X(IDENTITY, "identity") /* equality that compares only the bits */   \
+  X(ARRAY, "array")                                                    \
+  X(SHAPE, "shape")   /* a hit in the node's shape cache */            \
+  X(DIRECT, "direct") /* a hit in the node's call cache */             \
+  X(TRUE, "true")                                                      \
+  X(FALSE, "false")                                                    \
+  X(BIG, "big")           /* a big integer as operand or result */     \
+  X(INDIRECT, "indirect") /* more callees than the call cache holds */ \
+  X(GENERIC, "generic")
+
+enum {
+#define X(id, name) CASE_INDEX_##id,
+  CASES(X)
+#undef X
+      CASE_COUNT
+};
+
+typedef enum Case {
+#define X(id, name) SAW_##id = 1 << CASE_INDEX_##id,
+  CASES(X)
+#undef X
+} Case;
+
+enum { MAX_CACHED_SHAPES = 8, MAX_CACHED_CALLEES = 4 };
+
+typedef struct ShapeEntry {
+  ShapeId shape;
+  ShapeId next_shape; // 0, unless this is a write that adds the property.
+  Location location;
+} ShapeEntry;
+
+typedef struct ShapeCache {
+  int count;
+  ShapeEntry entries[MAX_CACHED_SHAPES];
+} ShapeCache;
+
+// One direct call: taken when the callee is `function`.
+typedef struct DirectCall {
+  Function *function;
+  Target *target; // The function's body, or a clone made for this site.
+  uint64_t count;
+} DirectCall;
+
+typedef struct CallCache {
+  int count;
+  int relinks; // How often a redefinition has made an entry stale.
+  uint64_t indirect_count;
+  DirectCall entries[MAX_CACHED_CALLEES];
+} CallCache;
+
+// What is known about a loop beyond its body's count of iterations.
+typedef struct LoopProfile {
+  uint64_t entries;
+  uint64_t alarm;    // The count of iterations from which the loop hook wants to be called.
+  struct Unit *unit; // Belongs to profile/.
+} LoopProfile;
+
+struct Node {
+  Executor execute;
+  Node *parent;
+  NodeKind kind : 8;
+  unsigned state : 24; // A set of Cases.
+  uint32_t child_count;
+  // The offset in the source that messages point at. For an operator, the start of its left
+  // operand; for `if` and loops, of the condition; for a call, the callee's last name.
+  uint32_t position;
+  uint32_t index; // In preorder within the function.
+  union {
+    Value constant; // CONSTANT, FUNCTION
+    int slot;       // READ_LOCAL, READ_MAYBE_UNSET, WRITE_LOCAL
+    struct {
+      String *name; // NULL in an index node, whose cache locates an object's elements.
+      ShapeCache *cache;
+      ShapeEntry *first; // The cache's first entry.
+    } property;
+    struct {
+      CallCache *cache;
+      uint16_t capacity; // For new(): the slots that its objects get.
+      uint16_t site;
+    } call;
+    struct {
+      Node *next; // What runs after a statement; for a block, its first statement.
+      union {
+        uint64_t count;    // BLOCK: how often it was entered.
+        LoopProfile *loop; // LOOP
+      };
+    } flow;
+  };
+  Node *children[];
+};
+
+// The children of IF and LOOP after the condition are always blocks, even if empty.
+enum { CONDITION = 0, THEN = 1, ELSE = 2, BODY = 1, STEP = 2 };
+
+// The parser fills in the children, and the constant, slot or name where the kind has one.
+Node *node_new(NodeKind kind, uint32_t position, uint32_t child_count);
+// An uninitialized copy of a tree.
+Node *node_clone(const Node *node);
+
+static inline Family node_family(const Node *node) {
+  return node_kinds[node->kind].family;
+}
+
+static inline bool node_specializes(const Node *node) {
+  return node_family(node) >= FAMILY_ARITHMETIC && node_family(node) <= FAMILY_CALL;
+}
+
+// Whether the node has seen cases with no fast path of their own.
+static inline bool node_is_generic(const Node *node) {
+  return node->state & (SAW_BIG | SAW_INDIRECT | SAW_GENERIC);
+}
+
+bool node_is_polymorphic(const Node *node);
+bool node_is_within(const Node *node, const Node *ancestor);
+// The nodes that have run, not counting blocks and expression statements, which cost nothing.
+int node_size(const Node *node);
+// Whether the interpreter has ever entered this child.
+bool node_child_has_run(const Node *node, uint32_t child);
+
+// Such as "left" or "arguments[2]".
+const char *node_field_name(const Node *parent, uint32_t child);
+// The kind and what it has become, such as "Add(int, big)", "ReadProperty(2 shapes)",
+// "Call(direct)" or "Less(uninitialized)".
+const char *node_describe(const Node *node);

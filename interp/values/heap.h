@@ -1,0 +1,92 @@
+// The heap: the one place that knows about the collector, bdwgc.
+//
+// The collector belongs to the process, so all engines share it. It scans the stack, cells from
+// allocate() and explicit roots, and never static data or malloc memory. Outside the stack, only
+// a pointer to the start of a cell, or a Value, keeps the cell alive.
+//
+// Allocation never returns NULL: when memory runs out, it calls the exhaustion handler.
+#pragma once
+
+#include "interp/values/value.h"
+
+enum { GRANULE = 16, MAX_SMALL_CELL = 256 };
+
+// Free cells by size in granules, chained through their first word. Compiled code pops them too.
+typedef struct FreeLists {
+  void *scanned[MAX_SMALL_CELL / GRANULE + 1];
+  void *plain[MAX_SMALL_CELL / GRANULE + 1];
+} FreeLists;
+
+extern FreeLists free_lists;
+
+// Starts the collector, once; later calls do nothing.
+void heap_start(void);
+void heap_set_limit(size_t bytes);
+// Collects far more often than needed, to expose a reference that the collector cannot see.
+void heap_stress(void);
+// The handler must not return. Gives back the previous one.
+typedef void (*ExhaustionHandler)(void);
+ExhaustionHandler heap_on_exhaustion(ExhaustionHandler handler);
+
+// Zeroed memory that may hold references.
+void *allocate(size_t size);
+// Uninitialized memory that holds none.
+void *allocate_plain(size_t size);
+// Zeroed memory at a low address that is scanned, and stays until release_root().
+void *allocate_root(size_t size);
+void release_root(void *root, size_t size);
+
+#define NEW(type) ((type *)allocate(sizeof(type)))
+#define NEW_ARRAY(type, count) ((type *)allocate(sizeof(type) * (size_t)(count)))
+
+// Returns a chain of at least one cell for an empty free list.
+void *refill_scanned(size_t granules);
+void *refill_plain(size_t granules);
+
+// The fast paths, for up to MAX_SMALL_CELL bytes. The caller overwrites the first word; the rest
+// of a scanned cell is zero.
+static inline void *allocate_small(size_t size) {
+  size_t granules = (size + GRANULE - 1) / GRANULE;
+  void **cell = free_lists.scanned[granules];
+  if (UNLIKELY(!cell)) cell = refill_scanned(granules);
+  free_lists.scanned[granules] = *cell;
+  return cell;
+}
+
+static inline void *allocate_small_plain(size_t size) {
+  size_t granules = (size + GRANULE - 1) / GRANULE;
+  void **cell = free_lists.plain[granules];
+  if (UNLIKELY(!cell)) cell = refill_plain(granules);
+  free_lists.plain[granules] = *cell;
+  return cell;
+}
+
+// printf into collected memory.
+char *format_text(const char *format, ...) PRINTF_LIKE(1, 2);
+
+// A growable list in collected memory; all zero is the empty list.
+#define LIST(type) \
+  struct {         \
+    type *items;   \
+    int count;     \
+    int capacity;  \
+  }
+
+void *grow_list(void *items, int *capacity, size_t item_size);
+
+#define LIST_ADD(list, ...)                                                        \
+  do {                                                                             \
+    __typeof__(*(list).items) added_item = __VA_ARGS__;                            \
+    if ((list).count == (list).capacity)                                           \
+      (list).items = grow_list((list).items, &(list).capacity, sizeof added_item); \
+    (list).items[(list).count++] = added_item;                                     \
+  } while (0)
+
+// `item` points at each element in turn. The list must not grow meanwhile.
+#define FOR_EACH(item, list)                                                                     \
+  for (__typeof__((list).items) item = (list).items; item && item < (list).items + (list).count; \
+       item++)
+
+// uthash keeps its tables in collected memory too. Include it after this file.
+#define uthash_malloc(size) allocate(size)
+#define uthash_free(pointer, size) ((void)0)

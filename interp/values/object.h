@@ -1,0 +1,69 @@
+// Objects and their shapes.
+//
+// A shape lists an object's property names in the order they were added, and so fixes where each
+// value is. Objects built the same way share a shape, which lets a property node or compiled code
+// replace a lookup with one comparison.
+//
+//   | shape capacity site | slot 0 | slot 1 | ... | slot capacity-1 |
+//
+// The capacity is not part of the shape while all properties fit. When one more does not, the
+// object spills: the last slot's value moves to a separate store, the slot points at that store,
+// and the object takes a shape that records this.
+//
+// Computed keys make no shapes. They live in two hidden properties: the elements, an Array for
+// dense non-negative integer keys with VALUE_UNSET for holes, and a dictionary for the rest.
+#pragma once
+
+#include "interp/values/heap.h"
+#include "interp/values/string.h"
+
+enum { MAX_OBJECT_CAPACITY = MAX_SMALL_CELL / sizeof(Value) - 1 };
+
+typedef struct Object {
+  ShapeId shape;
+  uint16_t capacity; // Odd, so that the cell fills its granules.
+  uint16_t site;     // Which new() made it, or 0.
+  Value slots[];
+} Object;
+
+// Where a shape keeps a property.
+typedef struct Location {
+  int16_t slot;    // In the object; -1 if the shape does not have the property.
+  int16_t spilled; // -1, or the index in the store that `slot` points at (a plain Value *).
+} Location;
+
+typedef struct Shapes Shapes;
+Shapes *shapes_new(void);
+
+static inline Object *as_object(Value value) {
+  return as_cell(value);
+}
+
+static inline Value *object_field(Object *object, Location location) {
+  Value *slot = &object->slots[location.slot];
+  return location.spilled < 0 ? slot : (Value *)*slot + location.spilled;
+}
+
+static inline Value object_new(int capacity, int site) {
+  Object *object = allocate_small(sizeof(Object) + (size_t)capacity * sizeof(Value));
+  *object = (Object){SHAPE_EMPTY_OBJECT, (uint16_t)capacity, (uint16_t)site};
+  return from_cell(object);
+}
+
+// `name` is a symbol. Shapes that are not an object's have no properties.
+Location shape_find(Engine *engine, ShapeId shape, String *name);
+Location shape_find_elements(Engine *engine, ShapeId shape);
+// How many properties the shape has, hidden ones included.
+int shape_size(Engine *engine, ShapeId shape);
+// The shape after adding `name` in slot shape_size(), given an object with room for it; or 0 if
+// adding takes more than that, because the shape has spilled, has a dictionary or is at a limit.
+ShapeId shape_after_adding(Engine *engine, ShapeId shape, String *name);
+// Such as "{x, y}".
+const char *shape_describe(Engine *engine, ShapeId shape);
+
+// The full meaning of `receiver.name` and `receiver[key]`, for any receiver and key. The writes
+// return the value written.
+Value read_property(Engine *engine, Value receiver, String *name);
+Value write_property(Engine *engine, Value receiver, String *name, Value value);
+Value read_index(Engine *engine, Value receiver, Value key);
+Value write_index(Engine *engine, Value receiver, Value key, Value value);

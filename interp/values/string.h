@@ -1,0 +1,40 @@
+// Immutable UTF-8 strings.
+//
+// A short string holds its bytes in its own cell. A long one may be a rope whose bytes are joined
+// on first use, or may share a buffer that later appends extend, so that building a string piece
+// by piece takes linear time. Symbols are interned strings: names, literals and single ASCII
+// characters. Two different symbols are never equal.
+#pragma once
+
+#include "interp/values/value.h"
+
+enum { MAX_STRING_SIZE = 1 << 30 };
+
+typedef struct String {
+  ShapeId shape;
+  uint32_t length;   // In characters; equal to `size` exactly when the text is ASCII.
+  uint32_t size;     // In bytes.
+  uint32_t hash;     // 0 until needed.
+  const char *bytes; // NULL in a rope that is not joined yet. Only a symbol's bytes end in NUL.
+} String;
+
+static inline String *as_string(Value value) {
+  return as_cell(value);
+}
+
+String *string_new(const char *bytes, size_t size);
+String *intern(Engine *engine, const char *bytes, size_t size);
+
+const char *string_bytes(String *string);
+// A NUL-terminated copy.
+const char *string_text(String *string);
+bool strings_equal(String *left, String *right);
+
+// These three take and give Values, so that compiled code can call them directly.
+
+// Joins two strings. Fails past MAX_STRING_SIZE.
+Value string_concat(Engine *engine, Value left, Value right);
+// Joins the display texts of any two values.
+Value concatenate(Engine *engine, Value left, Value right);
+// VALUE_TRUE or VALUE_FALSE, for two strings.
+Value string_values_equal(Value left, Value right);

@@ -1,0 +1,153 @@
+// A value is one 64-bit word, and its low bits say what it is.
+//
+//   nnnn...nnnn0   a 63-bit integer, doubled
+//   ffff...fff01   a float, with its bits rotated
+//   pppp...pp011   the address of a heap cell, plus 3
+//   cccc...cc111   a constant: null, a boolean, a type, or a signal that programs never see
+//
+// Integers have the tag 0, so they add, subtract and compare as they are, and the processor's
+// overflow flag says when a big integer is needed. An integer that fits is never stored as a big
+// one, and a float that fits is never boxed.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
+
+typedef uint64_t Value;
+typedef struct Engine Engine;
+
+enum { TAG_FLOAT = 1, TAG_CELL = 3, TAG_CONSTANT = 7 };
+
+#define VALUE_NULL ((Value)0x07)
+#define VALUE_FALSE ((Value)0x17)
+#define VALUE_TRUE ((Value)0x1f)
+#define VALUE_FIRST_TYPE ((Value)0x107) // The types follow, 8 apart.
+
+#define VALUE_UNSET ((Value)0x0f)    // A variable before its first assignment, or a hole.
+#define VALUE_BREAK ((Value)0x27)    // From a statement: leave the loop.
+#define VALUE_CONTINUE ((Value)0x2f) // From a statement: this iteration is over.
+#define VALUE_FAILED (~(Value)0)     // From the runtime or compiled code: see the engine's error.
+
+#define SMALL_INT_MAX (INT64_MAX / 2)
+#define SMALL_INT_MIN (INT64_MIN / 2)
+
+// Every heap cell starts with a 32-bit shape. Cells from SHAPE_FUNCTION up compare by identity.
+typedef uint32_t ShapeId;
+enum {
+  SHAPE_STRING,
+  SHAPE_SYMBOL, // A string that is the only symbol with its text.
+  SHAPE_BIG_INT,
+  SHAPE_BOXED_FLOAT,
+  SHAPE_FUNCTION,
+  SHAPE_ARRAY,
+  SHAPE_EMPTY_OBJECT, // Every later shape is an object's too.
+};
+
+static inline bool is_int(Value value) {
+  return (value & 1) == 0;
+}
+
+static inline bool fits_small_int(int64_t number) {
+  return number >= SMALL_INT_MIN && number <= SMALL_INT_MAX;
+}
+
+static inline Value from_int(int64_t number) {
+  return (Value)number << 1;
+}
+
+static inline int64_t as_int(Value value) {
+  return (int64_t)value >> 1;
+}
+
+static inline bool is_bool(Value value) {
+  return (value | 8) == VALUE_TRUE;
+}
+
+static inline Value from_bool(bool truth) {
+  return VALUE_FALSE + ((Value)truth << 3);
+}
+
+static inline bool is_cell(Value value) {
+  return ((value - TAG_CELL) & 7) == 0;
+}
+
+static inline Value from_cell(const void *cell) {
+  return (Value)cell + TAG_CELL;
+}
+
+static inline void *as_cell(Value value) {
+  return (void *)(value - TAG_CELL);
+}
+
+static inline ShapeId shape_of(Value cell) {
+  return *(const ShapeId *)as_cell(cell);
+}
+
+static inline bool has_shape(Value value, ShapeId shape) {
+  return is_cell(value) && shape_of(value) == shape;
+}
+
+static inline bool is_string(Value value) {
+  return is_cell(value) && shape_of(value) <= SHAPE_SYMBOL;
+}
+
+static inline bool is_array(Value value) {
+  return has_shape(value, SHAPE_ARRAY);
+}
+
+static inline bool is_function(Value value) {
+  return has_shape(value, SHAPE_FUNCTION);
+}
+
+static inline bool is_object(Value value) {
+  return is_cell(value) && shape_of(value) >= SHAPE_EMPTY_OBJECT;
+}
+
+// Whether the value equals only a value with the same bits.
+static inline bool compares_by_identity(Value value) {
+  return (value & 7) == TAG_CONSTANT || (is_cell(value) && shape_of(value) >= SHAPE_FUNCTION);
+}
+
+// Floats tag themselves. After adding this bias, two bits of the exponent read 01 for zero, the
+// infinities, NaN and all magnitudes from about 1e-38 to 1e38; a rotation moves those bits into
+// the tag. The rare other floats are boxed.
+#define FLOAT_BIAS ((uint64_t)3 << 59)
+enum { FLOAT_ROTATION = 4 };
+
+typedef struct BoxedFloat {
+  ShapeId shape;
+  double number;
+} BoxedFloat;
+
+Value box_float(double number);
+
+static inline bool is_tagged_float(Value value) {
+  return ((value - TAG_FLOAT) & 3) == 0;
+}
+
+static inline bool is_float(Value value) {
+  return is_tagged_float(value) || has_shape(value, SHAPE_BOXED_FLOAT);
+}
+
+static inline Value from_float(double number) {
+  uint64_t bits;
+  memcpy(&bits, &number, sizeof bits);
+  bits += FLOAT_BIAS;
+  Value value = bits << FLOAT_ROTATION | bits >> (64 - FLOAT_ROTATION);
+  return LIKELY(is_tagged_float(value)) ? value : box_float(number);
+}
+
+static inline double as_float(Value value) {
+  if (UNLIKELY(!is_tagged_float(value))) return ((const BoxedFloat *)as_cell(value))->number;
+  uint64_t bits = (value >> FLOAT_ROTATION | value << (64 - FLOAT_ROTATION)) - FLOAT_BIAS;
+  double number;
+  memcpy(&number, &bits, sizeof number);
+  return number;
+}

@@ -1,0 +1,62 @@
+// The one stream of events. Every trace, table and report is a listener on it. Listeners only
+// read: listening never changes a decision.
+#pragma once
+
+#include "profile/profile.h"
+
+#include <stdio.h>
+
+// The comments name the fields that are set, beyond `kind` and `time`.
+typedef enum EventKind {
+  EVENT_QUEUED,      // unit
+  EVENT_UNQUEUED,    // unit, reason; compilation if it had started; rewrite if one caused it
+  EVENT_STARTED,     // unit, compilation with its plan
+  EVENT_BUILT,       // unit, compilation with its graph and expansions
+  EVENT_DONE,        // unit, compilation with its C and assembly
+  EVENT_FAILED,      // reason; unit and compilation, unless the compiler itself is gone
+  EVENT_INVALIDATED, // unit, compilation, reason; rewrite if one caused it
+  EVENT_REWRITE,     // rewrite; comes before the invalidations that it causes
+  EVENT_SPLIT,       // split
+  EVENT_DEOPT,       // unit, compilation, deopt; comes before the rewrite that follows it
+  EVENT_SHUTDOWN,
+} EventKind;
+
+typedef struct Split {
+  Target *clone, *caller;
+  Node *site;
+} Split;
+
+typedef enum DeoptCause {
+  DEOPT_GUARD,       // A node met a case that its state lacks, and is about to rewrite or fail.
+  DEOPT_INVALIDATED, // A call returned into code that had been thrown away meanwhile.
+  DEOPT_STRESS,      // --stress=deopt
+} DeoptCause;
+
+// An exit from compiled code to the interpreter.
+typedef struct Deopt {
+  DeoptCause cause;
+  const Call *call; // The inlined call that it happened in; its parents led there.
+  Node *node;
+  const Value *operands; // For a guard: what the node is about to act on.
+  int operand_count;
+  int rebuilt_objects;
+} Deopt;
+
+typedef struct Event {
+  EventKind kind;
+  int64_t time; // By profile_now().
+  Unit *unit;
+  Compilation *compilation;
+  const char *reason;
+  const Rewrite *rewrite;
+  const Split *split;
+  const Deopt *deopt;
+} Event;
+
+typedef struct Listener Listener;
+struct Listener {
+  void (*notify)(Listener *listener, Profile *profile, const Event *event);
+};
+
+void profile_listen(Profile *profile, Listener *listener);
+void profile_emit(Profile *profile, Event event);

@@ -1,0 +1,10 @@
+# Each file in unit/ is one cmocka program.
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*_test.c)
+foreach(source ${unit_tests})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} EXCLUDE_FROM_ALL ${source})
+  target_link_libraries(${name} cli cmocka)
+  add_test(NAME ${name} COMMAND ${name})
+  list(APPEND unit_targets ${name})
+endforeach()
+add_custom_target(unit-tests DEPENDS ${unit_targets})
