@@ -8,3 +8,16 @@ foreach(source ${unit_tests})
   list(APPEND unit_targets ${name})
 endforeach()
 add_custom_target(unit-tests DEPENDS ${unit_targets})
+
+# Each test_*.py runs the executable as a user would.
+file(GLOB program_tests CONFIGURE_DEPENDS test_*.py)
+foreach(script ${program_tests})
+  get_filename_component(name ${script} NAME_WE)
+  if(name STREQUAL test_cases)
+    add_test(NAME ${name} COMMAND python3 ${script})
+  else()
+    add_test(NAME ${name} COMMAND python3 -m unittest ${name}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  endif()
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT TRIFLE=$<TARGET_FILE:trifle>)
+endforeach()

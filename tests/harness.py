@@ -1,0 +1,63 @@
+"""What the whole-program tests share: where trifle is, how to run it, and the tiers."""
+
+import json
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+TRIFLE = Path(os.environ.get("TRIFLE", ROOT / "build" / "trifle")).resolve()
+TIMEOUT_SECONDS = 120
+
+EAGER = ["--sync", "--compile-threshold=2", "--osr-threshold=2"]
+
+# A program must give the same result under each of these.
+TIERS = {
+    "interpreter": ["--jit=off"],
+    "default": [],
+    "eager": EAGER,
+    "deopt": EAGER + ["--stress=deopt"],
+}
+
+
+def run(*arguments, stdin="", cwd=None, env=None, timeout=TIMEOUT_SECONDS):
+    """Runs trifle and returns a CompletedProcess whose streams are text, line ends untouched.
+
+    `stdin` is text or bytes, and `env` is added to this process's environment.
+    """
+    result = subprocess.run(
+        [str(TRIFLE), *map(str, arguments)],
+        input=stdin.encode() if isinstance(stdin, str) else stdin,
+        capture_output=True,
+        cwd=cwd,
+        env={**os.environ, **(env or {})},
+        timeout=timeout,
+    )
+    result.stdout = result.stdout.decode(errors="backslashreplace")
+    result.stderr = result.stderr.decode(errors="backslashreplace")
+    return result
+
+
+def run_source(source, *arguments, **options):
+    """Runs `source` (text or bytes) as program.sl, named last, in a folder of its own."""
+    with tempfile.TemporaryDirectory() as folder:
+        content = source.encode() if isinstance(source, str) else source
+        Path(folder, "program.sl").write_bytes(content)
+        return run(*arguments, "program.sl", cwd=folder, **options)
+
+
+def run_logged(*arguments, **options):
+    """Like run(), with the listeners' output in `log`, apart from the program's streams."""
+    with tempfile.TemporaryDirectory() as folder:
+        log = Path(folder, "log")
+        result = run(f"--log={log}", *arguments, **options)
+        result.log = log.read_text() if log.exists() else ""
+    return result
+
+
+def run_with_events(*arguments, **options):
+    """Like run(), with the JSON log's records in `events`."""
+    result = run_logged("--log-format=json", *arguments, **options)
+    result.events = [json.loads(line) for line in result.log.splitlines()]
+    return result
