@@ -35,6 +35,10 @@ typedef struct Hooks {
   int64_t (*clock)(Engine *engine);
 } Hooks;
 
+// Alarms are also when the interpreter notices an interrupt, so a hook sets one at most this far
+// off.
+enum { ALARM_INTERVAL = 2048 };
+
 enum { DEFAULT_MAX_DEPTH = 100000, ASCII_COUNT = 128 };
 
 struct Engine {
@@ -57,7 +61,7 @@ struct Engine {
   Shapes *shapes;
   struct FunctionEntry *function_table;
   LIST(Function *) functions;
-  LIST(struct AllocationSite) allocation_sites;
+  LIST(TraceEntry) allocation_sites;
   LIST(Function *) shutdown_hooks;
 
   FILE *input, *output, *errors;

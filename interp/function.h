@@ -41,6 +41,7 @@ struct Target {
   Target *original; // Itself, unless it is a clone.
   int clone_number; // Counts from 0 for each original.
   int clone_count;
+  Target *next_clone;   // The original heads the list.
   int caller_count;     // The direct call sites that are bound to it.
   Target *first_caller; // The first other target that called it directly.
   bool has_other_callers;

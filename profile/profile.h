@@ -44,7 +44,8 @@ struct Unit {
   Compilation *compilation; // While compiling or compiled.
   int compilations, invalidations;
 
-  int64_t queued_at;
+  uint64_t next_poll; // The count at which it next looks in on the compiler.
+  int64_t queued_at, seen_at;
   uint64_t count_when_seen; // Its count when the queue last looked.
 
   // For a function only.
@@ -123,6 +124,7 @@ struct Profile {
   Engine *engine;
   Tiering tiering;
   Backend *backend; // NULL for the interpreter alone.
+  bool has_given_up;
   LIST(struct Listener *) listeners;
   unsigned views; // A set of Views.
   int64_t started_at;

@@ -33,6 +33,7 @@ typedef Value (*Executor)(Node *node, Frame *frame);
   X(ARRAY, "array")                                                    \
   X(SHAPE, "shape")   /* a hit in the node's shape cache */            \
   X(DIRECT, "direct") /* a hit in the node's call cache */             \
+  X(BOOL, "boolean")                                                   \
   X(TRUE, "true")                                                      \
   X(FALSE, "false")                                                    \
   X(BIG, "big")           /* a big integer as operand or result */     \
@@ -108,6 +109,7 @@ struct Node {
       CallCache *cache;
       uint16_t capacity; // For new(): the slots that its objects get.
       uint16_t site;
+      uint32_t roomy_objects; // How many it has made with room to spare.
     } call;
     struct {
       Node *next; // What runs after a statement; for a block, its first statement.
@@ -141,6 +143,8 @@ static inline bool node_is_generic(const Node *node) {
   return node->state & (SAW_BIG | SAW_INDIRECT | SAW_GENERIC);
 }
 
+// Whether a call node has only ever called one builtin; returns it, or NULL.
+const struct Builtin *node_builtin(const Node *node);
 bool node_is_polymorphic(const Node *node);
 bool node_is_within(const Node *node, const Node *ancestor);
 // The nodes that have run, not counting blocks and expression statements, which cost nothing.

@@ -82,6 +82,19 @@ void *grow_list(void *items, int *capacity, size_t item_size);
     (list).items[(list).count++] = added_item;                                     \
   } while (0)
 
+// Takes the pointer `item` out of a list, if it is there, and keeps the order.
+#define LIST_REMOVE(list, item)                                 \
+  do {                                                          \
+    int kept = 0;                                               \
+    while (kept < (list).count && (list).items[kept] != (item)) \
+      kept++;                                                   \
+    if (kept == (list).count) break;                            \
+    (list).count--;                                             \
+    memmove((list).items + kept, (list).items + kept + 1,       \
+            (size_t)((list).count - kept) * sizeof(void *));    \
+    (list).items[(list).count] = NULL;                          \
+  } while (0)
+
 // `item` points at each element in turn. The list must not grow meanwhile.
 #define FOR_EACH(item, list)                                                                     \
   for (__typeof__((list).items) item = (list).items; item && item < (list).items + (list).count; \

@@ -1,0 +1,66 @@
+// The table of functions, and the making of their targets.
+#include "interp/tree/execute.h"
+
+#include <uthash.h>
+
+typedef struct FunctionEntry {
+  String *name;
+  Function *function;
+  UT_hash_handle hh;
+} FunctionEntry;
+
+Function *find_function(Engine *engine, String *name) {
+  FunctionEntry *entry;
+  HASH_FIND_PTR(engine->function_table, &name, entry);
+  return entry ? entry->function : NULL;
+}
+
+Function *function_named(Engine *engine, String *name) {
+  Function *function = find_function(engine, name);
+  if (function) return function;
+  function = NEW(Function);
+  *function = (Function){.shape = SHAPE_FUNCTION, .name = name};
+  function->target = target_new(engine, function);
+  FunctionEntry *entry = NEW(FunctionEntry);
+  *entry = (FunctionEntry){.name = name, .function = function};
+  HASH_ADD_PTR(engine->function_table, name, entry);
+  LIST_ADD(engine->functions, function);
+  return function;
+}
+
+Target *target_new(Engine *engine, Function *function) {
+  Target *target = NEW(Target);
+  *target = (Target){.engine = engine, .function = function, .original = target};
+  set_entry(target, NULL);
+  return target;
+}
+
+void target_define(Target *target) {
+  link_tree(target);
+  set_entry(target, NULL);
+  Target *replaced = target->function->target;
+  target->function->target = target;
+  target->function->is_defined_by_program = true;
+  // A due alarm makes the sites that are bound to an old body look again.
+  for (Target *stale = replaced; stale; stale = stale->next_clone)
+    stale->alarm = 0;
+  if (target->engine->hooks.redefined) target->engine->hooks.redefined(replaced);
+}
+
+Target *target_clone(Target *original) {
+  Target *clone = target_new(original->engine, original->function);
+  clone->original = original;
+  clone->clone_number = original->clone_count++;
+  clone->next_clone = original->next_clone;
+  original->next_clone = clone;
+  clone->parameter_count = original->parameter_count;
+  clone->slot_count = original->slot_count;
+  clone->slot_names = original->slot_names;
+  clone->source = original->source;
+  clone->position = original->position;
+  clone->has_unset_reads = original->has_unset_reads;
+  clone->body = node_clone(original->body);
+  link_tree(clone);
+  set_entry(clone, NULL);
+  return clone;
+}

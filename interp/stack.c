@@ -1,0 +1,89 @@
+// Guest calls nest on the C stack, so programs run on a large one of their own. Only the pages
+// that are used take memory.
+//
+//   top | compiled and interpreted calls | interpreted calls only | reserve |
+//                           compiled_stack_limit             stack_limit
+//
+// Compiled code does not count its depth. Past its limit it hands each call to the interpreter,
+// which does. So a stack overflow is always the interpreter's to report, and never comes early.
+#include "interp/stack.h"
+
+#include <sanitizer/common_interface_defs.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+
+enum {
+  COMPILED_BYTES_PER_CALL = 256,
+  INTERPRETED_BYTES_PER_CALL = 8192,
+  // For one call's own tree, the parser, the compiler and the collector.
+  RESERVE = 48 << 20,
+  SMALLEST_STACK = RESERVE + (16 << 20),
+};
+
+// makecontext() passes only integers, and a process has one such stack at a time.
+static struct {
+  char *base;
+  size_t size;
+  int (*action)(void *context);
+  void *context;
+  int result;
+} stack;
+
+#ifndef __SANITIZE_ADDRESS__
+#define __sanitizer_start_switch_fiber(...) ((void)0)  // NOLINT: the sanitizer's own names
+#define __sanitizer_finish_switch_fiber(...) ((void)0) // NOLINT
+#endif
+
+const void *guest_stack_top(void) {
+  return stack.base + stack.size;
+}
+
+static void run_action(void) {
+  const void *outer_base __attribute__((unused));
+  size_t outer_size __attribute__((unused));
+  __sanitizer_finish_switch_fiber(NULL, &outer_base, &outer_size);
+  heap_use_stack(stack.base + stack.size);
+  heap_start();
+  stack.result = stack.action(stack.context);
+  __sanitizer_start_switch_fiber(NULL, outer_base, outer_size);
+}
+
+// Where address space is capped, a smaller stack still serves all but the deepest programs.
+static bool map_stack(size_t size) {
+  for (; size >= SMALLEST_STACK; size -= size / 4) {
+    stack.size = size & ~(size_t)0xffff;
+    stack.base = mmap(NULL, stack.size, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    if (stack.base != MAP_FAILED) return true;
+  }
+  stack.base = NULL;
+  return false;
+}
+
+int with_guest_stack(int max_depth, int (*action)(void *context), void *context) {
+  if (stack.base) return action(context);
+  if (!map_stack(SMALLEST_STACK + (size_t)max_depth * INTERPRETED_BYTES_PER_CALL)) {
+    fputs("Resource exhausted: No memory for the stack\n", stderr);
+    return 1;
+  }
+  stack.action = action;
+  stack.context = context;
+  ucontext_t outer, inner;
+  getcontext(&inner);
+  inner.uc_stack = (stack_t){.ss_sp = stack.base, .ss_size = stack.size};
+  inner.uc_link = &outer;
+  makecontext(&inner, run_action, 0);
+  __sanitizer_start_switch_fiber(NULL, stack.base, stack.size);
+  swapcontext(&outer, &inner);
+  __sanitizer_finish_switch_fiber(NULL, NULL, NULL);
+  munmap(stack.base, stack.size);
+  stack.base = NULL;
+  return stack.result;
+}
+
+void set_stack_limits(Engine *engine) {
+  size_t compiled = (1 << 20) + (size_t)engine->max_depth * COMPILED_BYTES_PER_CALL;
+  size_t most = (stack.size - RESERVE) / 4;
+  engine->stack_limit = (uintptr_t)stack.base + RESERVE;
+  engine->compiled_stack_limit = (uintptr_t)guest_stack_top() - (compiled < most ? compiled : most);
+}

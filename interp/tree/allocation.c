@@ -1,0 +1,36 @@
+// Sizes the objects of each new() site; see allocation.h.
+#include "interp/tree/allocation.h"
+
+#include "interp/tree/execute.h"
+
+// For sites past the number that an object's header can name.
+enum { UNTRACKED_CAPACITY = 7 };
+
+void start_allocation_site(Target *target, Node *node) {
+  Engine *engine = target->engine;
+  if (node->call.capacity) return;
+  node->call.capacity = UNTRACKED_CAPACITY;
+  if (engine->allocation_sites.count == UINT16_MAX) return;
+  LIST_ADD(engine->allocation_sites, (TraceEntry){target, node});
+  node->call.site = (uint16_t)engine->allocation_sites.count;
+  node->call.capacity = 1;
+}
+
+static void make_room(Engine *engine, const Object *object) {
+  if (!object->site) return;
+  TraceEntry site = engine->allocation_sites.items[object->site - 1];
+  int needed = shape_size(engine, object->shape) | 1;
+  if (needed > MAX_OBJECT_CAPACITY) needed = MAX_OBJECT_CAPACITY;
+  if (needed <= site.node->call.capacity) return;
+  Rewrite rewrite = begin_rewrite(site.target, site.node, NULL, 0);
+  site.node->call.capacity = (uint16_t)needed;
+  end_rewrite(&rewrite);
+}
+
+void learn_from_growth(const Frame *frame, const Object *object) {
+  if (is_roomy(object) && frame->profiling) make_room(frame->target->engine, object);
+}
+
+void learn_from_spill(Engine *engine, const Object *object) {
+  if (shape_size(engine, object->shape) > object->capacity) make_room(engine, object);
+}

@@ -1,0 +1,125 @@
+// Executors for statements and for `&&` and `||`. They count the branches taken and the
+// iterations run, and a branch taken for the first time is a rewrite like any other.
+#include "interp/tree/control.h"
+
+Value require_boolean(Node *node, Frame *frame, Value value) {
+  if (LIKELY(is_bool(value))) return value;
+  fail_operator(frame->target->engine, "toBoolean", &value, 1);
+  throw_failure(frame->target->engine, frame, node);
+}
+
+static bool profile_condition(Node *node, Frame *frame, Value condition) {
+  bool truth = require_boolean(node, frame, condition) == VALUE_TRUE;
+  Case taken = truth ? SAW_TRUE : SAW_FALSE;
+  if (UNLIKELY(!(node->state & taken)))
+    add_cases(frame->target, node, taken, (Value[]){condition}, 1);
+  return truth;
+}
+
+Value continue_logical(Node *node, Frame *frame, Value left) {
+  if (profile_condition(node, frame, left) != (node->kind == NODE_AND)) return left;
+  return require_boolean(node, frame, execute(node->children[1], frame));
+}
+
+static Value execute_logical(Node *node, Frame *frame) {
+  return continue_logical(node, frame, execute(node->children[0], frame));
+}
+
+static Value execute_observed_block(Node *node, Frame *frame) {
+  frame->target->engine->hooks.entered(frame, node);
+  return execute_next(node, frame);
+}
+
+Value continue_if(Node *node, Frame *frame, Value condition) {
+  Node *block = node->children[profile_condition(node, frame, condition) ? THEN : ELSE];
+  block->flow.count += frame->profiling;
+  return execute(block, frame);
+}
+
+static Value execute_if(Node *node, Frame *frame) {
+  Value condition = execute(node->children[CONDITION], frame);
+  if (condition == VALUE_TRUE) return take_branch(node, frame, true);
+  if (LIKELY(condition == VALUE_FALSE)) return take_branch(node, frame, false);
+  return continue_if(node, frame, condition);
+}
+
+static Value execute_observed_if(Node *node, Frame *frame) {
+  return continue_if(node, frame, execute(node->children[CONDITION], frame));
+}
+
+ALWAYS_INLINE Value iterate(Node *loop, Frame *frame, Value condition, bool is_observed) {
+  if (condition != VALUE_TRUE) {
+    require_boolean(loop, frame, condition);
+    return VALUE_BREAK;
+  }
+  Node *body = loop->children[BODY];
+  body->flow.count += frame->profiling;
+  frame->target->iterations += frame->profiling;
+  return is_observed ? execute(body, frame) : execute_next(body, frame);
+}
+
+Value continue_iteration(Node *loop, Frame *frame, Value condition) {
+  return iterate(loop, frame, condition, true);
+}
+
+static Value ring_loop_alarm(Node *loop, Frame *frame) {
+  Engine *engine = frame->target->engine;
+  if (engine->interrupted) {
+    fail_interrupted(engine);
+    throw_failure(engine, frame, loop);
+  }
+  if (engine->hooks.loop) return engine->hooks.loop(frame, loop);
+  loop->flow.loop->alarm = loop->children[BODY]->flow.count + ALARM_INTERVAL;
+  return VALUE_CONTINUE;
+}
+
+ALWAYS_INLINE Value iterate_to_end(Node *loop, Frame *frame, bool is_observed) {
+  Value signal = VALUE_CONTINUE;
+  while (signal == VALUE_CONTINUE) {
+    if (UNLIKELY(loop->children[BODY]->flow.count >= loop->flow.loop->alarm)) {
+      signal = ring_loop_alarm(loop, frame);
+      if (signal != VALUE_CONTINUE) break;
+    }
+    signal = iterate(loop, frame, execute(loop->children[CONDITION], frame), is_observed);
+  }
+  return signal;
+}
+
+Value run_iterations(Node *loop, Frame *frame) {
+  return frame->target->engine->hooks.entered ? iterate_to_end(loop, frame, true)
+                                              : iterate_to_end(loop, frame, false);
+}
+
+static Value execute_loop(Node *node, Frame *frame) {
+  node->flow.loop->entries += frame->profiling;
+  Value signal = run_iterations(node, frame);
+  return signal == VALUE_BREAK ? execute_next(node, frame) : signal;
+}
+
+static Value execute_expression(Node *node, Frame *frame) {
+  execute(node->children[0], frame);
+  return execute_next(node, frame);
+}
+
+static Value execute_assignment(Node *node, Frame *frame) {
+  Node *write = node->children[0];
+  frame->slots[write->slot] = evaluate(write->children[0], frame);
+  return execute_next(node, frame);
+}
+
+Executor control_executor(const Engine *engine, const Node *node) {
+  bool is_observed = engine->hooks.entered != NULL;
+  if (is_observed && node->kind == NODE_IF) return execute_observed_if;
+  Executor fused = engine->hooks.performed ? NULL : fused_executor(node);
+  if (fused) return fused;
+  switch (node->kind) {
+  case NODE_AND:
+  case NODE_OR: return execute_logical;
+  case NODE_IF: return execute_if;
+  case NODE_LOOP: return execute_loop;
+  case NODE_EXPRESSION:
+    return node->children[0]->kind == NODE_WRITE_LOCAL ? execute_assignment : execute_expression;
+  case NODE_BLOCK: return is_observed ? execute_observed_block : execute_next;
+  default: return NULL; // Jumps never run: link_tree() chains past them.
+  }
+}

@@ -1,0 +1,67 @@
+// Running the tree.
+//
+// An operation's executor evaluates the children and tries a fast path for the cases in the
+// node's state. Everything else goes to perform(), which rewrites the node if the case is new and
+// then lets the runtime do the work.
+#pragma once
+
+#include "interp/engine.h"
+
+static inline Value execute(Node *node, Frame *frame) {
+  return node->execute(node, frame);
+}
+
+// For operands, which are mostly variables: reading one here saves a call.
+static inline Value evaluate(Node *node, Frame *frame) {
+  return node->kind == NODE_READ_LOCAL ? frame->slots[node->slot] : node->execute(node, frame);
+}
+
+// Runs what follows a statement, or a block's own statements.
+static inline Value execute_next(Node *statement, Frame *frame) {
+  return execute(statement->flow.next, frame);
+}
+
+// Numbers the nodes of a parsed tree, chains its statements and gives each node an executor.
+void link_tree(Target *target);
+
+// Picks the executor for the node's present state.
+void choose_executor(const Engine *engine, Node *node);
+// Each returns NULL where it has nothing faster than perform().
+Executor operator_executor(const Node *node);
+Executor fused_executor(const Node *statement);
+Executor access_executor(const Node *node);
+Executor call_executor(const Engine *engine, const Node *node);
+Executor control_executor(const Engine *engine, const Node *node);
+
+// Acts on an operation's evaluated children, whatever they are. Throws if it fails.
+Value perform(Node *node, Frame *frame, const Value *operands);
+// The same for compiled code: not for calls, and it returns VALUE_FAILED.
+Value perform_operation(Target *target, Node *node, const Value *operands);
+Value perform_call(Node *node, Frame *frame, const Value *operands);
+
+// A change of state is bracketed by these two, which tell the hooks.
+Rewrite begin_rewrite(Target *target, Node *node, const Value *operands, int operand_count);
+void end_rewrite(const Rewrite *rewrite);
+// Adds cases to the node's state, if any is new.
+void add_cases(Target *target, Node *node, unsigned cases, const Value *operands, int count);
+
+// Where the nodes that steer carry on once a child has given `value`.
+Value continue_if(Node *node, Frame *frame, Value condition);
+Value continue_logical(Node *node, Frame *frame, Value left);
+Value require_boolean(Node *node, Frame *frame, Value value);
+// Runs the body if the condition holds. Returns as a statement does.
+Value continue_iteration(Node *loop, Frame *frame, Value condition);
+// Iterates until the loop is over. Returns VALUE_BREAK or the function's result.
+Value run_iterations(Node *loop, Frame *frame);
+
+// Runs a call whose frame is filled in, in the interpreter.
+Value interpret(Frame *frame);
+// Calls a target from outside the interpreter. May return VALUE_FAILED.
+Value call_target(Target *target, const Value *arguments, int count);
+// Routes compiled code's calls to machine code, or with NULL to the interpreter.
+void set_entry(Target *target, Entry code);
+
+// Carries on in a frame whose node `finished` has just given the last of `values`. The others are
+// the operands that enclosing operations have evaluated so far, outermost first. Returns the
+// function's result or, when an iteration of `stop` ends, what that iteration returns.
+Value resume(Frame *frame, Node *finished, const Value *values, int count, const Node *stop);

@@ -1,0 +1,115 @@
+// Making, copying, measuring and describing nodes, all from the table of kinds.
+#include "interp/tree/node.h"
+
+#include "interp/builtins.h"
+#include "interp/function.h"
+
+const NodeKindInfo node_kinds[NODE_KIND_COUNT] = {
+#define X(id, name, symbol, family, ...) {name, symbol, FAMILY_##family, {__VA_ARGS__}},
+    NODE_KINDS(X)
+#undef X
+};
+
+Node *node_new(NodeKind kind, uint32_t position, uint32_t child_count) {
+  Node *node = allocate(sizeof(Node) + child_count * sizeof(Node *));
+  node->kind = kind;
+  node->position = position;
+  node->child_count = child_count;
+  return node;
+}
+
+Node *node_clone(const Node *node) {
+  Node *clone = node_new(node->kind, node->position, node->child_count);
+  // The union's first word is what the parser gave: a constant, a slot or a name.
+  if (node->kind != NODE_CALL && node_family(node) != FAMILY_CONTROL)
+    clone->constant = node->constant;
+  for (uint32_t i = 0; i < node->child_count; i++)
+    clone->children[i] = node_clone(node->children[i]);
+  return clone;
+}
+
+const Builtin *node_builtin(const Node *node) {
+  const CallCache *cache = node->call.cache;
+  return cache && cache->count == 1 ? cache->entries[0].target->builtin : NULL;
+}
+
+static int cached_shapes(const Node *node) {
+  return node->state & SAW_SHAPE ? node->property.cache->count : 0;
+}
+
+bool node_is_polymorphic(const Node *node) {
+  if (!node_specializes(node) || !node->state) return false;
+  if (node->kind == NODE_CALL) return node->state & SAW_INDIRECT || node->call.cache->count > 1;
+  unsigned cases = node->state & ~(SAW_WIDE | SAW_NEGATIVE | SAW_BOXED);
+  return __builtin_popcount(cases) > 1 || cached_shapes(node) > 1;
+}
+
+bool node_is_within(const Node *node, const Node *ancestor) {
+  while (node && node != ancestor)
+    node = node->parent;
+  return node != NULL;
+}
+
+bool node_child_has_run(const Node *node, uint32_t child) {
+  if (child == 0) return true;
+  switch (node->kind) {
+  case NODE_IF: return node->state & (child == THEN ? SAW_TRUE : SAW_FALSE);
+  case NODE_AND: return node->state & SAW_TRUE;
+  case NODE_OR: return node->state & SAW_FALSE;
+  case NODE_LOOP: return node->children[BODY]->flow.count > 0;
+  default: return true;
+  }
+}
+
+int node_size(const Node *node) {
+  if (node_specializes(node) && !node->state) return 0;
+  int size = node->kind != NODE_BLOCK && node->kind != NODE_EXPRESSION;
+  for (uint32_t i = 0; i < node->child_count; i++)
+    if (node_child_has_run(node, i)) size += node_size(node->children[i]);
+  return size;
+}
+
+const char *node_field_name(const Node *parent, uint32_t child) {
+  const char *const *fields = node_kinds[parent->kind].fields;
+  for (uint32_t i = 0;; i++) {
+    const char *brackets = strchr(fields[i], '[');
+    if (brackets) return format_text("%.*s[%u]", (int)(brackets - fields[i]), fields[i], child - i);
+    if (i == child) return fields[i];
+  }
+}
+
+static const char *describe_case(const Node *node, int index) {
+  static const char *const names[] = {
+#define X(id, name) name,
+      CASES(X)
+#undef X
+  };
+  if (index == CASE_INDEX_SHAPE) {
+    int count = cached_shapes(node);
+    return format_text("%d shape%s", count, count == 1 ? "" : "s");
+  }
+  if (index != CASE_INDEX_DIRECT) return names[index];
+  const char *text = "direct";
+  for (int i = 0; i < node->call.cache->count; i++)
+    text = format_text("%s%s%s", text, i ? " | " : " ",
+                       target_name(node->call.cache->entries[i].target));
+  return node->call.site ? format_text("%s, room for %d", text, node->call.capacity) : text;
+}
+
+const char *node_describe(const Node *node) {
+  static const char *const uninitialized[] = {
+#define X(id, name, ...) name "(uninitialized)",
+      NODE_KINDS(X)
+#undef X
+  };
+  bool has_state = node_specializes(node) || node->kind == NODE_IF || node->kind == NODE_AND ||
+                   node->kind == NODE_OR;
+  if (!has_state) return node_kinds[node->kind].name;
+  if (!node->state) return uninitialized[node->kind];
+  const char *cases = NULL;
+  for (int i = 0; i < CASE_COUNT; i++) {
+    if (!(node->state & 1 << i)) continue;
+    cases = cases ? format_text("%s, %s", cases, describe_case(node, i)) : describe_case(node, i);
+  }
+  return format_text("%s(%s)", node_kinds[node->kind].name, cases);
+}

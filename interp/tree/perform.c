@@ -1,0 +1,136 @@
+// The slow path of every operation: rewrite the node if its operands are a new case, then let the
+// runtime do the work.
+#include "interp/tree/allocation.h"
+#include "interp/tree/cases.h"
+#include "interp/tree/execute.h"
+#include "interp/values/operations.h"
+
+Rewrite begin_rewrite(Target *target, Node *node, const Value *operands, int operand_count) {
+  return (Rewrite){.target = target,
+                   .node = node,
+                   .before = node_describe(node),
+                   .was_uninitialized = node->state == 0,
+                   .was_polymorphic = node_is_polymorphic(node),
+                   .operands = operands,
+                   .operand_count = operand_count};
+}
+
+void end_rewrite(const Rewrite *rewrite) {
+  Engine *engine = rewrite->target->engine;
+  // A statement may have fused its child or its grandchild into its own executor.
+  Node *node = rewrite->node;
+  for (int level = 0; level < 3 && node; level++, node = node->parent)
+    choose_executor(engine, node);
+  if (engine->hooks.rewritten) engine->hooks.rewritten(rewrite);
+}
+
+void add_cases(Target *target, Node *node, unsigned cases, const Value *operands, int count) {
+  if (LIKELY(!(cases & ~node->state))) return;
+  Rewrite rewrite = begin_rewrite(target, node, operands, count);
+  node->state |= cases;
+  end_rewrite(&rewrite);
+}
+
+static const ShapeEntry *cached_entry(const Node *node, ShapeId shape) {
+  const ShapeCache *cache = node->property.cache;
+  for (int i = 0; cache && i < cache->count; i++)
+    if (cache->entries[i].shape == shape) return &cache->entries[i];
+  return NULL;
+}
+
+static ShapeEntry look_up_entry(Engine *engine, const Node *node, ShapeId shape) {
+  String *name = node->property.name;
+  if (!name) return (ShapeEntry){shape, 0, shape_find_elements(engine, shape)};
+  ShapeEntry entry = {shape, 0, shape_find(engine, shape, name)};
+  if (entry.location.slot < 0 && node->kind == NODE_WRITE_PROPERTY) {
+    entry.next_shape = shape_after_adding(engine, shape, name);
+    if (entry.next_shape) entry.location = (Location){(int16_t)shape_size(engine, shape), -1};
+  }
+  return entry;
+}
+
+static bool entry_serves(const Node *node, const ShapeEntry *entry, const Value *operands) {
+  Object *object = as_object(operands[0]);
+  if (entry->location.slot < 0 || entry->location.slot >= object->capacity) return false;
+  if (node->property.name) return true;
+  Value elements = *object_field(object, entry->location);
+  return is_in_bounds(elements, operands[1]) &&
+         as_array(elements)->elements[as_int(operands[1])] != VALUE_UNSET;
+}
+
+// Whether the node's shape cache serves this access, if need be with one more entry.
+static bool cache_shape(Target *target, Node *node, const Value *operands) {
+  const ShapeEntry *cached = cached_entry(node, shape_of(operands[0]));
+  if (cached) return entry_serves(node, cached, operands);
+  if (node->property.cache && node->property.cache->count == MAX_CACHED_SHAPES) return false;
+  ShapeEntry entry = look_up_entry(target->engine, node, shape_of(operands[0]));
+  if (!entry_serves(node, &entry, operands)) return false;
+
+  Rewrite rewrite = begin_rewrite(target, node, operands, (int)node->child_count);
+  if (!node->property.cache) node->property.cache = allocate_plain(sizeof(ShapeCache));
+  ShapeCache *cache = node->property.cache;
+  if (!(node->state & SAW_SHAPE)) cache->count = 0;
+  cache->entries[cache->count++] = entry;
+  node->property.first = cache->entries;
+  node->state |= SAW_SHAPE;
+  end_rewrite(&rewrite);
+  return true;
+}
+
+static unsigned access_cases(Target *target, Node *node, const Value *operands) {
+  bool is_index = !node->property.name;
+  if (is_index && is_array(operands[0]) && is_in_bounds(operands[0], operands[1])) return SAW_ARRAY;
+  if (!is_object(operands[0])) return SAW_GENERIC;
+  if (is_index && is_string(operands[1])) return SAW_STRING;
+  return cache_shape(target, node, operands) ? SAW_SHAPE : SAW_GENERIC;
+}
+
+static void specialize(Target *target, Node *node, const Value *operands) {
+  unsigned cases = node_family(node) >= FAMILY_PROPERTY_READ ? access_cases(target, node, operands)
+                                                             : operator_cases(node, operands);
+  add_cases(target, node, cases, operands, (int)node->child_count);
+}
+
+static Value write_named(Engine *engine, const Node *node, const Value *operands) {
+  Value result = write_property(engine, operands[0], node->property.name, operands[1]);
+  if (result != VALUE_FAILED) learn_from_spill(engine, as_object(operands[0]));
+  return result;
+}
+
+static Value act(Engine *engine, const Node *node, const Value *operands) {
+  switch (node->kind) {
+  case NODE_READ_PROPERTY: return read_property(engine, operands[0], node->property.name);
+  case NODE_WRITE_PROPERTY: return write_named(engine, node, operands);
+  case NODE_READ_INDEX: return read_index(engine, operands[0], operands[1]);
+  case NODE_WRITE_INDEX: return write_index(engine, operands[0], operands[1], operands[2]);
+  case NODE_NEGATE:
+  case NODE_NOT: return unary_operation(engine, node->kind, operands[0]);
+  default: return binary_operation(engine, node->kind, operands[0], operands[1]);
+  }
+}
+
+Value perform_operation(Target *target, Node *node, const Value *operands) {
+  Engine *engine = target->engine;
+  specialize(target, node, operands);
+  if (engine->hooks.performed) engine->hooks.performed(engine, node);
+  return act(engine, node, operands);
+}
+
+static Value make_array(const Value *elements, uint32_t count) {
+  Array *array = array_new(count);
+  for (uint32_t i = 0; i < count; i++)
+    array->elements[i] = elements[i];
+  return from_cell(array);
+}
+
+Value perform(Node *node, Frame *frame, const Value *operands) {
+  if (node->kind == NODE_CALL) return perform_call(node, frame, operands);
+  if (node->kind == NODE_WRITE_LOCAL) return frame->slots[node->slot] = operands[0];
+  if (node->kind == NODE_ARRAY) return make_array(operands, node->child_count);
+  Value result = perform_operation(frame->target, node, operands);
+  if (result == VALUE_FAILED) throw_failure(frame->target->engine, frame, node);
+  if ((node->kind == NODE_WRITE_PROPERTY || node->kind == NODE_WRITE_INDEX) &&
+      is_object(operands[0]))
+    learn_from_growth(frame, as_object(operands[0]));
+  return result;
+}

@@ -1,0 +1,132 @@
+// The profile's side of the interpreter's hooks.
+//
+// The interpreter counts calls and iterations, and calls a hook only when a count reaches an
+// alarm. So a cold function costs one comparison a call, and a compiled one always comes here.
+#include "interp/tree/execute.h"
+#include "profile/tiering.h"
+
+#include <time.h>
+
+// A function is compiled from its calls, so a long loop in its first call does not queue it.
+enum { MIN_CALLS = 1 };
+// Compiled code that finds no room on the stack hands its call back; this keeps it from bouncing.
+enum { STACK_MARGIN = 256 << 10 };
+
+static int64_t read_clock(Engine *engine) {
+  if (engine->hooks.clock) return engine->hooks.clock(engine);
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+int64_t profile_now(const Profile *profile) {
+  Engine *engine = profile->engine;
+  return read_clock(engine) - (engine->hooks.clock ? 0 : profile->started_at);
+}
+
+Unit *unit_of(Target *target, Node *loop) {
+  Unit **unit = loop ? &loop->flow.loop->unit : &target->unit;
+  if (LIKELY(*unit)) return *unit;
+  const Tiering *tiering = &target->engine->profile->tiering;
+  *unit = NEW(Unit);
+  **unit = (Unit){.target = target,
+                  .loop = loop,
+                  .threshold = loop ? tiering->osr_threshold : tiering->compile_threshold};
+  return *unit;
+}
+
+uint64_t unit_count(const Unit *unit) {
+  if (unit->loop) return unit->loop->children[BODY]->flow.count;
+  return unit->target->calls + unit->target->iterations;
+}
+
+static bool can_compile(const Profile *profile) {
+  return profile->backend && !profile->has_given_up;
+}
+
+void set_alarm(const Profile *profile, Unit *unit) {
+  uint64_t alarm = unit_count(unit) + ALARM_INTERVAL;
+  if (unit->tier == TIER_INTERPRETED && can_compile(profile) && unit->threshold < alarm)
+    alarm = unit->threshold;
+  if (unit->tier == TIER_COMPILED) alarm = 0;
+  if (unit->loop)
+    unit->loop->flow.loop->alarm = alarm;
+  else if (profile->counts_calls || unit->wants_split || target_is_stale(unit->target))
+    unit->target->alarm = 0;
+  else
+    unit->target->alarm = alarm;
+}
+
+// Queues the unit if it is hot, and now and then looks in on the compiler.
+static void review(Profile *profile, Unit *unit, Frame *frame, Node *node) {
+  uint64_t count = unit_count(unit);
+  bool is_hot = unit->tier == TIER_INTERPRETED && count >= unit->threshold &&
+                (unit->loop || unit->target->calls >= MIN_CALLS);
+  if (can_compile(profile) && is_hot) enqueue(profile, unit);
+  if (can_compile(profile) && (is_hot || count >= unit->next_poll)) {
+    unit->next_poll = count + ALARM_INTERVAL;
+    if (!advance_queue(profile)) throw_failure(profile->engine, frame, node);
+  }
+  set_alarm(profile, unit);
+}
+
+static bool can_run_compiled(const Profile *profile, const Unit *unit, const Frame *frame) {
+  return unit->tier == TIER_COMPILED &&
+         (uintptr_t)frame > profile->engine->compiled_stack_limit + STACK_MARGIN;
+}
+
+static Value on_call(Frame *frame) {
+  Profile *profile = frame->target->engine->profile;
+  if (profile->counts_calls) tally_call(profile, frame);
+  if (unit_of(frame->target, NULL)->wants_split && frame->site) split_call(profile, frame);
+  Unit *unit = unit_of(frame->target, NULL);
+  if (unit->tier != TIER_COMPILED)
+    review(profile, unit, frame->site ? frame->caller : NULL, frame->site);
+  if (can_run_compiled(profile, unit, frame))
+    return profile->backend->run(profile->backend, unit->compilation, frame);
+  frame->target->original->tally.interpreted++;
+  return interpret(frame);
+}
+
+static Value on_loop(Frame *frame, Node *loop) {
+  Profile *profile = frame->target->engine->profile;
+  if (!frame->profiling) return VALUE_CONTINUE;
+  Unit *unit = unit_of(frame->target, loop);
+  if (unit->tier != TIER_COMPILED) review(profile, unit, frame, loop);
+  if (!can_run_compiled(profile, unit, frame)) return VALUE_CONTINUE;
+  return profile->backend->run(profile->backend, unit->compilation, frame);
+}
+
+static void on_rewrite(const Rewrite *rewrite) {
+  Profile *profile = rewrite->target->engine->profile;
+  profile_emit(profile, (Event){.kind = EVENT_REWRITE, .rewrite = rewrite});
+  invalidate_for_rewrite(profile, rewrite);
+  if (profile->tiering.split) consider_splitting(profile, rewrite);
+}
+
+static void on_redefinition(Target *replaced) {
+  if (replaced->body || replaced->builtin)
+    invalidate_for_redefinition(replaced->engine->profile, replaced);
+}
+
+Profile *profile_new(Engine *engine, const Tiering *tiering) {
+  Profile *profile = NEW(Profile);
+  *profile = (Profile){.engine = engine, .tiering = *tiering, .started_at = read_clock(engine)};
+  engine->profile = profile;
+  engine->hooks.call = on_call;
+  engine->hooks.loop = on_loop;
+  engine->hooks.rewritten = on_rewrite;
+  engine->hooks.redefined = on_redefinition;
+  return profile;
+}
+
+void profile_finish(Profile *profile) {
+  const char *reason = "the program ended";
+  while (profile->queue.count)
+    unqueue(profile, profile->queue.items[0], reason);
+  for (int i = profile->live.count - 1; i >= 0; i--)
+    if (profile->live.items[i]->outcome == COMPILATION_RUNNING)
+      invalidate(profile, profile->live.items[i], reason, NULL);
+  if (profile->backend) profile->backend->stop(profile->backend);
+  profile_emit(profile, (Event){.kind = EVENT_SHUTDOWN});
+}
