@@ -1,0 +1,5 @@
+// Finds what a misspelt name was meant to be.
+#pragma once
+
+// The candidate with the fewest edits from `wanted`, ignoring case; NULL if none is near.
+const char *nearest_name(const char *wanted, const char *const *candidates, int count);
