@@ -3,6 +3,10 @@
 
 #include "interp/function.h"
 
+// The engine recurses on trees, so their depth has a limit. A link in a chain of operators counts
+// as one level, and an `else if` as two.
+enum { MAX_TREE_DEPTH = 25000 };
+
 typedef LIST(Target *) Targets;
 
 // Gives one target for each function, in source order, without defining them. On an error, fails

@@ -4,6 +4,8 @@
 
 #include "interp/values/heap.h"
 
+enum { MAX_SOURCE_MEGABYTES = 256, MAX_SOURCE_SIZE = MAX_SOURCE_MEGABYTES << 20 };
+
 typedef struct Source {
   const char *path; // As the user gave it, or "[defineFunction]" or "(eval)".
   const char *name; // The path's base name.

@@ -98,8 +98,9 @@ struct Node {
   uint32_t position;
   uint32_t index; // In preorder within the function.
   union {
-    Value constant; // CONSTANT, FUNCTION
-    int slot;       // READ_LOCAL, READ_MAYBE_UNSET, WRITE_LOCAL
+    Value constant;          // CONSTANT, FUNCTION
+    int slot;                // READ_LOCAL, READ_MAYBE_UNSET, WRITE_LOCAL
+    struct Name *unresolved; // In place of the slot, while the source is parsed.
     struct {
       String *name; // NULL in an index node, whose cache locates an object's elements.
       ShapeCache *cache;

@@ -1,0 +1,89 @@
+#include "interp/syntax/reader.h"
+
+#include "interp/error.h"
+#include "interp/syntax/parser.h"
+
+void reject(Reader *reader, uint32_t position, const char *message) {
+  Position place = source_position(reader->source, position);
+  const char *excerpt = source_excerpt(reader->source, position);
+  fail(reader->engine, "Error(s) parsing script:\n-- line %d col %d: %s\n%.*s", place.line,
+       place.column, message, (int)strlen(excerpt) - 1, excerpt);
+  longjmp(reader->on_error, 1);
+}
+
+void reject_token(Reader *reader, const char *expected) {
+  Mistake mistake = {reader->source, expected, reader->token, reader->previous, reader->statement};
+  // The end of the text is shown after the last token, not on a blank line.
+  uint32_t position = reader->token.kind == TOKEN_END ? reader->previous.end : reader->token.start;
+  reject(reader, position, explain_mistake(&mistake));
+}
+
+void note_misuse(Reader *reader, uint32_t position, const char *message) {
+  if (reader->misuse) return;
+  reader->misuse = message;
+  reader->misuse_position = position;
+}
+
+Token advance(Reader *reader) {
+  reader->previous = reader->token;
+  reader->token = token_after(reader->source, reader->token);
+  return reader->previous;
+}
+
+bool accept_token(Reader *reader, TokenKind kind) {
+  if (reader->token.kind != kind) return false;
+  advance(reader);
+  return true;
+}
+
+void expect(Reader *reader, TokenKind kind) {
+  if (!accept_token(reader, kind)) reject_token(reader, format_text("'%s'", token_spelling(kind)));
+}
+
+Name *expect_name(Reader *reader, const char *expected) {
+  if (!accept_token(reader, TOKEN_NAME)) reject_token(reader, expected);
+  Token token = reader->previous;
+  const char *text = reader->source->text + token.start;
+  return name_for(&reader->names, intern(reader->engine, text, token.end - token.start));
+}
+
+static void check_depth(Reader *reader, uint32_t depth, uint32_t position) {
+  if (depth <= MAX_TREE_DEPTH) return;
+  reject(reader, position,
+         format_text("this nests deeper than the limit of %d levels, where each link in a chain "
+                     "of operators or 'else if' counts; split it into several statements",
+                     MAX_TREE_DEPTH));
+}
+
+void descend(Reader *reader) {
+  check_depth(reader, (uint32_t)++reader->nesting, reader->token.start);
+}
+
+void ascend(Reader *reader) {
+  reader->nesting--;
+}
+
+void push_node(Reader *reader, Node *node) {
+  LIST_ADD(reader->pending, node);
+}
+
+// Until its target is defined, a node's `index` holds the height of its subtree.
+Node *build(Reader *reader, NodeKind kind, uint32_t position, int child_count) {
+  Node *node = node_new(kind, position, (uint32_t)child_count);
+  reader->pending.count -= child_count;
+  uint32_t height = 0;
+  for (int i = 0; i < child_count; i++) {
+    Node *child = reader->pending.items[reader->pending.count + i];
+    node->children[i] = child;
+    if (child->index > height) height = child->index;
+  }
+  node->index = height + 1;
+  check_depth(reader, node->index, position);
+  return node;
+}
+
+Node *build_constant(Reader *reader, uint32_t position, Value value) {
+  Node *node = build(reader, NODE_CONSTANT, position, 0);
+  node->constant = value;
+  return node;
+}

@@ -1,0 +1,45 @@
+// What the two halves of the parser, for statements and for expressions, share: a place in the
+// tokens, a way to build nodes, and a way to give up.
+#pragma once
+
+#include "interp/syntax/mistakes.h"
+#include "interp/syntax/scope.h"
+
+#include <setjmp.h>
+
+typedef struct Reader {
+  Engine *engine;
+  Source *source;
+  Token token; // The next one to read.
+  Token previous;
+  Token statement; // The first token of the current statement or function.
+  Name *names;
+  LIST(Node *) pending; // A stack of nodes that wait for their parent.
+  int nesting;
+  int open_loops;
+  // The first misplaced `break`, `continue` or `=`. It waits, because syntax errors come first.
+  const char *misuse;
+  uint32_t misuse_position;
+  jmp_buf on_error;
+} Reader;
+
+// Both fail with the engine's error set, and jump to `on_error`.
+_Noreturn void reject(Reader *reader, uint32_t position, const char *message);
+_Noreturn void reject_token(Reader *reader, const char *expected);
+void note_misuse(Reader *reader, uint32_t position, const char *message);
+
+Token advance(Reader *reader);
+bool accept_token(Reader *reader, TokenKind kind);
+void expect(Reader *reader, TokenKind kind);
+Name *expect_name(Reader *reader, const char *expected);
+
+// These bracket each recursion, to bound the parser's own stack.
+void descend(Reader *reader);
+void ascend(Reader *reader);
+
+void push_node(Reader *reader, Node *node);
+// A node whose children are the last `child_count` nodes pushed, which it pops.
+Node *build(Reader *reader, NodeKind kind, uint32_t position, int child_count);
+Node *build_constant(Reader *reader, uint32_t position, Value value);
+
+Node *parse_expression(Reader *reader);
