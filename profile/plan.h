@@ -23,6 +23,18 @@ typedef struct Figure {
   double value;
 } Figure;
 
+// How far a refusal was from going the other way: the value that a parameter would have needed.
+typedef struct Margin {
+  const struct Parameter *parameter; // NULL if the refusal rested on none.
+  double needed;
+} Margin;
+
+// A decision that the user has taken out of the policy's hands.
+typedef struct Ruling {
+  bool inlines;
+  const char *decider; // The flag, or the file and line.
+} Ruling;
+
 // One callee at one site that has run. A polymorphic site gives several; builtins give none.
 struct Call {
   Call *parent;          // NULL for the root.
@@ -41,8 +53,11 @@ struct Call {
   int constant_arguments;
   int site_callees; // The direct callees that this site has.
 
+  const Ruling *ruling; // NULL if it is left to the policy.
+
   Fate fate;
   const char *reason;
+  Margin margin;
   const char *decider; // The policy's name, or the flag or file that overrode it.
   LIST(Figure) figures;
   int order;       // Which decision this was, from 0.
@@ -55,10 +70,13 @@ typedef struct Plan {
   const Inlining *inlining;
   int decision_count;
   const char *error; // Set if a policy written in SL failed.
+  int explored_size; // Of all expanded calls, inlined or not.
+  struct KnownSize *known_sizes;
 } Plan;
 
-// No compilation grows past this many nodes, whatever the policy says.
-enum { MAX_PLAN_SIZE = 6000 };
+// Whatever the policy says, no compilation grows past this many nodes or levels, and planning
+// looks ahead through no more than this many nodes.
+enum { MAX_PLAN_SIZE = 6000, MAX_PLAN_DEPTH = 100, MAX_EXPLORED_SIZE = 200000 };
 
 // Plans the compilation of a function, or of one of its loops. On return the root and every
 // inlined call are expanded, and each of their children is decided. Changes nothing else.
@@ -67,11 +85,25 @@ Plan *plan_inlining(const Inlining *inlining, Target *target, Node *loop);
 // The child for this callee at this site, if it is inlined; else NULL.
 Call *plan_inlined_call(const Call *caller, const Node *site, const Target *target);
 
-// For policies.
-void plan_expand(Plan *plan, Call *call);
-// Inlines a call whose parent is inlined. Returns false if an override or the cap refuses it.
+// The function whose tree holds the call's site.
+static inline Target *call_caller(const Call *call) {
+  return call->parent->target;
+}
+
+static inline Position call_position(const Call *call) {
+  return source_position(call_caller(call)->source, call->site->position);
+}
+
+// For policies. They decide only calls whose parent is inlined. An override can turn either
+// decision round, so they read `fate` afterwards. An inlined call is expanded at once.
+
+// Looks ahead into a call. Returns false if planning has looked too far already.
+bool plan_expand(Plan *plan, Call *call);
+// Returns false if an override or the cap refuses the call.
 bool plan_accept(Plan *plan, Call *call, const char *reason);
-void plan_refuse(Plan *plan, Call *call, const char *format, ...) PRINTF_LIKE(3, 4);
+void plan_refuse(Plan *plan, Call *call, const char *reason);
+// Refuses a call that would have passed this test with the policy's `parameter` at `needed`.
+void plan_refuse_by(Plan *plan, Call *call, const char *reason, int parameter, double needed);
 void plan_note(Call *call, const char *name, double value);
 
 // Reads "POLICY[:KEY=VALUE,...]". On failure, returns NULL and a message in `error`.
