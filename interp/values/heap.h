@@ -96,8 +96,8 @@ void *grow_list(void *items, int *capacity, size_t item_size);
   } while (0)
 
 // `item` points at each element in turn. The list must not grow meanwhile.
-#define FOR_EACH(item, list)                                                                     \
-  for (__typeof__((list).items) item = (list).items; item && item < (list).items + (list).count; \
+#define FOR_EACH(item, list)                                                                       \
+  for (__typeof__(&*(list).items) item = (list).items; item && item < (list).items + (list).count; \
        item++)
 
 // uthash keeps its tables in collected memory too. Include it after this file.
