@@ -5,6 +5,7 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 option(TRIFLE_STRICT "Treat warnings as errors" OFF)
+option(TRIFLE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS ON)
@@ -32,6 +33,14 @@ add_layer(interp gc gmp unistring m)
 add_layer(profile interp jansson)
 add_layer(jit profile ${CMAKE_DL_LIBS})
 add_layer(cli jit)
+
+# Everything that links the interpreter inherits these, which leaves out only the worker.
+if(TRIFLE_SANITIZE)
+  # The collector does not scan the stand-in frames that detect a use after return.
+  target_compile_options(interp PUBLIC -fsanitize=address,undefined -fno-sanitize-recover=all
+                                       --param=asan-use-after-return=0)
+  target_link_options(interp PUBLIC -fsanitize=address,undefined)
+endif()
 
 add_executable(trifle cli/main.c)
 target_link_libraries(trifle cli)
