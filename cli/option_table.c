@@ -1,0 +1,108 @@
+// Every command and every option, each described once.
+#include "cli/options.h"
+#include "cli/run.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+// clang-format off
+const Command command_table[] = {
+  {"", "FILE [WORDS...]", "run a program; FILE - is standard input", 1, INT_MAX, command_run},
+  {0},
+};
+// clang-format on
+
+const char *const group_titles[GROUP_COUNT] = {
+    [GROUP_COMMAND] = "For this command:",
+    [GROUP_TRACES] = "Traces, as things happen:",
+    [GROUP_TABLES] = "Tables, when the program ends:",
+    [GROUP_INLINING] = "Inlining:",
+    [GROUP_ENGINE] = "Engine:",
+    [GROUP_SIMULATOR] = "Simulator:",
+    [GROUP_OUTPUT] = "Output:",
+    [GROUP_ABOUT] = "About:",
+};
+
+static void read_help(const Setting *setting) {
+  print_help(setting->options->command);
+}
+
+static void read_version(const Setting *setting) {
+  (void)setting;
+  puts("trifle " TRIFLE_VERSION);
+  exit(finish_output(EXIT_SUCCESS));
+}
+
+static void read_function_inlining(const Setting *setting) {
+  Words *policies = setting->field;
+  if (!parse_flag(setting))
+    words_add(policies, strdup("none"));
+  else if (words_find(*policies, "none") >= 0)
+    words_add(policies, strdup("default"));
+}
+
+static void read_max_caller_size(const Setting *setting) {
+  char *policy;
+  if (asprintf(&policy, "truffle:max-caller-size=%s", setting->text) >= 0)
+    words_add(setting->field, policy);
+}
+
+#define FIELD(name) offsetof(Options, name)
+#define FLAG(name) NULL, read_flag, FIELD(name)
+#define TRACE(name) FLAG(listening.name), GROUP_TRACES
+#define MAX_THRESHOLD ((uint64_t)1000 * 1000 * 1000 * 1000)
+
+// Rows name only the later fields that they need.
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+// clang-format off
+const Option option_table[] = {
+  {"trace-compilation", TRACE(compilation),
+   "each compilation that ends, and code that is thrown away",
+   .truffle = "TraceTruffleCompilation", .needs = NEEDS_COMPILER},
+  {"trace-compilation-details", TRACE(compilation_details),
+   "the same, with the queue and each start",
+   .truffle = "TraceTruffleCompilationDetails", .needs = NEEDS_COMPILER},
+  {"trace-inlining", TRACE(inlining),
+   "each inlining decision, with its reason",
+   .truffle = "TraceTruffleInlining", .needs = NEEDS_COMPILER},
+
+  {"inline", "POLICY[:KEY=VALUE,...]", read_texts, FIELD(policies), GROUP_INLINING,
+   "default, none, truffle, graal, hotspot, v8, or a file NAME.sl", .needs = NEEDS_COMPILER},
+  {NULL, NULL, read_function_inlining, FIELD(policies), GROUP_INLINING,
+   "when off, --inline=none", .truffle = "TruffleFunctionInlining", .needs = NEEDS_COMPILER},
+  {NULL, "N", read_max_caller_size, FIELD(policies), GROUP_INLINING,
+   "--inline=truffle with this budget",
+   .truffle = "TruffleInliningMaxCallerSize", .needs = NEEDS_COMPILER},
+  {"no-split", FLAG(no_split), GROUP_INLINING,
+   "do not clone callees for their call sites", .truffle = "!TruffleSplitting"},
+
+  {"jit", "gcc|sim|off", read_choice, FIELD(jit), GROUP_ENGINE,
+   "libgccjit (the default), the simulator, or the interpreter alone"},
+  {"sync", FLAG(sync), GROUP_ENGINE,
+   "compile in the foreground, so that a run repeats exactly",
+   .truffle = "!TruffleBackgroundCompilation"},
+  {"compile-threshold", "N", read_count, FIELD(compile_threshold), GROUP_ENGINE,
+   "calls plus loop iterations before a function is compiled", .min = 1, .max = MAX_THRESHOLD,
+   .truffle = "TruffleCompilationThreshold", .needs = NEEDS_COMPILER},
+  {"osr-threshold", "N", read_count, FIELD(osr_threshold), GROUP_ENGINE,
+   "iterations before a running loop is compiled", .min = 1, .max = MAX_THRESHOLD,
+   .needs = NEEDS_COMPILER},
+  {"max-heap", "SIZE", read_size, FIELD(max_heap), GROUP_ENGINE,
+   "the heap's limit, such as 512M or 4G", .min = 1 << 20, .max = (uint64_t)1 << 40},
+  {"max-depth", "N", read_count, FIELD(max_depth), GROUP_ENGINE,
+   "how deep calls may nest", .min = 1, .max = 10000000},
+  {"stress", "deopt|gc", read_choices, FIELD(stress), GROUP_ENGINE,
+   "force the rare paths, for testing"},
+
+  {"log", "FILE", read_text, FIELD(log_path), GROUP_OUTPUT,
+   "write traces and tables here, not to standard error", .is_output = true},
+  {"log-format", "text|json|timeline", read_choice, FIELD(listening.format), GROUP_OUTPUT,
+   "text, JSON Lines, or Trace Event JSON for Perfetto"},
+  {"keep-code", "DIR", read_text, FIELD(keep_code), GROUP_OUTPUT,
+   "keep the compiled libraries, with debug information, for perf and gdb", .needs = NEEDS_GCC},
+
+  {"help", NULL, read_help, 0, GROUP_ABOUT, "show this help", .letter = 'h'},
+  {"version", NULL, read_version, 0, GROUP_ABOUT, "show the version"},
+  {0},
+};
+// clang-format on

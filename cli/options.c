@@ -1,0 +1,302 @@
+// Reads the command line by the tables, with argp.
+//
+// Left alone, argp would take any prefix for an option and know nothing of Truffle's spellings.
+// So a first pass checks each long name and finds the command, and -G is an option of its own.
+#include "cli/options.h"
+#include "cli/run.h"
+
+#include <argp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+enum { FIRST_ROW_KEY = 256, TRUFFLE_KEY = 'G' };
+
+#define FOR_EACH_OPTION(option) for (const Option *option = option_table; option->read; option++)
+
+typedef struct Parser {
+  Options options;
+  Setting *settings; // In the order given.
+  int setting_count;
+} Parser;
+
+static void complain_with(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
+static void complain_with(const char *format, va_list arguments) {
+  fputs("trifle: ", stderr);
+  vfprintf(stderr, format, arguments);
+  fputc('\n', stderr);
+}
+
+void complain(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  complain_with(format, arguments);
+  va_end(arguments);
+}
+
+void usage_error(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  complain_with(format, arguments);
+  va_end(arguments);
+  exit(STATUS_USAGE);
+}
+
+static char *join(const char *prefix, const char *name) {
+  char *text = malloc(strlen(prefix) + strlen(name) + 1);
+  stpcpy(stpcpy(text, prefix), name);
+  return text;
+}
+
+static const char *command_name(const Command *command) {
+  return *command->name ? command->name : "run";
+}
+
+bool command_takes(const Command *command, const Option *option) {
+  return !option->commands ||
+         words_find(words_split(option->commands, "|"), command_name(command)) >= 0;
+}
+
+static const char *long_name(const Option *option) {
+  return option->name;
+}
+
+static const char *truffle_name(const Option *option) {
+  return option->truffle ? option->truffle + (*option->truffle == '!') : NULL;
+}
+
+// Commands may each have their own row for a name.
+static const Option *find_option(const Command *command, const char *prefix, const char *name,
+                                 const char *(*name_of)(const Option *)) {
+  const Option *found = NULL;
+  FOR_EACH_OPTION(option) {
+    if (!name_of(option) || strcmp(name_of(option), name) != 0) continue;
+    if (!found || command_takes(command, option)) found = option;
+  }
+  if (found) return found;
+
+  Words names = {0};
+  FOR_EACH_OPTION(option) {
+    if (name_of(option) && command_takes(command, option))
+      words_add(&names, strdup(name_of(option)));
+  }
+  const char *hint = did_you_mean(names, prefix, name);
+  usage_error("unknown option '%s%s'%s", prefix, name, *hint ? hint : "; see 'trifle --help'");
+}
+
+static void apply(Parser *parser, const Option *option, const char *spelling, const char *text) {
+  if (!command_takes(parser->options.command, option))
+    usage_error("%s is only for 'trifle %s'", spelling, option->commands);
+  if (!*text) usage_error("%s needs a value", spelling);
+  Setting setting = {option, spelling, strdup(text), &parser->options,
+                     (char *)&parser->options + option->field};
+  option->read(&setting);
+  parser->settings =
+      reallocarray(parser->settings, (size_t)parser->setting_count + 1, sizeof setting);
+  parser->settings[parser->setting_count++] = setting;
+}
+
+// `text` is what follows -G: ":+Name", ":-Name" or ":Name=VALUE".
+static void apply_truffle_option(Parser *parser, const char *text) {
+  bool has_sign = text[0] == ':' && (text[1] == '+' || text[1] == '-');
+  if (text[0] != ':' || has_sign == (strchr(text, '=') != NULL))
+    usage_error("'-G%s' is none of -G:+Name, -G:-Name and -G:Name=VALUE", text);
+  char *value = strdup(text + 1 + has_sign);
+  char *name = strsep(&value, "=");
+  const char *prefix = strndup(join("-G", text), strlen("-G:") + has_sign);
+  const Option *option = find_option(parser->options.command, prefix, name, truffle_name);
+  const char *spelling = join(prefix, name);
+  if (option->value) {
+    if (has_sign) usage_error("%s needs a value: -G:%s=%s", spelling, name, option->value);
+    apply(parser, option, spelling, value);
+    return;
+  }
+  bool is_on =
+      has_sign ? text[1] == '+' : parse_flag(&(Setting){.spelling = spelling, .text = value});
+  apply(parser, option, spelling, is_on != (*option->truffle == '!') ? "true" : "false");
+}
+
+static int key_of(const Option *option) {
+  return option->letter ? option->letter : FIRST_ROW_KEY + (int)(option - option_table);
+}
+
+static error_t parse_key(int key, char *text, struct argp_state *state) {
+  Parser *parser = state->input;
+  Options *options = &parser->options;
+  if (key == ARGP_KEY_ARG) {
+    words_add(state->quoted ? &options->words : &options->operands, text);
+    return 0;
+  }
+  if (key == TRUFFLE_KEY) {
+    apply_truffle_option(parser, text);
+    return 0;
+  }
+  FOR_EACH_OPTION(option) {
+    if (key_of(option) != key || !command_takes(options->command, option)) continue;
+    apply(parser, option, join("--", option->name), text ? text : "true");
+    return 0;
+  }
+  return ARGP_ERR_UNKNOWN;
+}
+
+// argp's own form of the rows that a command takes.
+static struct argp_option *argp_options(const Command *command) {
+  size_t count = GROUP_COUNT + 2;
+  FOR_EACH_OPTION(option) count++;
+  struct argp_option *rows = calloc(count, sizeof *rows), *row = rows;
+  for (Group group = 0; group < GROUP_COUNT; group++) {
+    bool has_title = false;
+    FOR_EACH_OPTION(option) {
+      if (option->group != group || !option->name || !command_takes(command, option)) continue;
+      if (!has_title) *row++ = (struct argp_option){.doc = group_titles[group]};
+      has_title = true;
+      *row++ =
+          (struct argp_option){option->name, key_of(option), option->value, 0, option->help, 0};
+    }
+  }
+  *row = (struct argp_option){.key = TRUFFLE_KEY, .arg = "NAME", .flags = OPTION_HIDDEN};
+  return rows;
+}
+
+static void print_usage(const Command *command) {
+  char *usage = *command->name ? join(join(command->name, " "), command->operands)
+                               : strdup(command->operands);
+  printf("  trifle %-31s %s\n", usage, command->help);
+}
+
+void print_help(const Command *command) {
+  puts("Trifle runs SimpleLanguage programs, and shows each decision of its JIT.\n\nUsage:");
+  print_usage(command);
+  if (command == command_table) {
+    for (const Command *other = command + 1; other->name; other++)
+      print_usage(other);
+    puts("\nTo start with:\n"
+         "  --trace-compilation   what is compiled, and what is thrown away\n"
+         "  --trace-inlining      which calls are inlined, and why the others are not\n"
+         "  --trace-deopt         why compiled code went back to the interpreter\n"
+         "  --profile-calls       how often each function is called, in which tier\n"
+         "  --inline=POLICY       default, none, truffle, graal, hotspot, v8, or NAME.sl\n"
+         "  --sync                compile in the foreground, so that a run repeats");
+  }
+  puts("\nOptions go before or after FILE; all that follows -- is for the program.\n");
+  argp_help(&(struct argp){.options = argp_options(command)}, stdout, ARGP_HELP_LONG, NULL);
+  puts("\nTruffle's spellings work too, as -G:+Name, -G:-Name and -G:Name=VALUE.");
+  exit(finish_output(EXIT_SUCCESS));
+}
+
+// Checks the option in `word`, and returns whether the next word is its value.
+static bool check_option(const Command *command, const char *word, bool is_last) {
+  const Option *option = NULL;
+  bool has_value;
+  if (word[1] == '-') {
+    char *value = strdup(word + 2);
+    option = find_option(command, "--", strsep(&value, "="), long_name);
+    has_value = value != NULL;
+  } else if (word[1] == TRUFFLE_KEY && word[2]) {
+    return false;
+  } else {
+    FOR_EACH_OPTION(row) {
+      if (row->letter == word[1] && (row->value || !word[2])) option = row;
+    }
+    if (!option)
+      usage_error("unknown option '%s'; to give it to the program, put it after --", word);
+    has_value = word[2];
+  }
+  if (has_value && !option->value) usage_error("--%s takes no value", option->name);
+  if (is_last && !has_value && option->value)
+    usage_error("--%s needs a value: --%s=%s", option->name, option->name, option->value);
+  return option->value && !has_value;
+}
+
+static bool is_option(const char *word) {
+  return word[0] == '-' && word[1];
+}
+
+// The first operand may name a command.
+static const Command *find_command(int argc, char **argv) {
+  int i = 1;
+  while (i < argc && is_option(argv[i]) && strcmp(argv[i], "--") != 0)
+    i += 1 + check_option(command_table, argv[i], i == argc - 1);
+  for (const Command *command = command_table + 1; i < argc && command->name; command++)
+    if (strcmp(command->name, argv[i]) == 0) return command;
+  return command_table;
+}
+
+static void check_options(const Command *command, int argc, char **argv) {
+  for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
+    if (!is_option(argv[i])) continue;
+    if (argv[i][1] == '-') {
+      const char *name = strndup(argv[i] + 2, strcspn(argv[i] + 2, "="));
+      const Option *option = find_option(command, "--", name, long_name);
+      if (!command_takes(command, option))
+        usage_error("--%s is only for 'trifle %s'", name, option->commands);
+    }
+    i += check_option(command, argv[i], i == argc - 1);
+  }
+}
+
+static void check_operands(Options *options) {
+  const Command *command = options->command;
+  Words *operands = &options->operands;
+  if (*command->name) {
+    operands->items++;
+    operands->count--;
+  }
+  if (operands->count < command->min_operands)
+    usage_error("a FILE is missing; see 'trifle %s%s--help'", command->name,
+                *command->name ? " " : "");
+  if (operands->count > command->max_operands)
+    usage_error("'%s' is one word too many; words for the program go after --",
+                operands->items[command->max_operands]);
+}
+
+static bool is_same_file(const char *path, const char *other) {
+  struct stat a, b;
+  return stat(path, &a) == 0 && S_ISREG(a.st_mode) &&
+         stat(strcmp(other, "-") == 0 ? "/dev/stdin" : other, &b) == 0 && a.st_dev == b.st_dev &&
+         a.st_ino == b.st_ino;
+}
+
+// An output must not replace a program, a policy or another output.
+static void check_output(const Parser *parser, const Setting *output) {
+  Words sources = {0};
+  FOR_EACH (operand, parser->options.operands)
+    words_add(&sources, *operand);
+  FOR_EACH (policy, parser->options.policies) {
+    words_add(&sources, *policy);
+    words_add(&sources, words_split(*policy, ":").items[0]);
+  }
+  FOR_EACH (source, sources)
+    if (is_same_file(output->text, *source))
+      usage_error("%s would overwrite '%s'", output->spelling, *source);
+  for (const Setting *other = parser->settings; other < output; other++)
+    if (other->option->is_output && other->option != output->option &&
+        (strcmp(other->text, output->text) == 0 || is_same_file(other->text, output->text)))
+      usage_error("%s and %s both name '%s'", other->spelling, output->spelling, output->text);
+}
+
+static void check_settings(const Parser *parser) {
+  static const char *const jit_names[] = {"gcc", "sim", "off"};
+  Jit jit = parser->options.jit;
+  for (int i = 0; i < parser->setting_count; i++) {
+    const Setting *setting = &parser->settings[i];
+    if (setting->option->is_output) check_output(parser, setting);
+    if (setting->option->needs & 1U << jit)
+      complain("%s has no effect with --jit=%s", setting->spelling, jit_names[jit]);
+  }
+}
+
+Options options_parse(int argc, char **argv) {
+  const Command *command = find_command(argc, argv);
+  check_options(command, argc, argv);
+  Parser parser = {.options = {.command = command,
+                               .compile_threshold = DEFAULT_COMPILE_THRESHOLD,
+                               .osr_threshold = DEFAULT_OSR_THRESHOLD,
+                               .max_depth = DEFAULT_MAX_DEPTH}};
+  argp_err_exit_status = STATUS_USAGE;
+  argp_parse(&(struct argp){.options = argp_options(command), .parser = parse_key}, argc, argv,
+             ARGP_IN_ORDER | ARGP_NO_HELP, NULL, &parser);
+  check_operands(&parser.options);
+  check_settings(&parser);
+  return parser.options;
+}

@@ -1,0 +1,122 @@
+// The command line, once read, and the tables that describe it.
+//
+// One row of `option_table` gives an option's parsing, its help and its Truffle spelling; one row
+// of `command_table` gives a command. Options are read before the heap starts, so they hold only
+// numbers, pointers into argv and malloc memory.
+#pragma once
+
+#include "profile/listeners/listeners.h"
+
+enum { STATUS_FAILED = 1, STATUS_USAGE = 2 };
+
+typedef enum Jit { JIT_GCC, JIT_SIM, JIT_OFF } Jit;
+enum { STRESS_DEOPT = 1, STRESS_GC = 2 };
+
+typedef struct Words {
+  char **items;
+  int count;
+} Words;
+
+typedef struct Command Command;
+
+typedef struct Options {
+  const Command *command;
+  Words operands; // FILE and what follows it, without the options.
+  Words words;    // For the program.
+
+  Jit jit;
+  bool sync, no_split;
+  uint64_t compile_threshold, osr_threshold;
+  Words policies;               // Each --inline; a single run follows the last.
+  uint64_t max_heap, max_depth; // A `max_heap` of 0 leaves the heap's own limit.
+  unsigned stress;
+
+  Listening listening;
+  const char *keep_code, *log_path;
+} Options;
+
+struct Command {
+  const char *name;     // Empty for running a program.
+  const char *operands; // As usage shows them.
+  const char *help;
+  int min_operands, max_operands;
+  // Called on the guest stack, with the heap started. Returns the status.
+  int (*run)(const Options *options);
+};
+
+typedef enum Group {
+  GROUP_COMMAND,
+  GROUP_TRACES,
+  GROUP_TABLES,
+  GROUP_INLINING,
+  GROUP_ENGINE,
+  GROUP_SIMULATOR,
+  GROUP_OUTPUT,
+  GROUP_ABOUT,
+  GROUP_COUNT
+} Group;
+
+// The back ends with which an option has no effect.
+enum { NEEDS_COMPILER = 1 << JIT_OFF };
+enum { NEEDS_GCC = NEEDS_COMPILER | 1 << JIT_SIM, NEEDS_SIM = NEEDS_COMPILER | 1 << JIT_GCC };
+
+// One option as the user gave it.
+typedef struct Setting {
+  const struct Option *option;
+  const char *spelling; // For messages, such as "--sync" or "-G:TruffleSplitting".
+  char *text;           // The value; "true" or "false" for a flag.
+  Options *options;
+  void *field; // Within `options`.
+} Setting;
+
+typedef struct Option {
+  const char *name;  // NULL if only Truffle has a name for it.
+  const char *value; // As help shows it, with any choices as "a|b|c". NULL for a flag.
+  void (*read)(const Setting *setting);
+  size_t field; // An offset in Options.
+  Group group;
+  const char *help;
+
+  const char *truffle;  // Its -G: name, after a "!" if that says the opposite.
+  const char *commands; // Those that take it, as "a|b", with "run" for a plain run. NULL for all.
+  unsigned needs;
+  char letter;
+  uint64_t min, max; // For a number.
+  bool is_output;    // It names a file to write, which must not be a file that is read.
+} Option;
+
+// Each table ends with a row of zeros.
+extern const Option option_table[];
+extern const Command command_table[];
+extern const char *const group_titles[GROUP_COUNT];
+
+// Reads the command line. Exits on wrong usage, and after --help or --version.
+Options options_parse(int argc, char **argv);
+bool command_takes(const Command *command, const Option *option);
+_Noreturn void print_help(const Command *command);
+
+// Both print "trifle: " and a line on standard error.
+void complain(const char *format, ...) PRINTF_LIKE(1, 2);
+_Noreturn void usage_error(const char *format, ...) PRINTF_LIKE(1, 2);
+
+void words_add(Words *words, char *word);
+// The parts of a text between separators.
+Words words_split(const char *text, const char *separators);
+// The word's index, or -1.
+int words_find(Words words, const char *word);
+// The end of a message that suggests the candidate most like `word`; empty if none is near.
+const char *did_you_mean(Words candidates, const char *prefix, const char *word);
+
+// Readers for the table, by the type of their field.
+void read_flag(const Setting *setting);    // bool
+void read_text(const Setting *setting);    // const char *
+void read_texts(const Setting *setting);   // Words, one for each use
+void read_list(const Setting *setting);    // Words, separated by commas
+void read_count(const Setting *setting);   // uint64_t, from `min` to `max`
+void read_size(const Setting *setting);    // The same, with an optional K, M or G
+void read_choice(const Setting *setting);  // An enum in the order of the choices
+void read_choices(const Setting *setting); // unsigned, with a bit for each choice given
+// For other readers: these return the value or end with a usage error.
+uint64_t parse_count(const Setting *setting, const char *text, uint64_t min, uint64_t max);
+int parse_choice(const Setting *setting, const char *text, const char *choices);
+bool parse_flag(const Setting *setting);

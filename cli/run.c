@@ -1,0 +1,131 @@
+#include "cli/run.h"
+
+#include "jit/gcc/backend.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// A signal handler takes no argument of ours.
+static Engine *running_engine;
+
+static void interrupt(int signal) {
+  (void)signal;
+  running_engine->interrupted = 1;
+}
+
+// Without SA_RESTART, so that a program that waits for input stops too.
+static void catch_interrupts(Engine *engine) {
+  running_engine = engine;
+  struct sigaction action = {.sa_handler = interrupt};
+  sigaction(SIGINT, &action, NULL);
+  sigaction(SIGTERM, &action, NULL);
+}
+
+Source *read_program(const char *path) {
+  const char *error;
+  Source *source = source_read(path, &error);
+  if (!source) usage_error("%s", error);
+  return source;
+}
+
+const Inlining *inlining_from_options(const Options *options) {
+  const Words *policies = &options->policies;
+  const char *error;
+  Inlining *inlining =
+      inlining_new(policies->count ? policies->items[policies->count - 1] : "default", &error);
+  if (!inlining) usage_error("%s", error);
+  return inlining;
+}
+
+static Engine *make_engine(const Run *run) {
+  const Options *options = run->options;
+  if (options->max_heap) heap_set_limit(options->max_heap);
+  if (options->stress & STRESS_GC) heap_stress();
+  Engine *engine = engine_new((int)options->max_depth);
+  if (run->input) engine->input = run->input;
+  if (run->output) engine->output = run->output;
+  if (run->errors) engine->errors = run->errors;
+  engine->words = options->words.items;
+  engine->word_count = options->words.count;
+  return engine;
+}
+
+static Profile *make_profile(const Run *run, Engine *engine) {
+  const Options *options = run->options;
+  Tiering tiering = {
+      .compile_threshold = options->compile_threshold,
+      .osr_threshold = options->osr_threshold,
+      .sync = options->sync,
+      .split = !options->no_split,
+      .stress_deopt = options->stress & STRESS_DEOPT,
+      .inlining = run->inlining ? run->inlining : inlining_from_options(options),
+  };
+  Profile *profile = profile_new(engine, &tiering);
+  switch (options->jit) {
+  case JIT_GCC: profile->backend = gcc_backend_new(profile, options->keep_code); break;
+  case JIT_SIM: usage_error("this build has no simulator");
+  case JIT_OFF: break;
+  }
+  return profile;
+}
+
+static bool is_open_as(const char *path, FILE *stream) {
+  struct stat named, opened;
+  return stat(path, &named) == 0 && fstat(fileno(stream), &opened) == 0 &&
+         named.st_dev == opened.st_dev && named.st_ino == opened.st_ino;
+}
+
+// Opening a standard stream's file again would make the two write over each other.
+static FILE *open_log(const char *path) {
+  if (!path || is_open_as(path, stderr)) return stderr;
+  if (strcmp(path, "-") == 0 || is_open_as(path, stdout)) return stdout;
+  FILE *stream = fopen(path, "we");
+  if (!stream) usage_error("cannot write the log '%s': %s", path, strerror(errno));
+  return stream;
+}
+
+int run_program(const Run *run) {
+  const Options *options = run->options;
+  Engine *engine = make_engine(run);
+  Profile *profile = make_profile(run, engine);
+  FILE *stream = open_log(options->log_path);
+  Log *log = listeners_install(profile, &options->listening, stream);
+  if (run->listener) profile_listen(profile, run->listener);
+  if (run->prepare) run->prepare(run, profile);
+  catch_interrupts(engine);
+
+  int status = engine_run(engine, run->source);
+  profile_finish(profile);
+
+  int error = log_finish(log);
+  if (stream != stdout && stream != stderr && fclose(stream) != 0 && !error) error = errno;
+  if (error) complain("cannot write the log: %s", strerror(error));
+  return error && !status ? STATUS_FAILED : status;
+}
+
+pid_t run_in_child(const Run *run) {
+  fflush(NULL);
+  pid_t child = fork();
+  if (child != 0) return child;
+  int status = run_program(run);
+  fflush(NULL);
+  _exit(status);
+}
+
+int finish_output(int status) {
+  if (fflush(stdout) == 0 && !ferror(stdout)) return status;
+  complain("cannot write the output: %s", strerror(errno));
+  return status ? status : STATUS_FAILED;
+}
+
+int command_run(const Options *options) {
+  Options own = *options;
+  own.words = (Words){0};
+  for (int i = 1; i < options->operands.count; i++)
+    words_add(&own.words, options->operands.items[i]);
+  FOR_EACH (word, options->words)
+    words_add(&own.words, *word);
+  return run_program(&(Run){.options = &own, .source = read_program(options->operands.items[0])});
+}

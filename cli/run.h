@@ -1,0 +1,34 @@
+// Runs one program: sets up the engine, the profile, the back end and the listeners from the
+// options. Every command that runs a program does so through here.
+#pragma once
+
+#include "cli/options.h"
+
+#include <sys/types.h>
+
+// Only the options and the source are required. To change options, copy them.
+typedef struct Run {
+  const Options *options;
+  Source *source;
+  FILE *input, *output, *errors; // The program's streams, if not the standard ones.
+  const Inlining *inlining;      // Replaces the one that the options describe.
+  Listener *listener;            // Hears every event, up to EVENT_SHUTDOWN.
+  // Called before the program is loaded, for instance to turn counting on.
+  void (*prepare)(const struct Run *run, Profile *profile);
+} Run;
+
+// Returns the program's status.
+int run_program(const Run *run);
+// The same in a forked process, which exits with that status. Returns -1 if it cannot fork. The
+// listener runs in the child, so it reports through a file or shared memory.
+pid_t run_in_child(const Run *run);
+
+// Both end with a usage error if they cannot.
+Source *read_program(const char *path);
+const Inlining *inlining_from_options(const Options *options);
+
+// Flushes standard output. Returns `status`, or reports a failed write and returns a failure.
+int finish_output(int status);
+
+// trifle FILE [WORDS...]
+int command_run(const Options *options);

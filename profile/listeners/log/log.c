@@ -1,0 +1,213 @@
+#include "profile/listeners/log/log.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <math.h>
+#include <printf.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+enum { SUBJECT_WIDTH = 60, PROPERTY_WIDTH = 20, MAX_ARGUMENTS = 12 };
+
+// Fifteen digits show a double as people wrote it.
+enum { JSON_STYLE = JSON_COMPACT | JSON_REAL_PRECISION(15) };
+
+static int character_count(const char *text) {
+  int count = 0;
+  for (; *text; text++)
+    count += (*text & 0xc0) != 0x80;
+  return count;
+}
+
+const char *pad_text(const char *text, int width) {
+  int missing = width - character_count(text);
+  return format_text("%s%*s", text, missing > 0 ? missing : 0, "");
+}
+
+const char *valid_utf8(const char *text) {
+  static const char replacement[] = "\uFFFD";
+  size_t left = strlen(text), room = left * strlen(replacement);
+  char *copy = allocate_plain(room + 1), *to = copy, *from = (char *)text;
+  iconv_t converter = iconv_open("UTF-8", "UTF-8");
+  while (iconv(converter, &from, &left, &to, &room) == (size_t)-1) {
+    to = stpcpy(to, replacement);
+    room -= strlen(replacement);
+    from++;
+    left--;
+  }
+  iconv_close(converter);
+  *to = '\0';
+  return copy;
+}
+
+json_t *json_text(const char *text) {
+  return json_string(valid_utf8(text));
+}
+
+// One write for each record, after what the program has printed, so that lines stay whole and in
+// order when both go to one place.
+static void log_write(Log *log, const char *text) {
+  fflush(log->profile->engine->output);
+  if ((fputs(text, log->stream) == EOF || fflush(log->stream) != 0) && !log->error)
+    log->error = errno;
+}
+
+static void write_json(Log *log, const char *before, json_t *json, const char *after) {
+  char *text = json_dumps(json, JSON_STYLE);
+  json_decref(json);
+  log_write(log, format_text("%s%s%s", before, text, after));
+  free(text);
+}
+
+Log *log_new(Profile *profile, LogFormat format, FILE *stream) {
+  Log *log = NEW(Log);
+  *log = (Log){.profile = profile, .format = format, .stream = stream};
+  if (format == LOG_JSON)
+    write_json(
+        log, "",
+        json_pack("{ss si ss}", "event", "log", "version", LOG_VERSION, "trifle", TRIFLE_VERSION),
+        "\n");
+  if (format == LOG_TIMELINE)
+    write_json(log, format_text("{\"version\":%d,\"traceEvents\":[\n", LOG_VERSION),
+               json_pack("{ss ss si s{ss}}", "name", "process_name", "ph", "M", "pid", 1, "args",
+                         "name", "trifle"),
+               "\n");
+  return log;
+}
+
+int log_finish(Log *log) {
+  if (log->format == LOG_TIMELINE) log_write(log, "]}\n");
+  return log->error;
+}
+
+void log_timeline_event(Log *log, json_t *event) {
+  json_object_set_new(event, "pid", json_integer(1));
+  write_json(log, ",", event, "\n");
+}
+
+// Control characters in a path or a string would break the line.
+static void append_line(Record *record, const char *text) {
+  for (; *text; text++) {
+    if ((unsigned char)*text >= ' ') {
+      LIST_ADD(record->text, *text);
+      continue;
+    }
+    for (const char *c = *text == '\n' ? "\\n" : format_text("\\x%02x", *text); *c; c++)
+      LIST_ADD(record->text, *c);
+  }
+}
+
+static char *format_list(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
+static char *format_list(const char *format, va_list arguments) {
+  char *text;
+  if (vasprintf(&text, format, arguments) < 0) return format_text("%s", format);
+  char *copy = format_text("%s", text);
+  free(text);
+  return copy;
+}
+
+void log_text(Log *log, const char *format, ...) {
+  if (log->format != LOG_TEXT) return;
+  va_list arguments;
+  va_start(arguments, format);
+  log_write(log, format_text("%s\n", format_list(format, arguments)));
+  va_end(arguments);
+}
+
+static json_t *json_argument(int type, va_list *arguments) {
+  if (type == PA_STRING) return json_text(va_arg(*arguments, const char *));
+  if (type == PA_INT) return json_integer(va_arg(*arguments, int));
+  if (type != PA_DOUBLE) return json_integer(va_arg(*arguments, int64_t));
+  double number = va_arg(*arguments, double);
+  return isfinite(number) ? json_real(number) : json_null();
+}
+
+static void add_fields(json_t *json, const char *keys, const char *format, va_list *arguments) {
+  int types[MAX_ARGUMENTS];
+  size_t count = parse_printf_format(format, MAX_ARGUMENTS, types);
+  for (size_t i = 0; i < count && *keys; i++) {
+    size_t length = strcspn(keys, " ");
+    json_t *value = json_argument(types[i], arguments);
+    if (*keys != '-') json_object_setn(json, keys, length, value);
+    json_decref(value);
+    keys += length + (keys[length] == ' ');
+  }
+}
+
+Record record_new(Log *log, const char *event) {
+  Record record = {.log = log, .event = event};
+  if (log->format == LOG_TEXT) return record;
+  record.json = json_pack("{ss sI}", "event", event, "time_ns", (json_int_t)log->event->time);
+  if (log->event->compilation)
+    record_json(&record, "compilation", json_integer(log->event->compilation->id));
+  return record;
+}
+
+Record record_trace(Log *log, const char *event, int depth, const char *subject) {
+  Record record = record_new(log, event);
+  record_add(&record, "", "[trifle] %-16s %*s%s", event, 2 * depth, "",
+             pad_text(subject, SUBJECT_WIDTH - 2 * depth));
+  if (record.json) record_json(&record, "subject", json_text(subject));
+  record_json(&record, "depth", json_integer(depth));
+  return record;
+}
+
+void record_add(Record *record, const char *keys, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  if (record->json)
+    add_fields(record->json, keys, format, &arguments);
+  else
+    append_line(record, format_list(format, arguments));
+  va_end(arguments);
+}
+
+void record_property(Record *record, const char *label, const char *keys, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  if (record->json) {
+    add_fields(record->json, keys, format, &arguments);
+  } else {
+    const char *value = format_list(format, arguments);
+    int missing = PROPERTY_WIDTH - character_count(label) - character_count(value);
+    append_line(record, format_text("|%s %s%s ", label, pad_text("", missing), value));
+  }
+  va_end(arguments);
+}
+
+void record_json(Record *record, const char *key, json_t *value) {
+  if (record->json) json_object_set(record->json, key, value);
+  json_decref(value);
+}
+
+static void trim_line(Record *record) {
+  while (record->text.count && record->text.items[record->text.count - 1] == ' ')
+    record->text.count--;
+}
+
+void record_block(Record *record, const char *key, const char *text) {
+  if (record->json) {
+    record_json(record, key, json_text(text));
+    return;
+  }
+  trim_line(record);
+  if (record->text.count) LIST_ADD(record->text, '\n');
+  for (; *text; text++)
+    if (*text != '\n' || text[1]) LIST_ADD(record->text, *text);
+}
+
+void record_write(Record *record) {
+  Log *log = record->log;
+  switch (log->format) {
+  case LOG_TEXT:
+    trim_line(record);
+    log_write(log, format_text("%.*s\n", record->text.count, record->text.items));
+    break;
+  case LOG_JSON: write_json(log, "", record->json, "\n"); break;
+  case LOG_TIMELINE:
+    log_timeline_event(log, json_pack("{ss ss ss sf si so}", "name", record->event, "ph", "i", "s",
+                                      "t", "ts", (double)log->event->time / 1e3, "tid", 1, "args",
+                                      record->json));
+    break;
+  }
+}

@@ -1,0 +1,64 @@
+// Where listeners write. A listener describes a record once, and the log writes it as a line of
+// text, a line of JSON, or an instant on the timeline.
+//
+// Each part of a record is a printf format with a JSON key for each of its arguments:
+//
+//   record_property(&record, "ASTSize", "size deep_size", "%5d/%5d", 12, 40);
+//
+// gives `|ASTSize    12/   40 ` in text and `"size": 12, "deep_size": 40` in JSON. Arguments may be
+// integers, doubles and strings. The key "-" keeps an argument out of JSON.
+#pragma once
+
+#include "profile/events.h"
+
+#include <jansson.h>
+
+enum { LOG_VERSION = 1 };
+
+typedef enum LogFormat { LOG_TEXT, LOG_JSON, LOG_TIMELINE } LogFormat;
+
+typedef struct Log {
+  Profile *profile;
+  LogFormat format;
+  FILE *stream;
+  int error;          // The errno of the first write that failed.
+  const Event *event; // The one being reported. Records take their time and compilation from it.
+} Log;
+
+typedef struct Record {
+  Log *log;
+  const char *event;
+  LIST(char) text; // For a text log.
+  json_t *json;    // For the others.
+} Record;
+
+Log *log_new(Profile *profile, LogFormat format, FILE *stream);
+// Completes the format. Returns the errno of the first write that failed, or 0.
+int log_finish(Log *log);
+
+// A line that only a text log has, such as a table's heading.
+void log_text(Log *log, const char *format, ...) PRINTF_LIKE(2, 3);
+// Adds an event to a timeline, and releases it.
+void log_timeline_event(Log *log, json_t *event);
+
+// A record whose line starts empty, such as a table's row.
+Record record_new(Log *log, const char *event);
+// A record whose line starts with "[trifle]", the event and an indented subject.
+Record record_trace(Log *log, const char *event, int depth, const char *subject);
+
+// Adds to the line as it is.
+void record_add(Record *record, const char *keys, const char *format, ...) PRINTF_LIKE(3, 4);
+// Adds "|label value ".
+void record_property(Record *record, const char *label, const char *keys, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+// Adds to JSON alone what the line shows some other way. Takes over the value.
+void record_json(Record *record, const char *key, json_t *value);
+// Adds a text of several lines, which a text log shows below the record's line.
+void record_block(Record *record, const char *key, const char *text);
+void record_write(Record *record);
+
+// A text with spaces after it to fill `width` characters.
+const char *pad_text(const char *text, int width);
+// A copy in which bytes that are not UTF-8, as in some paths, have become U+FFFD.
+const char *valid_utf8(const char *text);
+json_t *json_text(const char *text);
