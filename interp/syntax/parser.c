@@ -4,7 +4,7 @@
 #include "interp/syntax/parser.h"
 
 #include "interp/error.h"
-#include "interp/syntax/assignments.h"
+#include "interp/syntax/names/assignments.h"
 #include "interp/syntax/reader.h"
 
 static void parse_statement(Reader *reader);

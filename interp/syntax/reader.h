@@ -3,7 +3,7 @@
 #pragma once
 
 #include "interp/syntax/mistakes.h"
-#include "interp/syntax/scope.h"
+#include "interp/syntax/names/scope.h"
 
 #include <setjmp.h>
 

@@ -1,7 +1,7 @@
 // One walk in evaluation order keeps the set of slots that every path so far has assigned. Copying
 // that set at each branch would take quadratic time, so a trail records what was added, and
 // leaving a branch undoes its part of the trail.
-#include "interp/syntax/assignments.h"
+#include "interp/syntax/names/assignments.h"
 
 typedef struct Analysis {
   Target *target;

@@ -1,7 +1,7 @@
 // A name that is assigned directly in a block is a variable of the whole block, unless it is in
 // scope already. So each block is walked twice: to declare its variables, then to resolve its
 // names. Nothing is ever shadowed, so a name needs only one slot at a time.
-#include "interp/syntax/scope.h"
+#include "interp/syntax/names/scope.h"
 
 #include "interp/engine.h"
 
