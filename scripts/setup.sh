@@ -5,7 +5,7 @@
 # shellcheck disable=SC2034  # Used by the scripts that read this one.
 build_packages=(
   gcc libc6-dev binutils cmake ninja-build
-  libgccjit-12-dev libgc-dev libgmp-dev libjansson-dev uthash-dev
+  libgccjit-12-dev libgc-dev libgmp-dev libjansson-dev libunistring-dev uthash-dev
 )
 
 # Runs a command, and shows its output only if it fails.
