@@ -70,6 +70,17 @@ typedef struct Builtin {
 
 extern const Builtin builtins[BUILTIN_COUNT];
 
-#define X(id, ...) Value builtin_##id(Engine *engine, const Value *arguments);
+// The head of a builtin's function. Its body sees `engine` and `arguments`.
+#define DEFINE_BUILTIN(id)                                   \
+  Value builtin_##id(Engine *engine __attribute__((unused)), \
+                     const Value *arguments __attribute__((unused)))
+
+#define X(id, ...) DEFINE_BUILTIN(id);
 BUILTINS(X)
 #undef X
+
+// Writes out what println() has buffered. Returns null, or fails.
+Value flush_output(Engine *engine);
+
+// Fails with the type error for a builtin's arguments.
+Value refuse_arguments(Engine *engine, BuiltinId id, const Value *arguments);

@@ -56,7 +56,7 @@ struct Engine {
   Hooks hooks;
   struct Profile *profile; // Belongs to whoever set the hooks.
 
-  struct Symbols *symbols;
+  struct Dictionary *symbols;
   Value characters[ASCII_COUNT]; // The one-character symbols.
   Shapes *shapes;
   struct FunctionEntry *function_table;
@@ -65,6 +65,7 @@ struct Engine {
   LIST(Function *) shutdown_hooks;
 
   FILE *input, *output, *errors;
+  bool has_read_input, has_read_carriage_return;
   char **words; // For arguments().
   int word_count;
 

@@ -28,8 +28,11 @@ typedef struct Error {
 // These set the engine's error, with an empty trace, and return VALUE_FAILED.
 Value fail(Engine *engine, const char *format, ...) PRINTF_LIKE(2, 3);
 Value fail_operator(Engine *engine, const char *symbol, const Value *operands, int count);
+Value fail_arguments(Engine *engine, const char *builtin, const Value *arguments, int count);
+Value fail_undefined_property(Engine *engine, Value receiver, Value key);
 Value fail_undefined_function(Engine *engine, Value callee);
 Value fail_interrupted(Engine *engine);
+Value fail_by_exiting(Engine *engine, int status);
 
 // Adds the interpreted frames from `frame` outwards to the trace, up to the first whose site is
 // NULL, and jumps to the innermost catch_failure(). With no frame, only jumps.

@@ -9,6 +9,8 @@
 
 #include "interp/values/value.h"
 
+#include <stdarg.h>
+
 enum { GRANULE = 16, MAX_SMALL_CELL = 256 };
 
 // Free cells by size in granules, chained through their first word. Compiled code pops them too.
@@ -19,13 +21,15 @@ typedef struct FreeLists {
 
 extern FreeLists free_lists;
 
+// Names the high end of the stack that the caller now runs on.
+void heap_use_stack(void *top);
 // Starts the collector, once; later calls do nothing.
 void heap_start(void);
 void heap_set_limit(size_t bytes);
 // Collects far more often than needed, to expose a reference that the collector cannot see.
 void heap_stress(void);
-// The handler must not return. Gives back the previous one.
-typedef void (*ExhaustionHandler)(void);
+// The handler gets a lasting message, and must not return. Gives back the previous one.
+typedef void (*ExhaustionHandler)(const char *message);
 ExhaustionHandler heap_on_exhaustion(ExhaustionHandler handler);
 
 // Zeroed memory that may hold references.
@@ -63,6 +67,7 @@ static inline void *allocate_small_plain(size_t size) {
 
 // printf into collected memory.
 char *format_text(const char *format, ...) PRINTF_LIKE(1, 2);
+char *format_text_list(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
 
 // A growable list in collected memory; all zero is the empty list.
 #define LIST(type) \

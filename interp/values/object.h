@@ -67,3 +67,9 @@ Value read_property(Engine *engine, Value receiver, String *name);
 Value write_property(Engine *engine, Value receiver, String *name, Value value);
 Value read_index(Engine *engine, Value receiver, Value key);
 Value write_index(Engine *engine, Value receiver, Value key, Value value);
+
+// VALUE_TRUE or VALUE_FALSE. Fails if `key` cannot be a key.
+Value object_has(Engine *engine, Object *object, Value key);
+size_t object_length(Engine *engine, Object *object);
+// The keys as strings: non-negative integers ascending, then the rest in insertion order.
+Value object_keys(Engine *engine, Object *object);

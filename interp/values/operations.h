@@ -14,7 +14,16 @@ Value unary_operation(Engine *engine, NodeKind kind, Value operand);
 // past the limit on an integer's size.
 Value parse_number(Engine *engine, const char *text, size_t size);
 
+#define TYPES(X) X(Number) X(String) X(Boolean) X(NULL) X(Function) X(Object) X(Array)
+
+enum { TYPE_STEP = 8 };
+
+// Null for a type.
+Value type_of(Value value);
+
 // The display text, as a string. Fails if it is past the limit on a string's size.
 Value display(Engine *engine, Value value);
+// The display text, cut short if it is too long for a message.
+const char *display_briefly(Engine *engine, Value value);
 // A value as a message shows it, such as `Number 5` or `String "a"`.
 const char *describe_value(Engine *engine, Value value);

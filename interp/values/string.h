@@ -22,13 +22,25 @@ static inline String *as_string(Value value) {
   return as_cell(value);
 }
 
+// Each byte that is not part of valid UTF-8 becomes U+FFFD.
 String *string_new(const char *bytes, size_t size);
 String *intern(Engine *engine, const char *bytes, size_t size);
+// The symbol with the same text, or NULL if there is none.
+String *find_symbol(Engine *engine, String *string);
+
+static inline Value string_value(const char *text) {
+  return from_cell(string_new(text, strlen(text)));
+}
 
 const char *string_bytes(String *string);
 // A NUL-terminated copy.
 const char *string_text(String *string);
 bool strings_equal(String *left, String *right);
+// These count characters, and trust their indexes.
+String *string_slice(String *string, uint32_t from, uint32_t to);
+uint32_t string_code_at(String *string, uint32_t index);
+
+Value fail_string_size(Engine *engine);
 
 // These three take and give Values, so that compiled code can call them directly.
 

@@ -1,0 +1,99 @@
+// Builtins on objects, arrays and strings.
+#include "interp/builtins.h"
+#include "interp/engine.h"
+#include "interp/values/array.h"
+#include "interp/values/numbers/integer.h"
+#include "interp/values/operations.h"
+
+// For a new() that no call site has sized.
+enum { DEFAULT_OBJECT_CAPACITY = 3 };
+
+DEFINE_BUILTIN(new) {
+  if (arguments[0] != VALUE_NULL) return fail_undefined_function(engine, arguments[0]);
+  return object_new(DEFAULT_OBJECT_CAPACITY, 0);
+}
+
+DEFINE_BUILTIN(has) {
+  if (!is_object(arguments[0])) return refuse_arguments(engine, BUILTIN_has, arguments);
+  return object_has(engine, as_object(arguments[0]), arguments[1]);
+}
+
+DEFINE_BUILTIN(keys) {
+  if (!is_object(arguments[0])) return refuse_arguments(engine, BUILTIN_keys, arguments);
+  return object_keys(engine, as_object(arguments[0]));
+}
+
+DEFINE_BUILTIN(length) {
+  Value value = arguments[0];
+  if (is_string(value)) return from_int(as_string(value)->length);
+  if (is_array(value)) return as_array(value)->size;
+  if (is_object(value)) return from_int((int64_t)object_length(engine, as_object(value)));
+  return refuse_arguments(engine, BUILTIN_length, arguments);
+}
+
+DEFINE_BUILTIN(has_size) {
+  return from_bool(is_array(arguments[0]));
+}
+
+DEFINE_BUILTIN(get_size) {
+  if (!is_array(arguments[0])) return fail(engine, "Element is not a valid array.");
+  return as_array(arguments[0])->size;
+}
+
+DEFINE_BUILTIN(new_array) {
+  Value size = arguments[0], fill = arguments[1];
+  if (!is_integer(size)) return refuse_arguments(engine, BUILTIN_new_array, arguments);
+  if (integer_compare(size, from_int(0)) < 0)
+    return fail(engine, "Negative array size: %s", display_briefly(engine, size));
+  if (!is_int(size) || as_int(size) > MAX_ARRAY_SIZE) return fail_array_size(engine);
+  Array *array = array_new((size_t)as_int(size));
+  Value *elements = array->elements;
+  // Fresh memory already holds the integer 0.
+  for (int64_t i = 0; fill != from_int(0) && i < as_int(size); i++)
+    elements[i] = fill;
+  return from_cell(array);
+}
+
+DEFINE_BUILTIN(push) {
+  if (!is_array(arguments[0])) return refuse_arguments(engine, BUILTIN_push, arguments);
+  return array_push(engine, arguments[0], arguments[1]);
+}
+
+DEFINE_BUILTIN(pop) {
+  if (!is_array(arguments[0])) return refuse_arguments(engine, BUILTIN_pop, arguments);
+  Array *array = as_array(arguments[0]);
+  if (array->size == from_int(0)) return fail(engine, "Cannot pop from an empty array");
+  array->size -= from_int(1);
+  Value *last = &array->elements[as_int(array->size)], element = *last;
+  *last = from_int(0); // Or the collector would keep it.
+  return element;
+}
+
+static bool is_below(Value index, uint32_t limit) {
+  return is_int(index) && index < from_int(limit);
+}
+
+DEFINE_BUILTIN(char_code) {
+  Value index = arguments[1];
+  if (!is_string(arguments[0]) || !is_integer(index))
+    return refuse_arguments(engine, BUILTIN_char_code, arguments);
+  String *string = as_string(arguments[0]);
+  if (!is_below(index, string->length))
+    return fail_index(engine, index, "a string", string->length);
+  return from_int(string_code_at(string, (uint32_t)as_int(index)));
+}
+
+DEFINE_BUILTIN(substring) {
+  Value from = arguments[1], to = arguments[2];
+  if (!is_string(arguments[0]) || !is_integer(from) || !is_integer(to))
+    return refuse_arguments(engine, BUILTIN_substring, arguments);
+  String *string = as_string(arguments[0]);
+  if (!is_below(from, string->length + 1) || !is_below(to, string->length + 1) || from > to)
+    return fail(engine, "Indexes %s to %s are out of range for a string of size %u",
+                display_briefly(engine, from), display_briefly(engine, to), string->length);
+  if (to - from == from_int(1)) {
+    uint32_t code = string_code_at(string, (uint32_t)as_int(from));
+    if (code < ASCII_COUNT) return engine->characters[code];
+  }
+  return from_cell(string_slice(string, (uint32_t)as_int(from), (uint32_t)as_int(to)));
+}

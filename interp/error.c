@@ -1,0 +1,133 @@
+// Setting the engine's error, and carrying it up the stack.
+#include "interp/engine.h"
+#include "interp/suggest.h"
+#include "interp/trace.h"
+#include "interp/values/array.h"
+#include "interp/values/operations.h"
+
+enum { INTERRUPT_STATUS = 128 + SIGINT, MAX_SUGGESTED_KEYS = 10000 };
+
+#define TYPE_ERROR "Type error"
+
+static Value end_run(Engine *engine, Ending ending, int status, const char *message) {
+  engine->error = (Error){.ending = ending, .status = status, .message = message};
+  return VALUE_FAILED;
+}
+
+Value fail(Engine *engine, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  const char *message = format_text_list(format, arguments);
+  va_end(arguments);
+  return end_run(engine, ENDING_ERROR, 1, message);
+}
+
+Value fail_interrupted(Engine *engine) {
+  return end_run(engine, ENDING_INTERRUPT, INTERRUPT_STATUS, "Interrupted");
+}
+
+Value fail_by_exiting(Engine *engine, int status) {
+  return end_run(engine, ENDING_EXIT, status, "Exited");
+}
+
+Value fail_arguments(Engine *engine, const char *builtin, const Value *arguments, int count) {
+  const char *list = "";
+  for (int i = 0; i < count; i++)
+    list = format_text("%s%s%s", list, i ? ", " : "", describe_value(engine, arguments[i]));
+  return fail(engine, TYPE_ERROR ": operation \"%s\" not defined for %s", builtin, list);
+}
+
+Value fail_operator(Engine *engine, const char *symbol, const Value *operands, int count) {
+  fail_arguments(engine, symbol, operands, count);
+  engine->error.is_operator_error = true;
+  return VALUE_FAILED;
+}
+
+typedef LIST(const char *) Names;
+
+static Value fail_undefined(Engine *engine, const char *what, Value wanted, Names known) {
+  const char *name = display_briefly(engine, wanted);
+  const char *near = nearest_name(name, known.items, known.count);
+  if (!near) return fail(engine, "Undefined %s: %s", what, name);
+  return fail(engine, "Undefined %s: %s\nDid you mean %s?", what, name, near);
+}
+
+static bool is_defined(const Function *function) {
+  return function->target->body || function->target->builtin;
+}
+
+Value fail_undefined_function(Engine *engine, Value callee) {
+  Names known = {0};
+  if (is_function(callee) && !is_defined(as_function(callee)))
+    FOR_EACH (function, engine->functions)
+      if (is_defined(*function)) LIST_ADD(known, string_text((*function)->name));
+  return fail_undefined(engine, "function", callee, known);
+}
+
+Value fail_undefined_property(Engine *engine, Value receiver, Value key) {
+  Names known = {0};
+  if (is_object(receiver) && is_string(key) &&
+      object_length(engine, as_object(receiver)) <= MAX_SUGGESTED_KEYS) {
+    const Array *keys = as_array(object_keys(engine, as_object(receiver)));
+    for (int64_t i = 0; i < as_int(keys->size); i++)
+      LIST_ADD(known, display_briefly(engine, keys->elements[i]));
+  }
+  return fail_undefined(engine, "property", key, known);
+}
+
+static void place_operator_error(Error *error, Source *source, const Node *node) {
+  Position position = source_position(source, node->position);
+  error->message = format_text(TYPE_ERROR " at %s line %d col %d%s", source->name, position.line,
+                               position.column, error->message + strlen(TYPE_ERROR));
+  error->is_operator_error = false;
+}
+
+_Noreturn void throw_failure(Engine *engine, Frame *frame, Node *node) {
+  Error *error = &engine->error;
+  for (; frame && node && error->ending == ENDING_ERROR; frame = frame->caller) {
+    if (error->is_operator_error) place_operator_error(error, frame->target->source, node);
+    trace_add(&error->trace, (TraceEntry){frame->target, node});
+    node = frame->site;
+  }
+  longjmp(*engine->catcher, 1);
+}
+
+// The heap belongs to the process. Its exhaustion is the error of whichever engine is running.
+static Engine *running_engine;
+
+static void throw_exhaustion(const char *message) {
+  end_run(running_engine, ENDING_ERROR, 1, message);
+  throw_failure(running_engine, NULL, NULL);
+}
+
+// Apart, so that no variable of the caller lives across setjmp().
+__attribute__((noinline)) static Value attempt(Engine *engine, Value (*action)(void *context),
+                                               void *context) {
+  jmp_buf catcher;
+  engine->catcher = &catcher;
+  if (setjmp(catcher)) return VALUE_FAILED;
+  return action(context);
+}
+
+Value catch_failure(Engine *engine, Value (*action)(void *context), void *context) {
+  jmp_buf *outer_catcher = engine->catcher;
+  Frame *top_frame = engine->top_frame;
+  int depth = engine->depth;
+  Engine *outer_engine = running_engine;
+  ExhaustionHandler outer_handler = heap_on_exhaustion(throw_exhaustion);
+  running_engine = engine;
+
+  Value result = attempt(engine, action, context);
+
+  running_engine = outer_engine;
+  heap_on_exhaustion(outer_handler);
+  engine->depth = depth;
+  engine->top_frame = top_frame;
+  engine->catcher = outer_catcher;
+  return result;
+}
+
+void print_error(Engine *engine, FILE *stream) {
+  fprintf(stream, "%s\n", engine->error.message);
+  if (engine->error.trace) trace_print(engine->error.trace, stream);
+}

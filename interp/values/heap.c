@@ -1,0 +1,199 @@
+// bdwgc marks and sweeps; this file decides when.
+//
+// Each collection is followed by a budget of bytes to allocate before the next. The budget grows
+// with what survived, so the cost of marking stays in proportion to the allocation that caused it.
+#include "interp/values/heap.h"
+
+#define GC_THREADS
+#define GC_NO_THREAD_REDIRECTS
+#include <gc/gc.h>
+#include <gc/gc_inline.h>
+#include <gc/gc_mark.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#define MEGABYTE ((size_t)1 << 20)
+#define LARGEST_DEFAULT_LIMIT (4096 * MEGABYTE)
+
+enum {
+  // A small heap stays in the processor's cache. It may grow to several times what is live, up to
+  // a point; past that it only doubles.
+  SMALLEST_BUDGET = 2 * MEGABYTE,
+  GENEROUS_BUDGET = 24 * MEGABYTE,
+  GENEROUS_FACTOR = 8,
+  STRESS_DIVISOR = 32,
+  // A full heap that frees less than this share of itself would do little but collect.
+  USEFUL_SHARE = 16,
+  // Room past the limit to report that it was reached, and to run the shutdown hooks.
+  GRACE = 8 * MEGABYTE,
+  REFILL_BYTES = 4096, // The collector hands out about one block at a time.
+};
+
+// The lists are no roots. A collection empties them, and so takes back their cells.
+FreeLists free_lists;
+
+static struct {
+  bool is_started, is_stressed;
+  char *stack_top;
+  size_t limit;
+  ptrdiff_t budget;
+  ExhaustionHandler on_exhaustion;
+  char message[128];
+} heap;
+
+static void *set_stack_top(void *top) {
+  GC_set_stackbottom(NULL, &(struct GC_stack_base){.mem_base = top});
+  return NULL;
+}
+
+void heap_use_stack(void *top) {
+  heap.stack_top = top;
+  if (heap.is_started)
+    GC_call_with_alloc_lock(set_stack_top, top);
+  else
+    set_stack_top(top);
+}
+
+static size_t default_limit(void) {
+  size_t memory = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+  return MIN(LARGEST_DEFAULT_LIMIT, memory / 2);
+}
+
+void heap_start(void) {
+  if (heap.is_started) return;
+  heap.is_started = true;
+  GC_set_all_interior_pointers(0);
+  GC_set_no_dls(1);
+  GC_set_markers_count(1);
+  GC_set_dont_precollect(1);
+  GC_set_warn_proc(GC_ignore_warn_proc);
+  GC_init();
+  GC_set_disable_automatic_collection(1);
+  GC_register_displacement(TAG_CELL);
+  heap_set_limit(heap.limit ? heap.limit : default_limit());
+  heap.budget = heap.is_stressed ? 0 : SMALLEST_BUDGET;
+}
+
+void heap_set_limit(size_t bytes) {
+  heap.limit = bytes;
+  GC_set_max_heap_size(bytes);
+}
+
+void heap_stress(void) {
+  heap.is_stressed = true;
+  heap.budget = 0;
+}
+
+ExhaustionHandler heap_on_exhaustion(ExhaustionHandler handler) {
+  ExhaustionHandler previous = heap.on_exhaustion;
+  heap.on_exhaustion = handler;
+  return previous;
+}
+
+static size_t bytes_in_use(void) {
+  return GC_get_heap_size() - GC_get_free_bytes();
+}
+
+static void collect(void) {
+  free_lists = (FreeLists){0};
+  GC_gcollect();
+  size_t stack = heap.stack_top ? (size_t)(heap.stack_top - (char *)__builtin_frame_address(0)) : 0;
+  size_t live = bytes_in_use() + stack;
+  size_t budget = MAX(live, MIN(MAX(live * GENEROUS_FACTOR, SMALLEST_BUDGET), GENEROUS_BUDGET));
+  heap.budget = (ptrdiff_t)(heap.is_stressed ? live / STRESS_DIVISOR : budget);
+}
+
+static _Noreturn void exhaust(void) {
+  bool is_small = heap.limit < MEGABYTE;
+  snprintf(heap.message, sizeof heap.message,
+           "Resource exhausted: Out of memory (the heap's limit is %zu %s; see --max-heap)",
+           heap.limit >> (is_small ? 10 : 20), is_small ? "KB" : "MB");
+  GC_set_max_heap_size(heap.limit + GRACE);
+  if (heap.on_exhaustion) heap.on_exhaustion(heap.message);
+  fflush(stdout);
+  fprintf(stderr, "%s\n", heap.message);
+  exit(1);
+}
+
+// `take` asks the collector for memory, and gives NULL if the heap cannot grow.
+static void *obtain(void *(*take)(size_t size, int kind), size_t size, int kind, size_t cost) {
+  if (heap.budget <= 0) collect();
+  void *memory = take(size, kind);
+  if (UNLIKELY(!memory)) {
+    collect();
+    size_t whole = GC_get_heap_size() + GC_get_unmapped_bytes();
+    if (whole - bytes_in_use() < whole / USEFUL_SHARE || !(memory = take(size, kind))) exhaust();
+  }
+  heap.budget -= (ptrdiff_t)cost;
+  return memory;
+}
+
+static void *take_chain(size_t size, int kind) {
+  void *chain;
+  GC_generic_malloc_many(size, kind, &chain);
+  return chain;
+}
+
+void *refill_scanned(size_t granules) {
+  return obtain(take_chain, granules * GRANULE, GC_I_NORMAL, REFILL_BYTES);
+}
+
+void *refill_plain(size_t granules) {
+  return obtain(take_chain, granules * GRANULE, GC_I_PTRFREE, REFILL_BYTES);
+}
+
+void *allocate(size_t size) {
+  if (size > MAX_SMALL_CELL) return obtain(GC_generic_malloc, size, GC_I_NORMAL, size);
+  void **cell = allocate_small(size ? size : 1);
+  *cell = NULL;
+  return cell;
+}
+
+void *allocate_plain(size_t size) {
+  if (size > MAX_SMALL_CELL) return obtain(GC_generic_malloc, size, GC_I_PTRFREE, size);
+  return allocate_small_plain(size ? size : 1);
+}
+
+void *allocate_root(size_t size) {
+  char *root =
+      mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_32BIT, -1, 0);
+  if (root == MAP_FAILED) exhaust();
+  GC_add_roots(root, root + size);
+  return root;
+}
+
+void release_root(void *root, size_t size) {
+  GC_remove_roots(root, (char *)root + size);
+  munmap(root, size);
+}
+
+char *format_text(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *text = format_text_list(format, arguments);
+  va_end(arguments);
+  return text;
+}
+
+char *format_text_list(const char *format, va_list arguments) {
+  va_list measured;
+  va_copy(measured, arguments);
+  size_t size = (size_t)vsnprintf(NULL, 0, format, measured) + 1;
+  va_end(measured);
+  char *text = allocate_plain(size);
+  vsnprintf(text, size, format, arguments);
+  return text;
+}
+
+void *grow_list(void *items, int *capacity, size_t item_size) {
+  if (*capacity > INT32_MAX / 2) exhaust();
+  int larger = *capacity ? *capacity * 2 : 4;
+  void *grown = allocate((size_t)larger * item_size);
+  if (*capacity) memcpy(grown, items, (size_t)*capacity * item_size);
+  *capacity = larger;
+  return grown;
+}

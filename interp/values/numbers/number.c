@@ -1,0 +1,105 @@
+// Numbers to and from text. The C library does the rounding both ways.
+#include "interp/values/numbers/number.h"
+
+#include "interp/values/heap.h"
+#include "interp/values/operations.h"
+
+#include <ctype.h>
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { FIRST_PLAIN_EXPONENT = -4, LAST_PLAIN_EXPONENT = 15, FLOAT_TEXT_SIZE = 48 };
+
+Value box_float(double number) {
+  BoxedFloat *box = allocate_small_plain(sizeof(BoxedFloat));
+  *box = (BoxedFloat){SHAPE_BOXED_FLOAT, number};
+  return from_cell(box);
+}
+
+// Writes "d.ddde+xx" with `count` digits, and tells whether that reads back as the number.
+static bool write_digits(char *text, double number, int count) {
+  snprintf(text, FLOAT_TEXT_SIZE, "%#.*e", count - 1, number);
+  if (count == DBL_DECIMAL_DIG || strtod(text, NULL) == number) return true;
+  // Floats lie twice as far apart above a power of two as below it. There the nearest decimal may
+  // miss while the next one up hits.
+  char *last = &text[count];
+  if (frexp(number, &(int){0}) != 0.5 || count == 1 || *last == '9') return false;
+  ++*last;
+  return strtod(text, NULL) == number;
+}
+
+// Gives the digits of a finite, non-negative number, and the exponent of the first.
+static int shortest_digits(double number, char *digits) {
+  // DBL_DIG digits always survive in a normal float, so any shorter text shows as trailing zeros.
+  int count = isnormal(number) ? DBL_DIG : 1;
+  while (!write_digits(digits, number, count))
+    count++;
+  int exponent = (int)strtol(&digits[count + 2], NULL, 10);
+  memmove(digits + 1, digits + 2, (size_t)count - 1);
+  while (count > 1 && digits[count - 1] == '0')
+    count--;
+  digits[count] = '\0';
+  return exponent;
+}
+
+String *float_text(double number) {
+  static const char zeros[] = "000000000000000";
+  if (isnan(number)) return as_string(string_value("NaN"));
+  if (isinf(number)) return as_string(string_value(number < 0 ? "-Infinity" : "Infinity"));
+  char digits[FLOAT_TEXT_SIZE], text[2 * FLOAT_TEXT_SIZE];
+  int exponent = shortest_digits(fabs(number), digits), count = (int)strlen(digits);
+  const char *sign = signbit(number) ? "-" : "";
+  if (exponent < FIRST_PLAIN_EXPONENT || exponent > LAST_PLAIN_EXPONENT)
+    snprintf(text, sizeof text, "%s%c%s%se%+03d", sign, digits[0], count > 1 ? "." : "", digits + 1,
+             exponent);
+  else if (exponent < 0)
+    snprintf(text, sizeof text, "%s0.%.*s%s", sign, -exponent - 1, zeros, digits);
+  else if (exponent + 1 >= count)
+    snprintf(text, sizeof text, "%s%s%.*s.0", sign, digits, exponent + 1 - count, zeros);
+  else
+    snprintf(text, sizeof text, "%s%.*s.%s", sign, exponent + 1, digits, digits + exponent + 1);
+  return as_string(string_value(text));
+}
+
+// Each of these moves `*at` past what it names, and tells whether that was there.
+
+static bool skip_digits(const char **at, const char *end) {
+  const char *start = *at;
+  while (*at < end && isdigit((unsigned char)**at))
+    ++*at;
+  return *at > start;
+}
+
+static bool skip_either(const char **at, const char *end, char first, char second) {
+  if (*at == end || (**at != first && **at != second)) return false;
+  ++*at;
+  return true;
+}
+
+Value parse_number(Engine *engine, const char *text, size_t size) {
+  const char *at = text;
+  skip_digits(&at, text + size);
+  if (at == text + size) return integer_parse(engine, text, size);
+  return from_float(strtod(string_text(string_new(text, size)), NULL));
+}
+
+static bool is_numeral(const char *at, const char *end) {
+  if (!skip_digits(&at, end)) return false;
+  if (skip_either(&at, end, '.', '.') && !skip_digits(&at, end)) return false;
+  if (skip_either(&at, end, 'e', 'E')) {
+    skip_either(&at, end, '+', '-');
+    if (!skip_digits(&at, end)) return false;
+  }
+  return at == end;
+}
+
+Value text_to_number(Engine *engine, String *text) {
+  const char *at = string_bytes(text), *end = at + text->size;
+  bool is_negative = skip_either(&at, end, '+', '-') && at[-1] == '-';
+  if (!is_numeral(at, end)) return VALUE_NULL;
+  Value number = parse_number(engine, at, (size_t)(end - at));
+  if (!is_negative || number == VALUE_FAILED) return number;
+  return unary_operation(engine, NODE_NEGATE, number);
+}

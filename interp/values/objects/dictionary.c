@@ -1,0 +1,34 @@
+// Adding to a dictionary; see dictionary.h.
+#include "interp/values/objects/dictionary.h"
+
+enum { FIRST_BUCKET_COUNT = 8, BUCKETS_PER_ENTRY = 2 };
+
+static void place(Dictionary *dictionary, Bucket bucket) {
+  uint32_t at = bucket.hash;
+  while (dictionary->buckets[at & dictionary->mask].number)
+    at++;
+  dictionary->buckets[at & dictionary->mask] = bucket;
+}
+
+static void resize(Dictionary *dictionary, size_t count) {
+  Dictionary old = *dictionary;
+  dictionary->buckets = memset(allocate_plain(count * sizeof(Bucket)), 0, count * sizeof(Bucket));
+  dictionary->mask = (uint32_t)(count - 1);
+  for (size_t i = 0; old.buckets && i <= old.mask; i++)
+    if (old.buckets[i].number) place(dictionary, old.buckets[i]);
+}
+
+Dictionary *dictionary_new(void) {
+  Dictionary *dictionary = NEW(Dictionary);
+  resize(dictionary, FIRST_BUCKET_COUNT);
+  return dictionary;
+}
+
+Value *dictionary_add(Dictionary *dictionary, Value key, Value value) {
+  uint32_t hash = key_hash(key), count = (uint32_t)dictionary->entries.count;
+  if (count > dictionary->mask / BUCKETS_PER_ENTRY)
+    resize(dictionary, ((size_t)dictionary->mask + 1) * 2);
+  LIST_ADD(dictionary->entries, (DictionaryEntry){key, value});
+  place(dictionary, (Bucket){hash, count + 1});
+  return &dictionary->entries.items[count].value;
+}

@@ -1,0 +1,148 @@
+// What reading, writing and listing properties mean.
+//
+// The language says that every key is its display text. Integers skip the text, so a string that
+// spells one must turn into it.
+#include "interp/values/numbers/integer.h"
+#include "interp/values/objects/storage.h"
+#include "interp/values/operations.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+enum { MAX_SMALL_INT_DIGITS = 19 };
+
+// Whether the text is a non-negative integer, as display() would write it.
+static bool spells_natural(const char *text, size_t size) {
+  if (!size || (text[0] == '0' && size > 1)) return false;
+  for (size_t i = 0; i < size; i++)
+    if (!isdigit((unsigned char)text[i])) return false;
+  return true;
+}
+
+static Value string_to_key(String *string) {
+  if (!string->size || string->size > MAX_SMALL_INT_DIGITS + 1) return from_cell(string);
+  bool is_negative = string->bytes[0] == '-';
+  const char *digits = string->bytes + is_negative;
+  size_t size = string->size - is_negative;
+  if (size > MAX_SMALL_INT_DIGITS || !spells_natural(digits, size)) return from_cell(string);
+  uint64_t number = 0;
+  for (size_t i = 0; i < size; i++)
+    number = number * 10 + (uint64_t)(digits[i] - '0');
+  if (number > (uint64_t)SMALL_INT_MAX + is_negative || (is_negative && !number))
+    return from_cell(string);
+  return from_int(is_negative ? -(int64_t)number : (int64_t)number);
+}
+
+static Value to_key(Engine *engine, Value value) {
+  if (is_int(value)) return value;
+  if (is_string(value)) return string_to_key(as_string(value));
+  if (is_object(value) || is_array(value) || is_float(value))
+    return fail(engine, "Invalid property key: %s", display_briefly(engine, value));
+  return display(engine, value);
+}
+
+static inline Value *find_named(Engine *engine, Object *object, String *name) {
+  Location location = shape_find(engine, object->shape, name);
+  if (location.slot >= 0) return object_field(object, location);
+  Dictionary *dictionary = object_dictionary(engine, object);
+  return dictionary ? dictionary_find(dictionary, from_cell(name)) : NULL;
+}
+
+Value read_property(Engine *engine, Value receiver, String *name) {
+  Value *place = is_object(receiver) ? find_named(engine, as_object(receiver), name) : NULL;
+  return place ? *place : fail_undefined_property(engine, receiver, from_cell(name));
+}
+
+Value write_property(Engine *engine, Value receiver, String *name, Value value) {
+  if (!is_object(receiver)) return fail_undefined_property(engine, receiver, from_cell(name));
+  Value *place = find_named(engine, as_object(receiver), name);
+  return place ? *place = value : object_add_named(engine, as_object(receiver), name, value);
+}
+
+// Reads if `value` is VALUE_UNSET, and otherwise writes.
+__attribute__((noinline)) static Value access_index(Engine *engine, Value receiver, Value index,
+                                                    Value value) {
+  Value *place;
+  if (is_array(receiver)) {
+    Array *array = as_array(receiver);
+    if (!is_int(index) || index >= array->size)
+      return fail_index(engine, index, "an array", as_int(array->size));
+    place = &array->elements[as_int(index)];
+  } else {
+    if (!is_object(receiver)) return fail_undefined_property(engine, receiver, index);
+    Value key = to_key(engine, index);
+    if (key == VALUE_FAILED) return key;
+    place = object_find(engine, as_object(receiver), key);
+    if (!place && value == VALUE_UNSET) return fail_undefined_property(engine, receiver, key);
+    if (!place) return object_add_computed(engine, as_object(receiver), key, value);
+  }
+  return value == VALUE_UNSET ? *place : (*place = value);
+}
+
+// The common computed key: a tiny string that is already in the dictionary. It cannot spell an
+// integer, or it would not be there.
+ALWAYS_INLINE Value *find_word(const Engine *engine, Value receiver, Value key) {
+  if (!is_string(key) || as_string(key)->size > MAX_TINY_SIZE || !is_object(receiver)) return NULL;
+  const Dictionary *dictionary = object_dictionary(engine, as_object(receiver));
+  return dictionary ? dictionary_find(dictionary, key) : NULL;
+}
+
+Value read_index(Engine *engine, Value receiver, Value key) {
+  const Value *place = find_word(engine, receiver, key);
+  return place ? *place : access_index(engine, receiver, key, VALUE_UNSET);
+}
+
+Value write_index(Engine *engine, Value receiver, Value key, Value value) {
+  Value *place = find_word(engine, receiver, key);
+  return place ? *place = value : access_index(engine, receiver, key, value);
+}
+
+Value object_has(Engine *engine, Object *object, Value key) {
+  key = to_key(engine, key);
+  return key == VALUE_FAILED ? key : from_bool(object_find(engine, object, key));
+}
+
+static bool is_natural_key(Value key) {
+  if (is_int(key)) return as_int(key) >= 0;
+  return spells_natural(string_bytes(as_string(key)), as_string(key)->size);
+}
+
+// A natural number that is still a string is past all small integers.
+static int compare_natural_keys(const void *first, const void *second) {
+  Value left = *(const Value *)first, right = *(const Value *)second;
+  if (is_int(left) != is_int(right)) return is_int(left) ? -1 : 1;
+  if (is_int(left)) return (left > right) - (left < right);
+  const String *one = as_string(left), *other = as_string(right);
+  if (one->size != other->size) return one->size < other->size ? -1 : 1;
+  return memcmp(one->bytes, other->bytes, one->size);
+}
+
+// Each of these writes keys at `next`, and returns the place after them.
+
+static Value *list_elements(const Elements *elements, Value *next) {
+  for (int64_t i = 0; elements && i < as_int(elements->array.size); i++)
+    if (elements->array.elements[i] != VALUE_UNSET) *next++ = from_int(i);
+  return next;
+}
+
+static Value *list_entries(const Dictionary *dictionary, bool naturals, Value *next) {
+  if (!dictionary) return next;
+  FOR_EACH (entry, dictionary->entries)
+    if (is_natural_key(entry->key) == naturals) *next++ = entry->key;
+  return next;
+}
+
+Value object_keys(Engine *engine, Object *object) {
+  size_t count = object_length(engine, object);
+  if (count > MAX_ARRAY_SIZE) return fail_array_size(engine);
+  Array *array = array_new(count);
+  const Dictionary *dictionary = object_dictionary(engine, object);
+  Value *keys = array->elements, *sparse = list_elements(object_elements(engine, object), keys);
+  Value *next = list_entries(dictionary, true, sparse);
+  if (next > sparse) qsort(keys, (size_t)(next - keys), sizeof(Value), compare_natural_keys);
+  next += shape_names(engine, object->shape, next);
+  list_entries(dictionary, false, next);
+  for (size_t i = 0; i < count; i++)
+    if (is_int(keys[i])) keys[i] = from_cell(integer_text(keys[i]));
+  return from_cell(array);
+}

@@ -1,0 +1,99 @@
+// Growing and searching the tree of shapes.
+#include "interp/values/objects/shape.h"
+
+static const Location nowhere = {-1, -1};
+
+Shapes *shapes_new(void) {
+  Shapes *shapes = NEW(Shapes);
+  for (int id = 0; id <= SHAPE_EMPTY_OBJECT; id++)
+    LIST_ADD(shapes->all, (Shape){.store_slot = -1, .elements = nowhere, .dictionary = nowhere});
+  return shapes;
+}
+
+static Location search(const Engine *engine, ShapeId id, Value name) {
+  const Shape *whole = shape_with_id(engine, id);
+  for (const Shape *shape = whole; shape->size; shape = shape_with_id(engine, shape->parent))
+    if (shape->name == name) return shape_location(whole, shape->size - 1);
+  return nowhere;
+}
+
+Location shape_find(Engine *engine, ShapeId shape, String *name) {
+  size_t hash = (uintptr_t)name / GRANULE + (size_t)shape * 37;
+  Lookup *lookup = &engine->shapes->recent[hash % LOOKUP_CACHE_SIZE];
+  if (UNLIKELY(lookup->name != name || lookup->shape != shape))
+    *lookup = (Lookup){name, shape, search(engine, shape, from_cell(name))};
+  return lookup->location;
+}
+
+Location shape_find_elements(Engine *engine, ShapeId shape) {
+  return shape_with_id(engine, shape)->elements;
+}
+
+int shape_size(Engine *engine, ShapeId shape) {
+  return shape_with_id(engine, shape)->size;
+}
+
+ShapeId shape_existing_child(Engine *engine, ShapeId parent, Value name) {
+  const Dictionary *transitions = shape_with_id(engine, parent)->transitions;
+  const Value *child = transitions ? dictionary_find(transitions, name) : NULL;
+  return child ? (ShapeId)as_int(*child) : 0;
+}
+
+ShapeId shape_child(Engine *engine, ShapeId parent, Value name) {
+  ShapeId id = shape_existing_child(engine, parent, name);
+  if (id) return id;
+  Shape child = *shape_with_id(engine, parent);
+  child.name = name;
+  child.transitions = NULL;
+  child.parent = parent;
+  child.named_count += !is_int(name);
+  if (name == NAME_SPILL)
+    child.store_slot = (int16_t)(child.size - 1);
+  else
+    child.size++;
+  id = (ShapeId)engine->shapes->all.count;
+  LIST_ADD(engine->shapes->all, child);
+
+  Shape *all = engine->shapes->all.items;
+  all[id].elements = search(engine, id, NAME_ELEMENTS);
+  all[id].dictionary = search(engine, id, NAME_DICTIONARY);
+  if (!all[parent].transitions) all[parent].transitions = dictionary_new();
+  dictionary_add(all[parent].transitions, name, from_int(id));
+  return id;
+}
+
+bool shape_accepts(Engine *engine, ShapeId shape, String *name) {
+  const Shape *now = shape_with_id(engine, shape);
+  if (now->dictionary.slot >= 0 || now->named_count == MAX_NAMED_PROPERTIES) return false;
+  return engine->shapes->all.count < MAX_SHAPES ||
+         shape_existing_child(engine, shape, from_cell(name));
+}
+
+ShapeId shape_after_adding(Engine *engine, ShapeId shape, String *name) {
+  if (shape < SHAPE_EMPTY_OBJECT || shape_with_id(engine, shape)->store_slot >= 0) return 0;
+  return shape_accepts(engine, shape, name) ? shape_child(engine, shape, from_cell(name)) : 0;
+}
+
+int shape_names(Engine *engine, ShapeId shape, Value *names) {
+  const Shape *whole = shape_with_id(engine, shape);
+  for (const Shape *part = whole; part->size; part = shape_with_id(engine, part->parent))
+    if (!is_int(part->name)) names[part->named_count - 1] = part->name;
+  return whole->named_count;
+}
+
+// Hidden properties show in brackets.
+static const char *list_names(Engine *engine, ShapeId id) {
+  const Shape *shape = shape_with_id(engine, id);
+  if (!shape->size) return "";
+  const char *earlier = list_names(engine, shape->parent);
+  if (shape->name == NAME_SPILL) return earlier;
+  const char *name = shape->name == NAME_ELEMENTS     ? "[elements]"
+                     : shape->name == NAME_DICTIONARY ? "[dictionary]"
+                                                      : as_string(shape->name)->bytes;
+  return format_text("%s%s%s", earlier, shape->size > 1 ? ", " : "", name);
+}
+
+const char *shape_describe(Engine *engine, ShapeId shape) {
+  bool has_spilled = shape_with_id(engine, shape)->store_slot >= 0;
+  return format_text("{%s}%s", list_names(engine, shape), has_spilled ? " (spilled)" : "");
+}

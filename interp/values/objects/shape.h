@@ -1,0 +1,55 @@
+// The tree of shapes. Each adds one name to its parent, or records that the object has spilled.
+#pragma once
+
+#include "interp/engine.h"
+#include "interp/values/objects/dictionary.h"
+
+// Past either limit, further names go to the object's dictionary.
+enum { MAX_NAMED_PROPERTIES = 64, MAX_SHAPES = 1 << 18 };
+
+// A name is a symbol or one of these, which no program can spell.
+#define NAME_ELEMENTS from_int(1)
+#define NAME_DICTIONARY from_int(2)
+#define NAME_SPILL from_int(3) // Takes no slot.
+
+typedef struct Shape {
+  Value name;
+  Dictionary *transitions; // From a name to the child's id; NULL while there is none.
+  ShapeId parent;
+  int16_t size;
+  int16_t named_count;
+  int16_t store_slot; // The slot that points at the store, or -1 before a spill.
+  Location elements, dictionary;
+} Shape;
+
+enum { LOOKUP_CACHE_SIZE = 512 };
+
+typedef struct Lookup {
+  String *name;
+  ShapeId shape;
+  Location location;
+} Lookup;
+
+struct Shapes {
+  LIST(Shape) all; // By id.
+  Lookup recent[LOOKUP_CACHE_SIZE];
+};
+
+// Good until the next shape is made.
+static inline const Shape *shape_with_id(const Engine *engine, ShapeId id) {
+  return &engine->shapes->all.items[id];
+}
+
+// Where the property that was added at `index` is.
+static inline Location shape_location(const Shape *shape, int index) {
+  if (shape->store_slot < 0 || index < shape->store_slot) return (Location){(int16_t)index, -1};
+  return (Location){shape->store_slot, (int16_t)(index - shape->store_slot)};
+}
+
+// 0 if no object has gone that way yet.
+ShapeId shape_existing_child(Engine *engine, ShapeId parent, Value name);
+ShapeId shape_child(Engine *engine, ShapeId parent, Value name);
+// Whether a symbol may still get a slot of its own.
+bool shape_accepts(Engine *engine, ShapeId shape, String *name);
+// Writes the symbols in the order they were added, and returns their number.
+int shape_names(Engine *engine, ShapeId shape, Value *names);

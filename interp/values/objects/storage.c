@@ -1,0 +1,135 @@
+// Choosing where a new key goes; see object.h for the layout.
+#include "interp/values/objects/storage.h"
+
+#include <sys/param.h>
+
+enum {
+  FIRST_STORE_CAPACITY = 4,
+  // Integer keys are dense while they need no more than this many elements each, plus the slack.
+  ELEMENTS_PER_KEY = 4,
+  ELEMENTS_SLACK = 64,
+};
+
+// A store's capacity is not recorded: it is the next power of two.
+static void make_room_in_store(Value *slot, int count) {
+  if (count < FIRST_STORE_CAPACITY || !powerof2(count)) return;
+  Value *store = NEW_ARRAY(Value, 2 * count);
+  *slot = (Value)memcpy(store, (Value *)*slot, (size_t)count * sizeof(Value));
+}
+
+static void spill(Engine *engine, Object *object) {
+  Value *store = NEW_ARRAY(Value, FIRST_STORE_CAPACITY),
+        *last = &object->slots[object->capacity - 1];
+  object->shape = shape_child(engine, object->shape, NAME_SPILL);
+  store[0] = *last;
+  *last = (Value)store;
+}
+
+static Value add_slot(Engine *engine, Object *object, Value name, Value value) {
+  const Shape *old = shape_with_id(engine, object->shape);
+  int index = old->size;
+  if (old->store_slot >= 0)
+    make_room_in_store(&object->slots[old->store_slot], index - old->store_slot);
+  else if (index == object->capacity)
+    spill(engine, object);
+  object->shape = shape_child(engine, object->shape, name);
+  return *object_field(object, shape_location(shape_with_id(engine, object->shape), index)) = value;
+}
+
+static bool is_dense(int64_t largest_key, size_t count) {
+  return largest_key >= 0 && largest_key < MAX_ARRAY_SIZE &&
+         (size_t)largest_key < count * ELEMENTS_PER_KEY + ELEMENTS_SLACK;
+}
+
+static size_t element_count(const Engine *engine, Object *object) {
+  const Elements *elements = object_elements(engine, object);
+  return elements ? elements->count : 0;
+}
+
+static Value add_element(Engine *engine, Object *object, int64_t index, Value value) {
+  Elements *elements = object_elements(engine, object);
+  if (!elements) {
+    elements = NEW(Elements);
+    elements->array.shape = SHAPE_ARRAY;
+    add_slot(engine, object, NAME_ELEMENTS, from_cell(elements));
+  }
+  Array *array = &elements->array;
+  array_reserve(array, (size_t)index + 1);
+  for (; as_int(array->size) <= index; array->size += from_int(1))
+    array->elements[as_int(array->size)] = VALUE_UNSET;
+  elements->count++;
+  return array->elements[index] = value;
+}
+
+static bool is_index(Value key) {
+  return is_int(key) && as_int(key) >= 0;
+}
+
+// Keys that came in descending or random order start out sparse. Once they are dense, and a fair
+// part of the dictionary, they move to the elements.
+static void move_dense_keys(Engine *engine, Object *object, Dictionary *dictionary) {
+  int64_t largest = -1;
+  size_t count = 0;
+  FOR_EACH (entry, dictionary->entries) {
+    if (!is_index(entry->key)) continue;
+    largest = MAX(largest, as_int(entry->key));
+    count++;
+  }
+  if (count * 2 < (size_t)dictionary->entries.count) return;
+  if (!is_dense(largest, count + element_count(engine, object))) return;
+  Dictionary *rest = dictionary_new();
+  FOR_EACH (entry, dictionary->entries) {
+    if (is_index(entry->key))
+      add_element(engine, object, as_int(entry->key), entry->value);
+    else
+      dictionary_add(rest, entry->key, entry->value);
+  }
+  *dictionary = *rest;
+}
+
+static Value add_entry(Engine *engine, Object *object, Value key, Value value) {
+  Dictionary *dictionary = object_dictionary(engine, object);
+  if (!dictionary) {
+    dictionary = dictionary_new();
+    add_slot(engine, object, NAME_DICTIONARY, from_cell(dictionary));
+  }
+  if (dictionary->entries.count == MAX_PROPERTIES)
+    return fail(engine, "Resource exhausted: An object may have at most %d keys", MAX_PROPERTIES);
+  dictionary_add(dictionary, key, value);
+  if (dictionary->entries.count == dictionary->entries.capacity)
+    move_dense_keys(engine, object, dictionary);
+  return value;
+}
+
+Value object_add_named(Engine *engine, Object *object, String *name, Value value) {
+  if (!shape_accepts(engine, object->shape, name))
+    return add_entry(engine, object, from_cell(name), value);
+  return add_slot(engine, object, from_cell(name), value);
+}
+
+// The symbol for a key that objects of this shape have been given by name, or NULL.
+static String *known_name(Engine *engine, const Object *object, Value key) {
+  ShapeId spilled = shape_existing_child(engine, object->shape, NAME_SPILL);
+  bool is_known = shape_existing_child(engine, object->shape, key) ||
+                  (spilled && shape_existing_child(engine, spilled, key));
+  return is_known ? find_symbol(engine, as_string(key)) : NULL;
+}
+
+Value object_add_computed(Engine *engine, Object *object, Value key, Value value) {
+  if (is_int(key)) {
+    const Elements *elements = object_elements(engine, object);
+    if ((elements && key < elements->array.size) ||
+        is_dense(as_int(key), element_count(engine, object)))
+      return add_element(engine, object, as_int(key), value);
+  } else if (!object_dictionary(engine, object)) {
+    String *name = known_name(engine, object, key);
+    if (name) return object_add_named(engine, object, name, value);
+  }
+  return add_entry(engine, object, key, value);
+}
+
+size_t object_length(Engine *engine, Object *object) {
+  const Dictionary *dictionary = object_dictionary(engine, object);
+  return (size_t)shape_with_id(engine, object->shape)->named_count + element_count(engine, object) +
+         (dictionary ? (size_t)dictionary->entries.count : 0);
+}

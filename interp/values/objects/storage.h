@@ -1,0 +1,50 @@
+// Where an object keeps the value for a key: in a slot, its elements or its dictionary.
+//
+// Here a key is a small integer, or a string that does not spell one.
+#pragma once
+
+#include "interp/values/array.h"
+#include "interp/values/objects/shape.h"
+
+typedef struct Elements {
+  Array array;
+  size_t count; // Not counting the holes.
+} Elements;
+
+static inline void *hidden_property(Object *object, Location location) {
+  return location.slot < 0 ? NULL : as_cell(*object_field(object, location));
+}
+
+// Each is NULL if the object has none.
+
+static inline Elements *object_elements(const Engine *engine, Object *object) {
+  return hidden_property(object, shape_with_id(engine, object->shape)->elements);
+}
+
+static inline Dictionary *object_dictionary(const Engine *engine, Object *object) {
+  return hidden_property(object, shape_with_id(engine, object->shape)->dictionary);
+}
+
+// Where the key's value is, or NULL.
+ALWAYS_INLINE Value *object_find(Engine *engine, Object *object, Value key) {
+  if (is_int(key)) {
+    Elements *elements = object_elements(engine, object);
+    if (elements && key < elements->array.size) {
+      Value *element = &elements->array.elements[as_int(key)];
+      if (*element != VALUE_UNSET) return element;
+    }
+  }
+  Dictionary *dictionary = object_dictionary(engine, object);
+  Value *found = dictionary ? dictionary_find(dictionary, key) : NULL;
+  if (found || is_int(key) || !shape_with_id(engine, object->shape)->named_count) return found;
+  String *symbol = find_symbol(engine, as_string(key));
+  if (!symbol) return NULL;
+  Location location = shape_find(engine, object->shape, symbol);
+  return location.slot < 0 ? NULL : object_field(object, location);
+}
+
+// These add a key that is absent: a name from the source, which may make a shape, or a computed
+// key, which never does. They return the value, or fail past MAX_PROPERTIES.
+enum { MAX_PROPERTIES = MAX_ARRAY_SIZE };
+Value object_add_named(Engine *engine, Object *object, String *name, Value value);
+Value object_add_computed(Engine *engine, Object *object, Value key, Value value);

@@ -1,0 +1,82 @@
+// What each operator means, by the kinds of its operands.
+#include "interp/values/operations.h"
+
+#include "interp/engine.h"
+#include "interp/values/numbers/number.h"
+
+#include <math.h>
+
+// Has the sign of left - right, exactly; NaN if they are unordered.
+static double compare_numbers(Value left, Value right) {
+  if (!is_float(left) && !is_float(right)) return integer_compare(left, right);
+  if (!is_float(right)) return -compare_numbers(right, left);
+  double second = as_float(right);
+  if (isnan(second)) return NAN;
+  if (!is_float(left)) return integer_compare_float(left, second);
+  return as_float(left) == second ? 0 : as_float(left) - second;
+}
+
+static bool values_equal(Value left, Value right) {
+  if (is_string(left) && is_string(right)) return strings_equal(as_string(left), as_string(right));
+  if (is_number(left) && is_number(right)) return compare_numbers(left, right) == 0;
+  return left == right;
+}
+
+static bool is_ordered(NodeKind kind, double difference) {
+  switch (kind) {
+  case NODE_LESS: return difference < 0;
+  case NODE_LESS_EQUAL: return difference <= 0;
+  case NODE_GREATER: return difference > 0;
+  default: return difference >= 0;
+  }
+}
+
+static double float_operation(NodeKind kind, double left, double right) {
+  switch (kind) {
+  case NODE_ADD: return left + right;
+  case NODE_SUBTRACT: return left - right;
+  case NODE_MULTIPLY: return left * right;
+  case NODE_DIVIDE: return left / right;
+  default: return fmod(left, right);
+  }
+}
+
+Value binary_operation(Engine *engine, NodeKind kind, Value left, Value right) {
+  Family family = node_kinds[kind].family;
+  if (family == FAMILY_EQUALITY)
+    return from_bool(values_equal(left, right) == (kind == NODE_EQUAL));
+  if (family != FAMILY_COMPARISON && is_integer(left) && is_integer(right))
+    return integer_operation(engine, kind, left, right);
+  if (kind == NODE_ADD && (is_string(left) || is_string(right)))
+    return concatenate(engine, left, right);
+  if (family == FAMILY_BITWISE || !is_number(left) || !is_number(right))
+    return fail_operator(engine, node_kinds[kind].symbol, (Value[]){left, right}, 2);
+  if (family == FAMILY_COMPARISON) return from_bool(is_ordered(kind, compare_numbers(left, right)));
+  return from_float(float_operation(kind, number_to_float(left), number_to_float(right)));
+}
+
+Value unary_operation(Engine *engine, NodeKind kind, Value operand) {
+  if (kind == NODE_NOT && is_bool(operand)) return from_bool(operand == VALUE_FALSE);
+  if (kind == NODE_NEGATE && is_float(operand)) return from_float(-as_float(operand));
+  if (kind == NODE_NEGATE && is_integer(operand))
+    return integer_operation(engine, NODE_SUBTRACT, from_int(0), operand);
+  return fail_operator(engine, node_kinds[kind].symbol, &operand, 1);
+}
+
+enum {
+#define X(name) TYPE_##name,
+  TYPES(X)
+#undef X
+};
+
+#define TYPE(name) (VALUE_FIRST_TYPE + TYPE_STEP * (Value)TYPE_##name)
+
+Value type_of(Value value) {
+  if (is_number(value)) return TYPE(Number);
+  if (is_string(value)) return TYPE(String);
+  if (is_bool(value)) return TYPE(Boolean);
+  if (value == VALUE_NULL) return TYPE(NULL);
+  if (is_function(value)) return TYPE(Function);
+  if (is_object(value)) return TYPE(Object);
+  return is_array(value) ? TYPE(Array) : VALUE_NULL;
+}

@@ -1,0 +1,139 @@
+// Characters in UTF-8: checking them, and finding one by its index.
+//
+// In ASCII an index is an offset. For other long text, the buffer keeps a running count of
+// characters at every block of bytes, so that finding one is a binary search and a short walk.
+#include "interp/values/strings/layout.h"
+
+enum { BLOCK = 32, LAST_ASCII = 0x7f, LAST_CODE = 0x10ffff };
+enum { FIRST_SURROGATE = 0xd800, LAST_SURROGATE = 0xdfff };
+
+static const char replacement[] = "\uFFFD";
+
+static bool continues(char byte) {
+  return (byte & 0xc0) == 0x80;
+}
+
+// The size of the character at `bytes`, or 0 if it is not valid.
+static size_t decode(const char *bytes, size_t available, uint32_t *code) {
+  static const uint32_t smallest[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
+  *code = (unsigned char)bytes[0];
+  if (*code <= LAST_ASCII) return 1;
+  size_t size = (size_t)__builtin_clz(~(*code << 24)); // The leading ones.
+  if (size < 2 || size > 4 || size > available) return 0;
+  *code &= LAST_ASCII >> size;
+  for (size_t i = 1; i < size; i++) {
+    if (!continues(bytes[i])) return 0;
+    *code = *code << 6 | (bytes[i] & 0x3f);
+  }
+  bool is_surrogate = *code >= FIRST_SURROGATE && *code <= LAST_SURROGATE;
+  return *code < smallest[size] || *code > LAST_CODE || is_surrogate ? 0 : size;
+}
+
+// Measures the text as it is after repair, and writes it to `to` unless that is NULL.
+static String repair(const char *bytes, size_t size, char *to) {
+  String measured = {0};
+  for (size_t at = 0; at < size; measured.length++) {
+    uint32_t code;
+    size_t valid = decode(bytes + at, size - at, &code);
+    size_t written = valid ? valid : sizeof replacement - 1;
+    if (to) memcpy(to + measured.size, valid ? bytes + at : replacement, written);
+    measured.size += (uint32_t)written;
+    at += valid ? valid : 1;
+  }
+  return measured;
+}
+
+static String *copy_valid(const char *bytes, uint32_t size, uint32_t length) {
+  String *string = string_allocate(size, length);
+  memcpy((char *)string->bytes, bytes, size);
+  return string;
+}
+
+String *string_new(const char *bytes, size_t size) {
+  unsigned char all_bits = 0;
+  for (size_t i = 0; i < size; i++)
+    all_bits |= (unsigned char)bytes[i];
+  if (all_bits <= LAST_ASCII) return copy_valid(bytes, (uint32_t)size, (uint32_t)size);
+  String measured = repair(bytes, size, NULL);
+  String *string = string_allocate(measured.size, measured.length);
+  repair(bytes, size, (char *)string->bytes);
+  return string;
+}
+
+static int32_t count_characters(const char *from, const char *to) {
+  int32_t count = 0;
+  for (; from < to; from++)
+    count += !continues(*from);
+  return count;
+}
+
+static const char *skip_characters(const char *bytes, int32_t count) {
+  while (continues(*bytes) || count-- > 0)
+    bytes++;
+  return bytes;
+}
+
+static const char *block_start(const Buffer *buffer, uint32_t block) {
+  return buffer->bytes + (size_t)block * BLOCK;
+}
+
+static int32_t characters_in_block(const Buffer *buffer, uint32_t block) {
+  return count_characters(block_start(buffer, block), block_start(buffer, block + 1));
+}
+
+// The counts start from 0 at an arbitrary block, and go below it as text is prepended.
+static void count_blocks(Buffer *buffer) {
+  uint32_t first = (buffer->start + BLOCK - 1) / BLOCK, last = buffer->end / BLOCK;
+  if (!buffer->characters_before) {
+    buffer->characters_before = allocate_plain((buffer->capacity / BLOCK + 1) * sizeof(int32_t));
+    buffer->characters_before[first] = 0;
+    buffer->first_block = buffer->last_block = first;
+  }
+  int32_t *before = buffer->characters_before;
+  for (uint32_t block = buffer->first_block; block > first; block--)
+    before[block - 1] = before[block] - characters_in_block(buffer, block - 1);
+  for (uint32_t block = buffer->last_block; block < last; block++)
+    before[block + 1] = before[block] + characters_in_block(buffer, block);
+  buffer->first_block = first;
+  buffer->last_block = last;
+}
+
+static const char *find_character(String *string, uint32_t index) {
+  const char *bytes = string_bytes(string);
+  if (string->length == string->size) return bytes + index;
+  if (index == string->length) return bytes + string->size;
+  Buffer *buffer = string_buffer(string);
+  if (!buffer || index < BLOCK) return skip_characters(bytes, (int32_t)index);
+
+  count_blocks(buffer);
+  const int32_t *before = buffer->characters_before;
+  uint32_t low = (uint32_t)(bytes - buffer->bytes + BLOCK - 1) / BLOCK, high = buffer->last_block;
+  int32_t wanted = before[low] - count_characters(bytes, block_start(buffer, low)) + (int32_t)index;
+  while (low < high) {
+    uint32_t middle = (low + high + 1) / 2;
+    if (before[middle] <= wanted)
+      low = middle;
+    else
+      high = middle - 1;
+  }
+  return skip_characters(block_start(buffer, low), wanted - before[low]);
+}
+
+uint32_t string_code_at(String *string, uint32_t index) {
+  const char *character = find_character(string, index);
+  uint32_t code;
+  decode(character, (size_t)(string->bytes + string->size - character), &code);
+  return code;
+}
+
+// A slice shares its buffer only if it is a fair part of what it would keep alive.
+enum { SMALLEST_SHARE = 8 };
+
+String *string_slice(String *string, uint32_t from, uint32_t to) {
+  const char *start = find_character(string, from);
+  uint32_t size = (uint32_t)(find_character(string, to) - start);
+  Buffer *buffer = string_buffer(string);
+  if (size > MAX_SHORT_SIZE && size >= buffer->capacity / SMALLEST_SHARE)
+    return window_new(buffer, start, size, to - from);
+  return copy_valid(start, size, to - from);
+}

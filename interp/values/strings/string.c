@@ -1,0 +1,75 @@
+// Making, comparing and interning strings.
+#include "interp/engine.h"
+#include "interp/values/objects/dictionary.h"
+
+Buffer *buffer_new(uint32_t size, uint32_t spare) {
+  Buffer *buffer = NEW(Buffer);
+  *buffer = (Buffer){.start = spare, .end = spare + size, .capacity = size + 2 * spare};
+  buffer->bytes = allocate_plain((size_t)buffer->capacity + 1);
+  return buffer;
+}
+
+String *window_new(Buffer *buffer, const char *bytes, uint32_t size, uint32_t length) {
+  LongString *window = allocate_small(offsetof(LongString, right));
+  window->string = (String){SHAPE_STRING, length, size, 0, bytes};
+  window->buffer = buffer;
+  return &window->string;
+}
+
+String *string_allocate(uint32_t size, uint32_t length) {
+  if (size <= MAX_TINY_SIZE) return tiny_string(0, size, length);
+  if (size > MAX_SHORT_SIZE) {
+    Buffer *buffer = buffer_new(size, 0);
+    return window_new(buffer, buffer->bytes, size, length);
+  }
+  String *string = allocate_small_plain(sizeof(String) + size + 1);
+  *string = (String){SHAPE_STRING, length, size, 0, (char *)(string + 1)};
+  return string;
+}
+
+Value fail_string_size(Engine *engine) {
+  return fail(engine, "Resource exhausted: A string may have at most %d bytes", MAX_STRING_SIZE);
+}
+
+const char *string_text(String *string) {
+  char *text = allocate_plain((size_t)string->size + 1);
+  memcpy(text, string_bytes(string), string->size);
+  text[string->size] = '\0';
+  return text;
+}
+
+uint32_t hash_long_string(String *string) {
+  const char *bytes = string_bytes(string), *last = bytes + string->size - MAX_TINY_SIZE;
+  uint64_t words[2];
+  uint32_t hash = string->size;
+  for (; bytes < last; bytes += sizeof words) {
+    memcpy(words, bytes, sizeof words);
+    hash = mix_bits(words[0], words[1] + hash);
+  }
+  memcpy(words, last, sizeof words);
+  return string->hash = mix_bits(words[0], words[1] + hash);
+}
+
+bool strings_equal(String *left, String *right) {
+  return same_text(left, right);
+}
+
+Value string_values_equal(Value left, Value right) {
+  return from_bool(same_text(as_string(left), as_string(right)));
+}
+
+String *find_symbol(Engine *engine, String *string) {
+  if (string->shape == SHAPE_SYMBOL) return string;
+  Value *symbol = dictionary_find(engine->symbols, from_cell(string));
+  return symbol ? as_string(*symbol) : NULL;
+}
+
+String *intern(Engine *engine, const char *bytes, size_t size) {
+  if (!engine->symbols) engine->symbols = dictionary_new();
+  String *string = string_new(bytes, size), *symbol = find_symbol(engine, string);
+  if (symbol) return symbol;
+  string->shape = SHAPE_SYMBOL;
+  ((char *)string->bytes)[string->size] = '\0';
+  dictionary_add(engine->symbols, from_cell(string), from_cell(string));
+  return string;
+}
