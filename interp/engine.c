@@ -78,7 +78,7 @@ static Value run_shutdown_hooks(void *context) {
 static int report_ending(Engine *engine) {
   if (engine->error.ending != ENDING_ERROR) return engine->error.status;
   fflush(engine->output);
-  print_error(engine, engine->errors);
+  write_error(engine, engine->errors);
   return 1;
 }
 

@@ -127,7 +127,7 @@ Value catch_failure(Engine *engine, Value (*action)(void *context), void *contex
   return result;
 }
 
-void print_error(Engine *engine, FILE *stream) {
+void write_error(Engine *engine, FILE *stream) {
   fprintf(stream, "%s\n", engine->error.message);
   if (engine->error.trace) trace_print(engine->error.trace, stream);
 }

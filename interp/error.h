@@ -41,4 +41,4 @@ _Noreturn void throw_failure(Engine *engine, Frame *frame, Node *node);
 Value catch_failure(Engine *engine, Value (*action)(void *context), void *context);
 
 // The message, the position, the source line and the calls that led there.
-void print_error(Engine *engine, FILE *stream);
+void write_error(Engine *engine, FILE *stream);
