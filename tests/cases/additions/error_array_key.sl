@@ -1,0 +1,4 @@
+// Checks the error for an array as a property key.
+function main() {
+  new()[[1]] = 1;
+}

@@ -1,0 +1,4 @@
+// Checks the error for reading a property of an array.
+function main() {
+  [1].length;
+}

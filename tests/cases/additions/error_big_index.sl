@@ -1,0 +1,4 @@
+// Checks the error for an index past 64 bits.
+function main() {
+  [1, 2][1 << 64];
+}

@@ -1,0 +1,4 @@
+// Checks the error for the keys of null.
+function main() {
+  keys(null);
+}

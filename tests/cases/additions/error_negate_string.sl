@@ -1,0 +1,4 @@
+// Checks the error for negating a string.
+function main() {
+  -"a";
+}

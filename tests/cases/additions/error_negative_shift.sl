@@ -1,0 +1,4 @@
+// Checks the error for a negative shift count.
+function main() {
+  1 << -1;
+}

@@ -1,0 +1,4 @@
+// Checks the error for `!` on a number.
+function main() {
+  !1;
+}

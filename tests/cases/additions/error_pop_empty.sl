@@ -1,0 +1,4 @@
+// Checks the error for popping an empty array.
+function main() {
+  pop([]);
+}

@@ -1,0 +1,4 @@
+// Checks the error for an integer remainder by zero.
+function main() {
+  5 % 0;
+}

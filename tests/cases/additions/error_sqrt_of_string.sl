@@ -1,0 +1,4 @@
+// Checks the error for the square root of a string.
+function main() {
+  sqrt("4");
+}

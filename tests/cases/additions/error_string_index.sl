@@ -1,0 +1,4 @@
+// Checks the error for indexing a string.
+function main() {
+  "abc"[0];
+}

@@ -1,0 +1,4 @@
+// Checks the hint for a declared variable.
+function main() {
+  var count = 0;
+}

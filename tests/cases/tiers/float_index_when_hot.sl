@@ -1,0 +1,11 @@
+// Checks that a hot array read rejects a float, even a whole one.
+function work(data, n) {
+  return data[n];
+}
+
+function main() {
+  data = [1, 2, 3];
+  for (i = 0; i < 5000; i = i + 1) { work(data, i % 3); }
+  println(work(data, 1));
+  println(work(data, 1.0));
+}
