@@ -64,7 +64,17 @@ Value fail_undefined_function(Engine *engine, Value callee) {
   return fail_undefined(engine, "function", callee, known);
 }
 
+// For the habits `a.length`, `a.push(v)` and `s[i]`.
+static const char *hint_for_receiver(Value receiver) {
+  if (is_array(receiver)) return "An array has no properties; use length(a), push(a, v) or pop(a).";
+  if (is_string(receiver))
+    return "A string has no properties; use length(s) or substring(s, i, j).";
+  return NULL;
+}
+
 Value fail_undefined_property(Engine *engine, Value receiver, Value key) {
+  const char *hint = hint_for_receiver(receiver);
+  if (hint) return fail(engine, "Undefined property: %s\n%s", display_briefly(engine, key), hint);
   Names known = {0};
   if (is_object(receiver) && is_string(key) &&
       object_length(engine, as_object(receiver)) <= MAX_SUGGESTED_KEYS) {
