@@ -47,9 +47,16 @@ static void read_max_caller_size(const Setting *setting) {
     words_add(setting->field, policy);
 }
 
+static void read_histogram(const Setting *setting) {
+  char *limit = strdup(setting->text);
+  int kind = parse_choice(setting, strsep(&limit, ":"), "nodes|calls|reasons|deopts");
+  ((int *)setting->field)[kind] = limit ? (int)parse_count(setting, limit, 1, INT_MAX) : INT_MAX;
+}
+
 #define FIELD(name) offsetof(Options, name)
 #define FLAG(name) NULL, read_flag, FIELD(name)
 #define TRACE(name) FLAG(listening.name), GROUP_TRACES
+#define TABLE(name) FLAG(listening.name), GROUP_TABLES
 #define MAX_THRESHOLD ((uint64_t)1000 * 1000 * 1000 * 1000)
 
 // Rows name only the later fields that they need.
@@ -65,6 +72,39 @@ const Option option_table[] = {
   {"trace-inlining", TRACE(inlining),
    "each inlining decision, with its reason",
    .truffle = "TraceTruffleInlining", .needs = NEEDS_COMPILER},
+  {"trace-call-tree", TRACE(call_tree),
+   "each compilation's calls, inlined or not",
+   .truffle = "TraceTruffleCompilationCallTree", .needs = NEEDS_COMPILER},
+  {"trace-ast", TRACE(ast),
+   "each compilation's tree, with its inlined callees",
+   .truffle = "TraceTruffleCompilationAST", .needs = NEEDS_COMPILER},
+  {"trace-polymorphism", TRACE(polymorphism),
+   "compiled nodes that have met several cases",
+   .truffle = "TraceTruffleCompilationPolymorphism", .needs = NEEDS_COMPILER},
+  {"trace-expansion", TRACE(expansion),
+   "what each node became in the graph",
+   .truffle = "TraceTruffleExpansion", .needs = NEEDS_COMPILER},
+  {"trace-splitting", TRACE(splitting),
+   "each callee that is cloned for a call site", .truffle = "TraceTruffleSplitting"},
+  {"trace-rewrites", TRACE(rewrites),
+   "each node that rewrites itself", .truffle = "TraceRewrites"},
+  {"trace-deopt", TRACE(deopt),
+   "each exit from compiled code, with its cause",
+   .truffle = "TraceTruffleTransferToInterpreter", .needs = NEEDS_COMPILER},
+  {"dump", "graph|c|asm|dot", read_choices, FIELD(listening.dumps), GROUP_TRACES,
+   "each compilation's graph, pseudo-C, assembly, or inlining tree for Graphviz",
+   .needs = NEEDS_COMPILER},
+  {"trace-only", "FUNCTION,...", read_list, FIELD(trace_only), GROUP_TRACES,
+   "limit the traces to these functions"},
+
+  {"profile-calls", TABLE(call_table),
+   "each function's calls, by tier and kind", .truffle = "TruffleCallTargetProfiling"},
+  {"histogram", "KIND[:LIMIT]", read_histogram, FIELD(listening.histogram_rows), GROUP_TABLES,
+   "of nodes, calls, reasons (for not inlining) or deopts, in at most LIMIT rows"},
+  {"specialization-stats", TABLE(specializations),
+   "the calls and operations that took a fast path"},
+  {"compilation-stats", TABLE(statistics),
+   "totals, times and sizes", .truffle = "TruffleCompilationStatistics"},
 
   {"inline", "POLICY[:KEY=VALUE,...]", read_texts, FIELD(policies), GROUP_INLINING,
    "default, none, truffle, graal, hotspot, v8, or a file NAME.sl", .needs = NEEDS_COMPILER},
@@ -96,7 +136,7 @@ const Option option_table[] = {
 
   {"log", "FILE", read_text, FIELD(log_path), GROUP_OUTPUT,
    "write traces and tables here, not to standard error", .is_output = true},
-  {"log-format", "text|json|timeline", read_choice, FIELD(listening.format), GROUP_OUTPUT,
+  {"log-format", "text|json|timeline", read_choice, FIELD(log_format), GROUP_OUTPUT,
    "text, JSON Lines, or Trace Event JSON for Perfetto"},
   {"keep-code", "DIR", read_text, FIELD(keep_code), GROUP_OUTPUT,
    "keep the compiled libraries, with debug information, for perf and gdb", .needs = NEEDS_GCC},

@@ -20,7 +20,7 @@ typedef struct Parser {
   int setting_count;
 } Parser;
 
-static void complain_with(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
+PRINTF_LIKE(1, 0)
 static void complain_with(const char *format, va_list arguments) {
   fputs("trifle: ", stderr);
   vfprintf(stderr, format, arguments);
@@ -286,6 +286,16 @@ static void check_settings(const Parser *parser) {
   }
 }
 
+static void check_listeners(const Options *options) {
+  const Listening *listening = &options->listening;
+  if (options->trace_only.count && !wants_traces(listening) && options->log_format == LOG_TEXT)
+    complain("--trace-only has no effect without a trace, such as --trace-compilation");
+  if (options->jit == JIT_SIM && listening->dumps & (DUMP_C | DUMP_ASSEMBLY))
+    complain("--dump=c and --dump=asm have no effect with --jit=sim");
+  if (listening->splitting && options->no_split)
+    complain("--trace-splitting has no effect with --no-split");
+}
+
 Options options_parse(int argc, char **argv) {
   const Command *command = find_command(argc, argv);
   check_options(command, argc, argv);
@@ -298,5 +308,6 @@ Options options_parse(int argc, char **argv) {
              ARGP_IN_ORDER | ARGP_NO_HELP, NULL, &parser);
   check_operands(&parser.options);
   check_settings(&parser);
+  check_listeners(&parser.options);
   return parser.options;
 }

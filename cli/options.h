@@ -32,6 +32,8 @@ typedef struct Options {
   unsigned stress;
 
   Listening listening;
+  Words trace_only;
+  LogFormat log_format;
   const char *keep_code, *log_path;
 } Options;
 

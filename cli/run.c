@@ -86,18 +86,51 @@ static FILE *open_log(const char *path) {
   return stream;
 }
 
+// Returns whether any name is not one of the program's functions.
+static bool report_unknown_names(Words names, const Engine *engine) {
+  Words defined = {0};
+  FOR_EACH (function, engine->functions)
+    if ((*function)->target->body) words_add(&defined, strdup((*function)->name->bytes));
+  bool has_unknown = false;
+  FOR_EACH (name, names) {
+    if (words_find(defined, *name) >= 0) continue;
+    complain("--trace-only: the program has no function '%s'%s", *name,
+             did_you_mean(defined, "", *name));
+    has_unknown = true;
+  }
+  return has_unknown;
+}
+
+// Refuses a wrong name in --trace-only before the run. Returns true if only the run can tell,
+// because the program may define functions as it goes.
+static bool check_traced_names(const Run *run) {
+  Words names = run->options->trace_only;
+  if (!names.count) return false;
+  Engine *scratch = engine_new((int)run->options->max_depth);
+  bool is_loaded = engine_load(scratch, run->source, NULL);
+  bool may_define_more = is_loaded && scratch->inspects_frames;
+  if (is_loaded && !may_define_more && report_unknown_names(names, scratch)) exit(STATUS_USAGE);
+  engine_free(scratch);
+  return may_define_more;
+}
+
 int run_program(const Run *run) {
   const Options *options = run->options;
+  bool may_define_more = check_traced_names(run);
   Engine *engine = make_engine(run);
   Profile *profile = make_profile(run, engine);
   FILE *stream = open_log(options->log_path);
-  Log *log = listeners_install(profile, &options->listening, stream);
+  Log *log = log_new(profile, options->log_format, stream);
+  FOR_EACH (name, options->trace_only)
+    LIST_ADD(log->only, *name);
+  listeners_install(log, options->listening);
   if (run->listener) profile_listen(profile, run->listener);
   if (run->prepare) run->prepare(run, profile);
   catch_interrupts(engine);
 
   int status = engine_run(engine, run->source);
   profile_finish(profile);
+  if (may_define_more) report_unknown_names(options->trace_only, engine);
 
   int error = log_finish(log);
   if (stream != stdout && stream != stderr && fclose(stream) != 0 && !error) error = errno;

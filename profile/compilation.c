@@ -99,6 +99,8 @@ void invalidate(Profile *profile, Compilation *compilation, const char *reason,
     unit->invalidations++;
   else
     compilation->finished_at = profile_now(profile);
+  compilation->discard_reason = reason;
+  if (cause) compilation->changed = (TraceEntry){cause->target, cause->node};
   postpone(profile, unit);
   retire(profile, compilation, was_installed ? COMPILATION_INVALIDATED : COMPILATION_CANCELLED,
          TIER_INTERPRETED);

@@ -78,6 +78,8 @@ struct Compilation {
   Unit *unit;
   Plan *plan;
   Outcome outcome;
+  const char *discard_reason; // Once it is cancelled or invalidated,
+  TraceEntry changed;         // with the node whose rewrite did it, if any.
   // Times by profile_now(). The back end sets `built_at` and the sizes.
   int64_t queued_at, started_at, built_at, finished_at;
   int built_size, graph_size; // Instructions before and after the passes.

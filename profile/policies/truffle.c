@@ -53,6 +53,7 @@ static void select_calls(Candidate *caller, CallQueue *by_score, double limit) {
   for (Candidate *candidate; (candidate = call_queue_take(by_score));) {
     Call *call = candidate->call;
     plan_note(call, "deepSize", candidate->deep_size);
+    plan_note(call, "frequency", call->local_frequency);
     plan_note(call, "score", score(candidate));
     plan_note(call, "index", caller->ranked.count);
     plan_note(call, "callSites", call->target->caller_count);

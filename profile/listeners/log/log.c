@@ -1,7 +1,6 @@
 #include "profile/listeners/log/log.h"
 
 #include <errno.h>
-#include <iconv.h>
 #include <math.h>
 #include <printf.h>
 #include <stdarg.h>
@@ -11,38 +10,6 @@ enum { SUBJECT_WIDTH = 60, PROPERTY_WIDTH = 20, MAX_ARGUMENTS = 12 };
 
 // Fifteen digits show a double as people wrote it.
 enum { JSON_STYLE = JSON_COMPACT | JSON_REAL_PRECISION(15) };
-
-static int character_count(const char *text) {
-  int count = 0;
-  for (; *text; text++)
-    count += (*text & 0xc0) != 0x80;
-  return count;
-}
-
-const char *pad_text(const char *text, int width) {
-  int missing = width - character_count(text);
-  return format_text("%s%*s", text, missing > 0 ? missing : 0, "");
-}
-
-const char *valid_utf8(const char *text) {
-  static const char replacement[] = "\uFFFD";
-  size_t left = strlen(text), room = left * strlen(replacement);
-  char *copy = allocate_plain(room + 1), *to = copy, *from = (char *)text;
-  iconv_t converter = iconv_open("UTF-8", "UTF-8");
-  while (iconv(converter, &from, &left, &to, &room) == (size_t)-1) {
-    to = stpcpy(to, replacement);
-    room -= strlen(replacement);
-    from++;
-    left--;
-  }
-  iconv_close(converter);
-  *to = '\0';
-  return copy;
-}
-
-json_t *json_text(const char *text) {
-  return json_string(valid_utf8(text));
-}
 
 // One write for each record, after what the program has printed, so that lines stay whole and in
 // order when both go to one place.
@@ -97,7 +64,7 @@ static void append_line(Record *record, const char *text) {
   }
 }
 
-static char *format_list(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
+PRINTF_LIKE(1, 0)
 static char *format_list(const char *format, va_list arguments) {
   char *text;
   if (vasprintf(&text, format, arguments) < 0) return format_text("%s", format);
@@ -145,33 +112,62 @@ Record record_new(Log *log, const char *event) {
 
 Record record_trace(Log *log, const char *event, int depth, const char *subject) {
   Record record = record_new(log, event);
-  record_add(&record, "", "[trifle] %-16s %*s%s", event, 2 * depth, "",
-             pad_text(subject, SUBJECT_WIDTH - 2 * depth));
+  record_add(&record, "", "[trifle] %-16s %*s%s%s", event, 2 * depth, "", subject,
+             padding(subject, SUBJECT_WIDTH - 2 * depth));
   if (record.json) record_json(&record, "subject", json_text(subject));
   record_json(&record, "depth", json_integer(depth));
   return record;
 }
 
+static void trim_line(Record *record) {
+  while (record->text.count && record->text.items[record->text.count - 1] == ' ')
+    record->text.count--;
+}
+
+static void start_line(Record *record) {
+  trim_line(record);
+  if (record->text.count) LIST_ADD(record->text, '\n');
+}
+
+// Where a part stands in the text.
+typedef enum Layout { PLAIN, PROPERTY, OWN_LINE } Layout;
+
+PRINTF_LIKE(5, 0)
+static void add_part(Record *record, Layout layout, const char *label, const char *keys,
+                     const char *format, va_list *arguments) {
+  if (record->json) {
+    add_fields(record->json, keys, format, arguments);
+    return;
+  }
+  const char *text = format_list(format, *arguments);
+  if (layout == PROPERTY)
+    text =
+        format_text("|%s %s%s ", label, padding(text, PROPERTY_WIDTH - (int)strlen(label)), text);
+  if (layout == OWN_LINE) {
+    start_line(record);
+    text = format_text("[trifle]   %-14s %s", label, text);
+  }
+  append_line(record, text);
+}
+
 void record_add(Record *record, const char *keys, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  if (record->json)
-    add_fields(record->json, keys, format, &arguments);
-  else
-    append_line(record, format_list(format, arguments));
+  add_part(record, PLAIN, NULL, keys, format, &arguments);
   va_end(arguments);
 }
 
 void record_property(Record *record, const char *label, const char *keys, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  if (record->json) {
-    add_fields(record->json, keys, format, &arguments);
-  } else {
-    const char *value = format_list(format, arguments);
-    int missing = PROPERTY_WIDTH - character_count(label) - character_count(value);
-    append_line(record, format_text("|%s %s%s ", label, pad_text("", missing), value));
-  }
+  add_part(record, PROPERTY, label, keys, format, &arguments);
+  va_end(arguments);
+}
+
+void record_line(Record *record, const char *label, const char *keys, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  add_part(record, OWN_LINE, label, keys, format, &arguments);
   va_end(arguments);
 }
 
@@ -180,18 +176,12 @@ void record_json(Record *record, const char *key, json_t *value) {
   json_decref(value);
 }
 
-static void trim_line(Record *record) {
-  while (record->text.count && record->text.items[record->text.count - 1] == ' ')
-    record->text.count--;
-}
-
 void record_block(Record *record, const char *key, const char *text) {
   if (record->json) {
     record_json(record, key, json_text(text));
     return;
   }
-  trim_line(record);
-  if (record->text.count) LIST_ADD(record->text, '\n');
+  start_line(record);
   for (; *text; text++)
     if (*text != '\n' || text[1]) LIST_ADD(record->text, *text);
 }
@@ -206,8 +196,8 @@ void record_write(Record *record) {
   case LOG_JSON: write_json(log, "", record->json, "\n"); break;
   case LOG_TIMELINE:
     log_timeline_event(log, json_pack("{ss ss ss sf si so}", "name", record->event, "ph", "i", "s",
-                                      "t", "ts", (double)log->event->time / 1e3, "tid", 1, "args",
-                                      record->json));
+                                      "t", "ts", microseconds(log->event->time), "tid",
+                                      EVENTS_TRACK, "args", record->json));
     break;
   }
 }

@@ -10,10 +10,9 @@
 #pragma once
 
 #include "profile/events.h"
+#include "profile/listeners/log/text.h"
 
-#include <jansson.h>
-
-enum { LOG_VERSION = 1 };
+enum { LOG_VERSION = 1, EVENTS_TRACK = 1 };
 
 typedef enum LogFormat { LOG_TEXT, LOG_JSON, LOG_TIMELINE } LogFormat;
 
@@ -21,7 +20,8 @@ typedef struct Log {
   Profile *profile;
   LogFormat format;
   FILE *stream;
-  int error;          // The errno of the first write that failed.
+  LIST(const char *) only; // The functions that traces are limited to, if any.
+  int error;               // The errno of the first write that failed.
   const Event *event; // The one being reported. Records take their time and compilation from it.
 } Log;
 
@@ -51,14 +51,15 @@ void record_add(Record *record, const char *keys, const char *format, ...) PRINT
 // Adds "|label value ".
 void record_property(Record *record, const char *label, const char *keys, const char *format, ...)
     PRINTF_LIKE(4, 5);
+// Adds a further line, with a label of its own.
+void record_line(Record *record, const char *label, const char *keys, const char *format, ...)
+    PRINTF_LIKE(4, 5);
 // Adds to JSON alone what the line shows some other way. Takes over the value.
 void record_json(Record *record, const char *key, json_t *value);
 // Adds a text of several lines, which a text log shows below the record's line.
 void record_block(Record *record, const char *key, const char *text);
 void record_write(Record *record);
 
-// A text with spaces after it to fill `width` characters.
-const char *pad_text(const char *text, int width);
-// A copy in which bytes that are not UTF-8, as in some paths, have become U+FFFD.
-const char *valid_utf8(const char *text);
-json_t *json_text(const char *text);
+static inline double microseconds(int64_t nanoseconds) {
+  return (double)nanoseconds / 1e3;
+}

@@ -1,6 +1,10 @@
 #include "profile/listeners/log/subjects.h"
 
+#include "interp/values/operations.h"
+
 #include <inttypes.h>
+
+enum { MAX_SHOWN_VALUES = 6 };
 
 const char *target_label(const Target *target) {
   if (target->original == target) return target_name(target);
@@ -14,16 +18,70 @@ const char *unit_label(const Unit *unit) {
                      position.column);
 }
 
+const char *callee_label(const Call *call) {
+  return call->target ? target_label(call->target) : "<indirect>";
+}
+
+const char *place_label(const Target *target, const Node *node) {
+  Position position = source_position(target->source, node->position);
+  return format_text("%s:%d:%d", target->source->name, position.line, position.column);
+}
+
+const char *value_label(Engine *engine, Value value) {
+  return shorten_text(is_object(value)
+                          ? format_text("Object %s", shape_describe(engine, shape_of(value)))
+                          : describe_value(engine, value));
+}
+
+const char *values_label(Engine *engine, const Value *values, int count) {
+  const char *text = "";
+  for (int i = 0; i < count && i < MAX_SHOWN_VALUES; i++)
+    text = format_text("%s%s%s", text, i ? ", " : "", value_label(engine, values[i]));
+  return count > MAX_SHOWN_VALUES ? format_text("%s, ...", text) : text;
+}
+
+const char *deopt_cause_label(DeoptCause cause) {
+  static const char *const labels[] = {
+      [DEOPT_GUARD] = "guard", [DEOPT_INVALIDATED] = "invalidated", [DEOPT_STRESS] = "stress"};
+  return labels[cause];
+}
+
+bool log_shows_target(const Log *log, const Target *target) {
+  FOR_EACH (name, log->only)
+    if (strcmp(*name, target_name(target)) == 0) return true;
+  return !log->only.count;
+}
+
+bool log_shows(const Log *log, const Event *event) {
+  if (event->deopt && log_shows_target(log, event->deopt->call->target)) return true;
+  if (event->unit) return log_shows_target(log, event->unit->target);
+  if (event->split)
+    return log_shows_target(log, event->split->clone) ||
+           log_shows_target(log, event->split->caller);
+  return !event->rewrite || log_shows_target(log, event->rewrite->target);
+}
+
+static Record record_about(Log *log, const char *event, const Target *target, const char *subject) {
+  Record record = record_trace(log, event, 0, subject);
+  record_json(&record, "function", json_string(target_name(target)));
+  return record;
+}
+
+Record record_target(Log *log, const char *event, const Target *target) {
+  return record_about(log, event, target, target_label(target));
+}
+
 Record record_unit(Log *log, const char *event, const Unit *unit) {
   const char *suffix = unit->tier == TIER_COMPILED ? " <opt>" : "";
-  Record record = record_trace(log, event, 0, format_text("%s%s", unit_label(unit), suffix));
-  record_json(&record, "function", json_string(target_name(unit->target)));
+  Record record =
+      record_about(log, event, unit->target, format_text("%s%s", unit_label(unit), suffix));
+  record_json(&record, "loop", json_boolean(unit->loop));
   return record;
 }
 
 Record record_call(Log *log, const char *event, const Call *call, const char *suffix) {
-  const char *callee = call->target ? target_label(call->target) : "<indirect>";
-  Record record = record_trace(log, event, call->depth, format_text("%s%s", callee, suffix));
+  Record record =
+      record_trace(log, event, call->depth, format_text("%s%s", callee_label(call), suffix));
   record_json(&record, "function",
               call->target ? json_string(target_name(call->target)) : json_null());
   record_json(&record, "caller", json_string(target_name(call->parent->target)));
@@ -55,6 +113,14 @@ void record_source(Record *record, const Target *target, const Node *node) {
   Position position = source_position(target->source, node ? node->position : target->position);
   record_property(record, "Source", "file line column", "%s:%d:%d", target->source->name,
                   position.line, position.column);
+}
+
+void print_unit(Log *log, const char *event) {
+  const Unit *unit = log->event->unit;
+  const Compilation *compilation = log->event->compilation;
+  Record record = record_unit(log, event, unit);
+  record_counts(&record, unit->target, unit->loop, compilation ? compilation->plan->size : 0);
+  record_write(&record);
 }
 
 CallCounts count_calls(const Call *call) {

@@ -7,7 +7,21 @@
 const char *target_label(const Target *target);
 // The same, or "main <loop at 12:10>".
 const char *unit_label(const Unit *unit);
+// The target's label, or "<indirect>".
+const char *callee_label(const Call *call);
+// "file:line:column" of a node in the target's source.
+const char *place_label(const Target *target, const Node *node);
+// Such as `Number 5` or `Object {x, y}`; and several, with commas between.
+const char *value_label(Engine *engine, Value value);
+const char *values_label(Engine *engine, const Value *values, int count);
+const char *deopt_cause_label(DeoptCause cause);
 
+// Whether --trace-only lets a function, or an event, through.
+bool log_shows_target(const Log *log, const Target *target);
+bool log_shows(const Log *log, const Event *event);
+
+// A trace line about a function.
+Record record_target(Log *log, const char *event, const Target *target);
 // A trace line about a function or a loop; its subject ends in " <opt>" if it is compiled.
 Record record_unit(Log *log, const char *event, const Unit *unit);
 // A trace line about a call in a plan, indented by its depth. The suffix follows the callee.
@@ -19,6 +33,9 @@ int call_deep_size(const Call *call);
 void record_counts(Record *record, const Target *target, const Node *loop, int deep_size);
 // "file:line:column", of a node in the target's source or else of the target itself.
 void record_source(Record *record, const Target *target, const Node *node);
+
+// A whole line with the counts of the present event's unit.
+void print_unit(Log *log, const char *event);
 
 typedef struct CallCounts {
   int inlined, dispatched, indirect;

@@ -1,14 +1,6 @@
 // The life of a compilation: queued, started, done or failed, and thrown away.
 #include "profile/listeners/listeners.h"
 
-static void print_counts(Log *log, const char *name, const Event *event) {
-  const Unit *unit = event->unit;
-  Record record = record_unit(log, name, unit);
-  record_counts(&record, unit->target, unit->loop,
-                event->compilation ? event->compilation->plan->size : 0);
-  record_write(&record);
-}
-
 static void print_cause(Log *log, const char *name, const Event *event) {
   Record record = record_unit(log, name, event->unit);
   const Rewrite *rewrite = event->rewrite;
@@ -56,7 +48,7 @@ void trace_compilation(Log *log, const Event *event) {
 }
 
 void trace_queue(Log *log, const Event *event) {
-  if (event->kind == EVENT_QUEUED) print_counts(log, "opt queued", event);
-  if (event->kind == EVENT_STARTED) print_counts(log, "opt start", event);
+  if (event->kind == EVENT_QUEUED) print_unit(log, "opt queued");
+  if (event->kind == EVENT_STARTED) print_unit(log, "opt start");
   if (event->kind == EVENT_UNQUEUED && !event->compilation) print_cause(log, "opt unqueued", event);
 }

@@ -1,0 +1,12 @@
+// Makes the user's text fit for a column or for JSON.
+#pragma once
+
+#include <jansson.h>
+
+// The spaces that a text lacks to fill `width` characters.
+const char *padding(const char *text, int width);
+// The text, cut off with "..." if it would swamp a line.
+const char *shorten_text(const char *text);
+// A copy in which bytes that are not UTF-8, as in some paths, have become U+FFFD.
+const char *valid_utf8(const char *text);
+json_t *json_text(const char *text);

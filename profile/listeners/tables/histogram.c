@@ -1,0 +1,127 @@
+// Histograms of the trees' nodes, of calls, of reasons for not inlining, and of deoptimizations.
+#include "profile/listeners/listeners.h"
+#include "profile/listeners/tables/counts.h"
+
+#include <inttypes.h>
+#include <sys/ioctl.h>
+
+enum { NAME_WIDTH = 50, COUNT_WIDTH = 10, BAR_WIDTH = 100, FRAME_WIDTH = 10, NARROWEST_CELL = 10 };
+
+typedef struct Histogram {
+  Watcher watcher;
+  HistogramKind kind;
+  int max_rows;
+  Row *rows;
+} Histogram;
+
+static const char *const names[HISTOGRAM_KIND_COUNT] = {"nodes", "calls", "reasons", "deopts"};
+
+static void count_nodes(Row **rows, const Node *node) {
+  row_named(rows, node_describe(node))->count++;
+  for (uint32_t i = 0; i < node->child_count; i++)
+    count_nodes(rows, node->children[i]);
+}
+
+static void count_all_nodes(Row **rows, const Engine *engine) {
+  FOR_EACH (function, engine->functions)
+    for (const Target *target = (*function)->target; target; target = target->next_clone)
+      if (target->body) count_nodes(rows, target->body);
+}
+
+static void count_refusals(Row **rows, const Call *caller) {
+  FOR_EACH (child, caller->children) {
+    if ((*child)->fate == FATE_INLINED)
+      count_refusals(rows, *child);
+    else
+      row_named(rows, (*child)->reason)->count++;
+  }
+}
+
+static void count_deopt(Row **rows, const Deopt *deopt) {
+  const char *cause =
+      deopt->cause == DEOPT_GUARD ? node_describe(deopt->node) : deopt_cause_label(deopt->cause);
+  row_named(rows, format_text("%s %s", place_label(deopt->call->target, deopt->node), cause))
+      ->count++;
+}
+
+typedef struct Widths {
+  int name, bar;
+} Widths;
+
+static int at_least(int least, int number) {
+  return number > least ? number : least;
+}
+
+// On a narrow terminal the bar gives way first, then the name.
+static Widths choose_widths(FILE *stream) {
+  Widths widths = {NAME_WIDTH, BAR_WIDTH};
+  struct winsize terminal;
+  if (ioctl(fileno(stream), TIOCGWINSZ, &terminal) != 0 || !terminal.ws_col) return widths;
+  int room = terminal.ws_col - FRAME_WIDTH - COUNT_WIDTH;
+  if (room < NAME_WIDTH + widths.bar) widths.bar = at_least(NARROWEST_CELL, room - NAME_WIDTH);
+  if (room < NAME_WIDTH + widths.bar) widths.name = at_least(NARROWEST_CELL, room - widths.bar);
+  return widths;
+}
+
+static const char *repeat(char character, int count) {
+  return memset(allocate((size_t)count + 1), character, (size_t)count);
+}
+
+static void print_rows(const Histogram *histogram) {
+  Log *log = histogram->watcher.log;
+  Widths widths = choose_widths(log->stream);
+  const char *rule = repeat('-', widths.name + COUNT_WIDTH + widths.bar + FRAME_WIDTH);
+  log_text(log, "%s", rule);
+  const Row *row = histogram->rows;
+  double largest = (double)row->count;
+  for (int shown = 0; row && shown < histogram->max_rows; row = row->hh.next, shown++) {
+    Record record = record_new(log, "histogram row");
+    record_json(&record, "histogram", json_string(names[histogram->kind]));
+    record_add(&record, "name - count", "| %s%s | %-10" PRIu64, row->name,
+               padding(row->name, widths.name), row->count);
+    record_add(&record, "", " | %-*s |", widths.bar,
+               repeat('=', (int)((double)row->count / largest * widths.bar)));
+    record_write(&record);
+  }
+  log_text(log, "%s", rule);
+}
+
+static void print_histogram(Histogram *histogram) {
+  uint64_t total = 0;
+  sort_rows(&histogram->rows);
+  for (const Row *row = histogram->rows; row; row = row->hh.next)
+    total += row->count;
+  int unique = (int)HASH_COUNT(histogram->rows);
+
+  Record record = record_new(histogram->watcher.log, "histogram");
+  record_add(&record, "histogram", "%s", names[histogram->kind]);
+  record_json(&record, "unique", json_integer(unique));
+  record_json(&record, "total", json_integer((json_int_t)total));
+  if (total)
+    record_add(&record, "", " has %d unique elements and %" PRIu64 " total elements:", unique,
+               total);
+  else
+    record_add(&record, "", " is empty.");
+  record_write(&record);
+  if (total) print_rows(histogram);
+}
+
+static void hear(Watcher *watcher, const Event *event) {
+  Histogram *histogram = (Histogram *)watcher;
+  Row **rows = &histogram->rows;
+  HistogramKind kind = histogram->kind;
+  if (kind == HISTOGRAM_REASONS && event->kind == EVENT_STARTED)
+    count_refusals(rows, event->compilation->plan->root);
+  if (kind == HISTOGRAM_DEOPTS && event->kind == EVENT_DEOPT) count_deopt(rows, event->deopt);
+  if (event->kind != EVENT_SHUTDOWN) return;
+  if (kind == HISTOGRAM_NODES) count_all_nodes(rows, watcher->log->profile->engine);
+  if (kind == HISTOGRAM_CALLS) add_call_counts(rows, watcher->log->profile);
+  print_histogram(histogram);
+}
+
+void watch_histogram(Log *log, HistogramKind kind, int rows) {
+  if (kind == HISTOGRAM_CALLS) profile_count_calls(log->profile);
+  Histogram *histogram = watch(log, sizeof(Histogram), hear);
+  histogram->kind = kind;
+  histogram->max_rows = rows;
+}

@@ -1,0 +1,87 @@
+// Each exit from compiled code, told as one chain: where it was, what the code had assumed, what it
+// met, what the node became, and which code was thrown away for that.
+//
+// The chain spans several events. A failed guard is followed at once by its node's rewrite and the
+// invalidations that this causes, or by nothing if the node raises an error.
+#include "profile/listeners/listeners.h"
+
+typedef struct DeoptTrace {
+  Watcher watcher;
+  const Node *failed; // The node of the chain being told, or NULL.
+} DeoptTrace;
+
+static const char *line_text(const Target *target, const Node *node) {
+  const char *text =
+      source_line(target->source, source_position(target->source, node->position).line);
+  return shorten_text(text + strspn(text, " \t"));
+}
+
+static void record_inlined_calls(Record *record, const Call *call) {
+  json_t *calls = json_array();
+  for (; call->parent; call = call->parent) {
+    const Target *caller = call_caller(call);
+    record_line(record, "inlined at", "", "%s in %s", place_label(caller, call->site),
+                target_label(caller));
+    Position position = call_position(call);
+    json_array_append_new(calls, json_pack("{ss so si si}", "caller", target_name(caller), "file",
+                                           json_text(caller->source->name), "line", position.line,
+                                           "column", position.column));
+  }
+  record_json(record, "inlined_at", calls);
+}
+
+static void record_earlier_cause(Record *record, const Compilation *compilation) {
+  record_line(record, "because", "reason", "%s", compilation->discard_reason);
+  const Target *target = compilation->changed.target;
+  if (target)
+    record_add(record, "changed_at", " at %s", place_label(target, compilation->changed.node));
+}
+
+static void print_exit(Log *log, const Event *event) {
+  const Deopt *deopt = event->deopt;
+  const Target *target = deopt->call->target;
+  Record record = record_unit(log, "deopt", event->unit);
+  record_property(&record, "Cause", "cause", "%s", deopt_cause_label(deopt->cause));
+  record_source(&record, target, deopt->node);
+  record_line(&record, "in", "inside code", "%s: %s", target_label(target),
+              line_text(target, deopt->node));
+  record_inlined_calls(&record, deopt->call);
+  if (deopt->cause == DEOPT_INVALIDATED) record_earlier_cause(&record, event->compilation);
+  if (deopt->cause == DEOPT_GUARD) {
+    record_line(&record, "assumed", "assumed", "%s", node_describe(deopt->node));
+    if (deopt->operand_count)
+      record_line(&record, "met", "met", "%s",
+                  values_label(target->engine, deopt->operands, deopt->operand_count));
+  }
+  if (deopt->rebuilt_objects)
+    record_line(&record, "rebuilt", "rebuilt_objects", "%d object%s", deopt->rebuilt_objects,
+                deopt->rebuilt_objects == 1 ? "" : "s");
+  record_write(&record);
+}
+
+static void print_consequence(Log *log, const Event *event) {
+  bool is_rewrite = event->kind == EVENT_REWRITE;
+  Record record = record_new(log, is_rewrite ? "deopt rewrite" : "deopt discard");
+  if (is_rewrite)
+    record_line(&record, "became", "after", "%s", node_describe(event->rewrite->node));
+  else
+    record_line(&record, event->kind == EVENT_INVALIDATED ? "threw away" : "cancelled", "subject",
+                "%s", unit_label(event->unit));
+  record_write(&record);
+}
+
+static void hear(Watcher *watcher, const Event *event) {
+  DeoptTrace *trace = (DeoptTrace *)watcher;
+  if (event->rewrite && event->rewrite->node == trace->failed) {
+    print_consequence(watcher->log, event);
+    return;
+  }
+  trace->failed = NULL;
+  if (event->kind != EVENT_DEOPT || !log_shows(watcher->log, event)) return;
+  print_exit(watcher->log, event);
+  if (event->deopt->cause == DEOPT_GUARD) trace->failed = event->deopt->node;
+}
+
+void watch_deopts(Log *log) {
+  watch(log, sizeof(DeoptTrace), hear);
+}

@@ -1,0 +1,27 @@
+// Changes to the trees themselves: a node that rewrites, and a callee that is cloned for a site.
+#include "profile/listeners/listeners.h"
+
+void trace_rewrites(Log *log, const Event *event) {
+  if (event->kind != EVENT_REWRITE) return;
+  const Rewrite *rewrite = event->rewrite;
+  Record record = record_target(log, "rewrite", rewrite->target);
+  record_source(&record, rewrite->target, rewrite->node);
+  record_property(&record, "From", "before", "%s", rewrite->before);
+  record_property(&record, "To", "after", "%s", node_describe(rewrite->node));
+  if (rewrite->operand_count)
+    record_property(&record, "Met", "met", "%s",
+                    values_label(log->profile->engine, rewrite->operands, rewrite->operand_count));
+  record_write(&record);
+}
+
+void trace_splitting(Log *log, const Event *event) {
+  if (event->kind != EVENT_SPLIT) return;
+  const Split *split = event->split;
+  int size = node_size(split->clone->original->body);
+  Record record = record_target(log, "split", split->clone);
+  record_property(&record, "ASTSize", "size", "%5d/%5d", size, size);
+  record_property(&record, "Split#", "number", "%6d", log->profile->split_count);
+  record_source(&record, split->caller, split->site);
+  record_property(&record, "Caller", "caller", "%s", target_label(split->caller));
+  record_write(&record);
+}
