@@ -3,6 +3,7 @@
 #include "jit/gcc/backend.h"
 
 #include <errno.h>
+#include <stdio_ext.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -86,6 +87,27 @@ static FILE *open_log(const char *path) {
   return stream;
 }
 
+// `error` is an errno, or 0. A closed pipe ends quietly, with the status that a shell would show.
+static int status_after_writing(const char *what, int error, int status) {
+  if (!error) return status;
+  if (error == EPIPE) return 128 + SIGPIPE;
+  complain("cannot write %s: %s", what, strerror(error));
+  return status ? status : STATUS_FAILED;
+}
+
+static int finish_streams(Log *log, int status) {
+  log_finish(log);
+  if (log->stream != stdout && log->stream != stderr && fclose(log->stream) != 0)
+    log->error = errno;
+  // The engine has reported any failure that it met itself.
+  FILE *output = log->profile->engine->output;
+  if (!ferror(output) && fflush(output) != 0) log->output_error = errno;
+  if (ferror(output)) __fpurge(output);
+  clearerr(output);
+  status = status_after_writing("the output", log->output_error, status);
+  return status_after_writing("the log", log->error, status);
+}
+
 // Returns whether any name is not one of the program's functions.
 static bool report_unknown_names(Words names, const Engine *engine) {
   Words defined = {0};
@@ -120,22 +142,20 @@ int run_program(const Run *run) {
   Engine *engine = make_engine(run);
   Profile *profile = make_profile(run, engine);
   FILE *stream = open_log(options->log_path);
+  catch_interrupts(engine);
+  signal(SIGPIPE, SIG_IGN); // A write to a closed pipe fails instead, so that the run can tidy up.
   Log *log = log_new(profile, options->log_format, stream);
   FOR_EACH (name, options->trace_only)
     LIST_ADD(log->only, *name);
   listeners_install(log, options->listening);
   if (run->listener) profile_listen(profile, run->listener);
   if (run->prepare) run->prepare(run, profile);
-  catch_interrupts(engine);
 
   int status = engine_run(engine, run->source);
   profile_finish(profile);
   if (may_define_more) report_unknown_names(options->trace_only, engine);
 
-  int error = log_finish(log);
-  if (stream != stdout && stream != stderr && fclose(stream) != 0 && !error) error = errno;
-  if (error) complain("cannot write the log: %s", strerror(error));
-  return error && !status ? STATUS_FAILED : status;
+  return finish_streams(log, status);
 }
 
 pid_t run_in_child(const Run *run) {
@@ -148,12 +168,21 @@ pid_t run_in_child(const Run *run) {
 }
 
 int finish_output(int status) {
-  if (fflush(stdout) == 0 && !ferror(stdout)) return status;
-  complain("cannot write the output: %s", strerror(errno));
-  return status ? status : STATUS_FAILED;
+  bool has_failed = fflush(stdout) != 0 || ferror(stdout);
+  return status_after_writing("the output", has_failed ? errno : 0, status);
+}
+
+// A first word that is no file may be a misspelt command.
+static void check_not_a_command(const char *path) {
+  if (strpbrk(path, "./-") || access(path, F_OK) == 0) return;
+  Words names = {0};
+  for (const Command *command = command_table + 1; command->name; command++)
+    words_add(&names, strdup(command->name));
+  usage_error("'%s' is neither a file nor a command%s", path, did_you_mean(names, "", path));
 }
 
 int command_run(const Options *options) {
+  check_not_a_command(options->operands.items[0]);
   Options own = *options;
   own.words = (Words){0};
   for (int i = 1; i < options->operands.count; i++)

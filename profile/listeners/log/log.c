@@ -11,12 +11,18 @@ enum { SUBJECT_WIDTH = 60, PROPERTY_WIDTH = 20, MAX_ARGUMENTS = 12 };
 // Fifteen digits show a double as people wrote it.
 enum { JSON_STYLE = JSON_COMPACT | JSON_REAL_PRECISION(15) };
 
+// A closed pipe means that nobody is reading any more, so the program stops.
+static void note_failure(int *error) {
+  if (*error) return;
+  *error = errno;
+  if (errno == EPIPE) raise(SIGINT);
+}
+
 // One write for each record, after what the program has printed, so that lines stay whole and in
 // order when both go to one place.
 static void log_write(Log *log, const char *text) {
-  fflush(log->profile->engine->output);
-  if ((fputs(text, log->stream) == EOF || fflush(log->stream) != 0) && !log->error)
-    log->error = errno;
+  if (fflush(log->profile->engine->output) != 0) note_failure(&log->output_error);
+  if (fputs(text, log->stream) == EOF || fflush(log->stream) != 0) note_failure(&log->error);
 }
 
 static void write_json(Log *log, const char *before, json_t *json, const char *after) {
@@ -42,9 +48,8 @@ Log *log_new(Profile *profile, LogFormat format, FILE *stream) {
   return log;
 }
 
-int log_finish(Log *log) {
+void log_finish(Log *log) {
   if (log->format == LOG_TIMELINE) log_write(log, "]}\n");
-  return log->error;
 }
 
 void log_timeline_event(Log *log, json_t *event) {

@@ -21,7 +21,7 @@ typedef struct Log {
   LogFormat format;
   FILE *stream;
   LIST(const char *) only; // The functions that traces are limited to, if any.
-  int error;               // The errno of the first write that failed.
+  int error, output_error; // The errno of a failed write to the log, or to the program's output.
   const Event *event; // The one being reported. Records take their time and compilation from it.
 } Log;
 
@@ -33,8 +33,8 @@ typedef struct Record {
 } Record;
 
 Log *log_new(Profile *profile, LogFormat format, FILE *stream);
-// Completes the format. Returns the errno of the first write that failed, or 0.
-int log_finish(Log *log);
+// Completes the format.
+void log_finish(Log *log);
 
 // A line that only a text log has, such as a table's heading.
 void log_text(Log *log, const char *format, ...) PRINTF_LIKE(2, 3);

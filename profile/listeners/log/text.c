@@ -2,7 +2,7 @@
 
 #include "interp/values/heap.h"
 
-#include <iconv.h>
+#include <unistr.h>
 
 enum { LONGEST_TEXT = 80 };
 
@@ -24,19 +24,9 @@ const char *shorten_text(const char *text) {
 }
 
 const char *valid_utf8(const char *text) {
-  static const char replacement[] = "\uFFFD";
-  size_t left = strlen(text), room = left * strlen(replacement);
-  char *copy = allocate_plain(room + 1), *to = copy, *from = (char *)text;
-  iconv_t converter = iconv_open("UTF-8", "UTF-8");
-  while (iconv(converter, &from, &left, &to, &room) == (size_t)-1) {
-    to = stpcpy(to, replacement);
-    room -= strlen(replacement);
-    from++;
-    left--;
-  }
-  iconv_close(converter);
-  *to = '\0';
-  return copy;
+  for (const char *bad; (bad = (const char *)u8_check((const uint8_t *)text, strlen(text)));)
+    text = format_text("%.*s\uFFFD%s", (int)(bad - text), text, bad + 1);
+  return text;
 }
 
 json_t *json_text(const char *text) {

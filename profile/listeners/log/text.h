@@ -7,6 +7,6 @@
 const char *padding(const char *text, int width);
 // The text, cut off with "..." if it would swamp a line.
 const char *shorten_text(const char *text);
-// A copy in which bytes that are not UTF-8, as in some paths, have become U+FFFD.
+// The text, in which bytes that are not UTF-8, as in some paths, have become U+FFFD.
 const char *valid_utf8(const char *text);
 json_t *json_text(const char *text);
