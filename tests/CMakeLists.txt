@@ -21,3 +21,5 @@ foreach(script ${program_tests})
   endif()
   set_tests_properties(${name} PROPERTIES ENVIRONMENT TRIFLE=$<TARGET_FILE:trifle>)
 endforeach()
+
+add_subdirectory(fuzz)

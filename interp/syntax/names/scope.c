@@ -26,11 +26,6 @@ static void declare(Resolver *resolver, Name *name) {
   LIST_ADD(resolver->slots, name);
 }
 
-static void end_scope(Resolver *resolver, int first_slot, int end_slot) {
-  for (int slot = first_slot; slot < end_slot; slot++)
-    resolver->slots.items[slot]->slot = NO_SLOT;
-}
-
 // Skips nested blocks, except a loop's step, which is written in the loop's header.
 static void declare_assigned(Resolver *resolver, const Node *node) {
   if (node->kind == NODE_WRITE_LOCAL && node->unresolved->slot == NO_SLOT)
@@ -84,7 +79,8 @@ static void resolve(Resolver *resolver, Node *node) {
   int end_slot = resolver->slots.count;
   for (uint32_t i = 0; i < node->child_count; i++)
     resolve(resolver, node->children[i]);
-  end_scope(resolver, first_slot, end_slot);
+  for (int slot = first_slot; slot < end_slot; slot++)
+    resolver->slots.items[slot]->slot = NO_SLOT;
 }
 
 void resolve_names(Target *target, Names parameters) {
@@ -92,11 +88,12 @@ void resolve_names(Target *target, Names parameters) {
   FOR_EACH (parameter, parameters)
     declare(&resolver, *parameter);
   resolve(&resolver, target->body);
-  end_scope(&resolver, 0, parameters.count);
 
   target->parameter_count = parameters.count;
   target->slot_count = resolver.slots.count;
   target->slot_names = NEW_ARRAY(String *, target->slot_count);
-  for (int slot = 0; slot < target->slot_count; slot++)
-    target->slot_names[slot] = resolver.slots.items[slot]->symbol;
+  FOR_EACH (name, resolver.slots) {
+    target->slot_names[name - resolver.slots.items] = (*name)->symbol;
+    (*name)->slot = NO_SLOT; // The parameters leave scope too.
+  }
 }
