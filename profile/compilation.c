@@ -167,5 +167,8 @@ void profile_give_up(Profile *profile, const char *reason) {
   profile->has_given_up = true;
   while (profile->queue.count)
     unqueue(profile, profile->queue.items[0], "the compiler is gone");
+  for (int i = profile->live.count - 1; i >= 0; i--)
+    if (profile->live.items[i]->outcome == COMPILATION_RUNNING)
+      invalidate(profile, profile->live.items[i], "the compiler is gone", NULL);
   if (reason) profile_emit(profile, (Event){.kind = EVENT_FAILED, .reason = reason});
 }

@@ -134,6 +134,7 @@ struct Profile {
   LIST(Unit *) queue;
   LIST(Compilation *) live; // Running or installed.
   int compilation_count;
+  int64_t stress_exits, stress_countdown;
   int split_count, cloned_nodes;
 
   // Set by profile_count_calls() and profile_count_operations().

@@ -45,5 +45,7 @@ static bool advance_in_order(Profile *profile) {
 
 bool advance_queue(Profile *profile) {
   profile->backend->poll(profile->backend, false);
-  return advance_in_order(profile);
+  bool is_planned = advance_in_order(profile);
+  profile->backend->poll(profile->backend, false);
+  return is_planned;
 }

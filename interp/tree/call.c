@@ -181,7 +181,8 @@ Value perform_call(Node *node, Frame *frame, const Value *operands) {
 __attribute__((noinline)) static Value perform_again(Node *node, Frame *frame,
                                                      const Value *arguments) {
   Value operands[MAX_FAST_ARGUMENTS + 1] = {node->children[0]->constant};
-  memcpy(operands + 1, arguments, (node->child_count - 1) * sizeof(Value));
+  for (uint32_t i = 1; arguments && i < node->child_count; i++)
+    operands[i] = arguments[i - 1];
   return perform_call(node, frame, operands);
 }
 
@@ -201,7 +202,7 @@ ALWAYS_INLINE Value call_by_name(Node *node, Frame *frame, int count) {
   // A stale target's alarm is always due.
   bool is_plain = !needs_care(callee);
   if (UNLIKELY(entry->target != target || (!is_plain && target_is_stale(target))))
-    return perform_again(node, frame, callee->slots);
+    return perform_again(node, frame, count ? callee->slots : NULL);
   entry->count += frame->profiling;
   return LIKELY(is_plain) ? interpret(callee) : enter_with_care(callee);
 }

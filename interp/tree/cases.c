@@ -33,7 +33,7 @@ static unsigned binary_cases(const Node *node, Value left, Value right) {
     return SAW_IDENTITY;
   if (is_string(left) && is_string(right) && (is_equality || node->kind == NODE_ADD))
     return SAW_STRING;
-  if (node->kind == NODE_ADD && (is_string(left) || is_string(right))) return SAW_TEXT;
+  if (node->kind == NODE_ADD && (is_string(left) || is_string(right))) return SAW_TEXT | SAW_STRING;
   unsigned boxed = boxed_case(left) | boxed_case(right);
   if (is_float(left) && is_float(right)) return SAW_FLOAT | boxed;
   if (mixes_with_floats(node, left) && is_float(right)) return SAW_INT_FLOAT | boxed;

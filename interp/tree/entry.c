@@ -4,7 +4,7 @@
 
 enum { ALL_ARGUMENTS = REGISTER_ARGUMENTS + 1 };
 
-static Value enter_interpreter(Target *target, Value a, Value b, Value c, Value d, Value e) {
+Value enter_interpreter(Target *target, Value a, Value b, Value c, Value d, Value e) {
   Value few[REGISTER_ARGUMENTS] = {a, b, c, d, e};
   int count = target->parameter_count;
   if (count <= REGISTER_ARGUMENTS) return call_target(target, few, count);

@@ -58,6 +58,8 @@ Value run_iterations(Node *loop, Frame *frame);
 Value interpret(Frame *frame);
 // Calls a target from outside the interpreter. May return VALUE_FAILED.
 Value call_target(Target *target, const Value *arguments, int count);
+// The entry of a target that has no machine code.
+Value enter_interpreter(Target *target, Value a, Value b, Value c, Value d, Value e);
 // Routes compiled code's calls to machine code, or with NULL to the interpreter.
 void set_entry(Target *target, Entry code);
 

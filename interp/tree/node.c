@@ -40,7 +40,7 @@ static int cached_shapes(const Node *node) {
 bool node_is_polymorphic(const Node *node) {
   if (!node_specializes(node) || !node->state) return false;
   if (node->kind == NODE_CALL) return node->state & SAW_INDIRECT || node->call.cache->count > 1;
-  unsigned cases = node->state & ~(SAW_WIDE | SAW_NEGATIVE | SAW_BOXED);
+  unsigned cases = node->state & ~(SAW_WIDE | SAW_NEGATIVE | SAW_BOXED | SAW_TEXT);
   return __builtin_popcount(cases) > 1 || cached_shapes(node) > 1;
 }
 

@@ -88,10 +88,11 @@ ALWAYS_INLINE Value execute_operator(NodeKind kind, Variant variant, Form left_f
   return execute_next(self, frame);
 }
 
-#define FORMS(X, kind, variant)                                                                \
-  X(kind, variant, NODE, NODE)                                                                 \
-  X(kind, variant, NODE, LOCAL) X(kind, variant, NODE, CONSTANT) X(kind, variant, LOCAL, NODE) \
-      X(kind, variant, LOCAL, LOCAL) X(kind, variant, LOCAL, CONSTANT)
+#define FORMS(X, kind, variant)                                                                 \
+  X(kind, variant, NODE, NODE)                                                                  \
+  X(kind, variant, NODE, LOCAL)                                                                 \
+  X(kind, variant, NODE, CONSTANT) X(kind, variant, LOCAL, NODE) X(kind, variant, LOCAL, LOCAL) \
+      X(kind, variant, LOCAL, CONSTANT)
 #define BITWISE(X, kind) FORMS(X, kind, INT) FORMS(X, kind, ASSIGN)
 #define ARITHMETIC(X, kind) BITWISE(X, kind) FORMS(X, kind, OTHER)
 #define COMPARISON(X, kind) FORMS(X, kind, INT) FORMS(X, kind, OTHER) FORMS(X, kind, BRANCH)

@@ -1,3 +1,128 @@
+// trifle-worker: the process that runs GCC.
+//
+// libgccjit leaks, takes a global lock, and calls exit() on an internal error. Here none of that
+// can hurt the program, which can also end without waiting for it. The worker reads graphs from
+// its socket and answers with a shared library; see protocol.h. It runs in a folder of its own.
+#include "jit/gcc/protocol.h"
+#include "jit/worker/lower.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *const part_files[PART_COUNT] = {
+    [PART_LIBRARY] = "code.so", [PART_C] = "code.c", [PART_ASSEMBLY] = "code.s"};
+
+static const char *const gcc_options[] = {
+    "-fno-strict-aliasing",
+    "-fno-math-errno",
+    "-ffp-contract=off",
+    "-fno-semantic-interposition",
+    "-fno-asynchronous-unwind-tables",
+    "-fno-stack-protector",
+    // Inlining is the policy's alone, or the traces would lie.
+    "-fno-inline",
+    "-fno-ipa-cp",
+    "-fno-ipa-sra",
+    "-fno-ipa-icf",
+    "-fno-partial-inlining",
+    // A function stays in one piece, and a call stays a call, so that stack depth means something.
+    "-fno-reorder-blocks-and-partition",
+    "-fno-optimize-sibling-calls",
+    // These would turn selects back into branches.
+    "-fno-tree-sink",
+    "-fno-split-paths",
+};
+
+static void *receive(FILE *input, size_t size) {
+  void *bytes = malloc(size + 1);
+  if (!bytes || fread(bytes, 1, size, input) != size) exit(1);
+  return bytes;
+}
+
+static void receive_function(FILE *input, gcc_jit_context *context, const char *path) {
+  FunctionHeader *header = receive(input, sizeof(FunctionHeader));
+  Graph *graph = &header->graph;
+  char *name = receive(input, (size_t)header->name_size);
+  graph->instructions.items =
+      receive(input, (size_t)graph->instructions.count * sizeof(Instruction));
+  graph->blocks.items = receive(input, (size_t)graph->blocks.count * sizeof(Block));
+  graph->lists.items = receive(input, (size_t)graph->lists.count * sizeof(Ref));
+  lower_graph(context, graph, name, path);
+  free(graph->instructions.items);
+  free(graph->blocks.items);
+  free(graph->lists.items);
+  free(name);
+  free(header);
+}
+
+static gcc_jit_context *new_context(bool has_debug_info) {
+  gcc_jit_context *context = gcc_jit_context_acquire();
+  gcc_jit_context_set_bool_print_errors_to_stderr(context, false);
+  gcc_jit_context_set_int_option(context, GCC_JIT_INT_OPTION_OPTIMIZATION_LEVEL,
+                                 getenv("OL") ? atoi(getenv("OL")) : 2);
+  gcc_jit_context_set_bool_option(context, GCC_JIT_BOOL_OPTION_DEBUGINFO, has_debug_info);
+  for (size_t i = 0; i < sizeof gcc_options / sizeof *gcc_options; i++)
+    gcc_jit_context_add_command_line_option(context, gcc_options[i]);
+  if (getenv("GO"))
+    for (char *o = strtok(strdup(getenv("GO")), " "); o; o = strtok(NULL, " "))
+      gcc_jit_context_add_command_line_option(context, o);
+  gcc_jit_context_add_driver_option(context, "-nostdlib");
+  return context;
+}
+
+static void compile(gcc_jit_context *context, const Request *request) {
+  if (request->wants_c) gcc_jit_context_dump_to_file(context, part_files[PART_C], false);
+  if (request->wants_assembly)
+    gcc_jit_context_compile_to_file(context, GCC_JIT_OUTPUT_KIND_ASSEMBLER,
+                                    part_files[PART_ASSEMBLY]);
+  gcc_jit_context_compile_to_file(context, GCC_JIT_OUTPUT_KIND_DYNAMIC_LIBRARY,
+                                  part_files[PART_LIBRARY]);
+}
+
+static void send_file(FILE *output, const char *path, int size) {
+  FILE *file = fopen(path, "rb");
+  if (!file) exit(1);
+  void *bytes = receive(file, (size_t)size);
+  fwrite(bytes, 1, (size_t)size, output);
+  free(bytes);
+  fclose(file);
+}
+
+static void reply(FILE *output, const char *error) {
+  Reply header = {0};
+  struct stat status;
+  for (Part part = PART_LIBRARY; !error && part < PART_COUNT; part++)
+    if (stat(part_files[part], &status) == 0) header.sizes[part] = (int32_t)status.st_size;
+  if (!error && !header.sizes[PART_LIBRARY]) error = "GCC wrote no library";
+  if (error) header = (Reply){{[PART_ERROR] = (int32_t)strlen(error)}};
+  fwrite(&header, sizeof header, 1, output);
+  if (error) fputs(error, output);
+  for (Part part = PART_LIBRARY; part < PART_COUNT; part++) {
+    if (header.sizes[part]) send_file(output, part_files[part], header.sizes[part]);
+    unlink(part_files[part]);
+  }
+  fflush(output);
+}
+
 int main(void) {
-  return 1;
+  FILE *input = fdopen(WORKER_SOCKET, "rb"), *output = fdopen(WORKER_SOCKET, "wb");
+  if (!input || !output) {
+    fputs("trifle-worker compiles code for trifle, which starts it when needed.\n", stderr);
+    return 2;
+  }
+  fwrite(&(int32_t){PROTOCOL_VERSION}, sizeof(int32_t), 1, output);
+  fflush(output);
+  for (Request request; fread(&request, sizeof request, 1, input) == 1;) {
+    char *path = receive(input, (size_t)request.path_size);
+    gcc_jit_context *context = new_context(request.path_size);
+    for (int i = 0; i < request.function_count; i++)
+      receive_function(input, context, request.path_size ? path : NULL);
+    compile(context, &request);
+    reply(output, gcc_jit_context_get_first_error(context));
+    gcc_jit_context_release(context);
+    free(path);
+  }
+  return 0;
 }

@@ -1,0 +1,20 @@
+// From a tree and its inlining plan to an optimized graph.
+#pragma once
+
+#include "jit/deopt.h"
+#include "jit/graph/graph.h"
+
+// The places outside itself that a piece of compiled code refers to.
+typedef struct Linkage {
+  ExitBuffer *exit_buffer;
+  // After a call, a result from here up makes the code exit. It is VALUE_FAILED while the code is
+  // valid and 0 afterwards, so that one comparison notices both an error and an invalidation.
+  const Value *alarm;
+  bool wants_lines; // For debug information.
+} Linkage;
+
+// Fills in the compilation's sizes and views, and sends EVENT_BUILT. On failure, returns NULL and
+// the reason. The graph keeps its exits alive, as long as someone keeps `*exits`.
+typedef LIST(Exit *) Exits;
+Graph *compile_to_graph(Profile *profile, Compilation *compilation, const Linkage *linkage,
+                        Exits *exits, const char **failure);

@@ -1,0 +1,85 @@
+// Partial escape analysis.
+//
+// A new object starts out virtual: the builder just keeps its fields, and reading or writing them
+// makes no instruction. It is allocated only on a path where something needs its address, and by
+// then it is complete. An exit to the interpreter rebuilds it from the fields instead.
+#include "interp/values/array.h"
+#include "jit/optimize/builder.h"
+
+Virtual *change_virtual(Builder *b, const Virtual *old) {
+  Virtual *virtual = NEW(Virtual);
+  *virtual = *old;
+  virtual->older = b->state.virtuals;
+  b->state.virtuals = virtual;
+  return virtual;
+}
+
+Virtual *new_virtual(Builder *b, ShapeId shape) {
+  Type type = type_of_kinds(shape == SHAPE_ARRAY ? KIND_ARRAY : KIND_OBJECT);
+  return change_virtual(
+      b,
+      &(Virtual){.ref = new_instruction(b, (Instruction){.op = OP_VIRTUAL}, type), .shape = shape});
+}
+
+static const Virtual *latest_record(const Builder *b, const State *state, Ref ref) {
+  if (instruction_at(b, ref)->op != OP_VIRTUAL) return NULL;
+  const Virtual *virtual = state->virtuals;
+  while (virtual && virtual->ref != ref)
+    virtual = virtual->older;
+  return virtual;
+}
+
+const Virtual *virtual_in(const Builder *b, const State *state, Ref ref) {
+  const Virtual *virtual = latest_record(b, state, ref);
+  return virtual && virtual->real == NONE ? virtual : NULL;
+}
+
+Ref resolve_in(const Builder *b, const State *state, Ref ref) {
+  const Virtual *virtual = latest_record(b, state, ref);
+  return virtual && virtual->real != NONE ? virtual->real : ref;
+}
+
+static Ref allocate_cell(Builder *b, const Virtual *virtual, size_t size, uint32_t upper_half) {
+  size_t granules = (size + GRANULE - 1) / GRANULE;
+  Ref cell = append(b,
+                    (Instruction){.op = OP_ALLOCATE,
+                                  .a = constant_address(b, &free_lists.scanned[granules]),
+                                  .b = constant_address(b, refill_scanned),
+                                  .number = (int64_t)granules},
+                    info_of(b, virtual->ref)->type);
+  // Fields may lead back to this object, so it counts as real from here on.
+  change_virtual(b, virtual)->real = cell;
+  Ref header = constant_word(b, (int64_t)((uint64_t)upper_half << 32 | virtual->shape));
+  initialize(b, OP_STORE, FIELD(ALIAS_UNTRACKED, cell, Object, shape), header);
+  remember(b, FIELD(ALIAS_SHAPE, cell, Object, shape), constant_word(b, virtual->shape));
+  return cell;
+}
+
+static Ref allocate_object(Builder *b, const Virtual *virtual) {
+  size_t size = sizeof(Object) + virtual->capacity * sizeof(Value);
+  Ref object = allocate_cell(b, virtual, size, (uint32_t) virtual->site << 16 | virtual->capacity);
+  for (int i = 0; i < virtual->count; i++)
+    initialize(b, OP_STORE, FIELD(virtual->aliases[i], object, Object, slots[i]),
+               virtual->fields[i]);
+  return object;
+}
+
+static Ref allocate_array(Builder *b, const Virtual *virtual) {
+  int capacity = virtual->count | 1;
+  Ref array = allocate_cell(b, virtual, sizeof(Array) + (size_t)capacity * sizeof(Value),
+                            (uint32_t)capacity);
+  Ref elements = emit_with(b, OP_ADD, array, sizeof(Array) - TAG_CELL);
+  initialize(b, OP_STORE, FIELD(ALIAS_ARRAY_HEADER, array, Array, size),
+             constant_value(b, from_int(virtual->count)));
+  initialize(b, OP_STORE, FIELD(ALIAS_ARRAY_HEADER, array, Array, elements), elements);
+  for (int i = 0; i < virtual->count; i++)
+    initialize(b, OP_STORE, (Address){ALIAS_ELEMENT, elements, constant_value(b, from_int(i)), 0},
+               virtual->fields[i]);
+  return array;
+}
+
+Ref materialize(Builder *b, Ref ref) {
+  const Virtual *virtual = virtual_in(b, &b->state, ref);
+  if (!virtual) return resolve_in(b, &b->state, ref);
+  return virtual->shape == SHAPE_ARRAY ? allocate_array(b, virtual) : allocate_object(b, virtual);
+}

@@ -1,0 +1,148 @@
+// Constant folding and range analysis.
+//
+// Every integer has a range, worked out from its operands' ranges. That is most of the folding
+// too: a result whose range is a single number is that constant, and a comparison whose ranges do
+// not overlap is decided. Ranges also show which overflow checks cannot fail.
+#include "jit/optimize/builder.h"
+
+typedef __int128 Wide;
+
+typedef struct Range {
+  Wide low, high;
+} Range;
+
+static const Range any_word = {INT64_MIN, INT64_MAX};
+
+static Range range_of(const Builder *b, Ref ref) {
+  Type type = known_type(b, ref);
+  return type.kinds == KIND_INT ? (Range){type.low, type.high} : any_word;
+}
+
+static bool fits(Range range) {
+  return range.low >= INT64_MIN && range.high <= INT64_MAX;
+}
+
+static Wide smaller(Wide x, Wide y) {
+  return x < y ? x : y;
+}
+
+static Wide larger(Wide x, Wide y) {
+  return x > y ? x : y;
+}
+
+static Range spanning(Wide w, Wide x, Wide y, Wide z) {
+  return (Range){smaller(smaller(w, x), smaller(y, z)), larger(larger(w, x), larger(y, z))};
+}
+
+static Range product(Range x, Range y) {
+  return spanning(x.low * y.low, x.low * y.high, x.high * y.low, x.high * y.high);
+}
+
+static Range bitwise_range(Operation op, Range x, Range y) {
+  if (x.low == x.high && y.low == y.high) {
+    Wide bits = op == OP_AND ? x.low & y.low : op == OP_OR ? x.low | y.low : x.low ^ y.low;
+    return (Range){bits, bits};
+  }
+  if (op == OP_AND && (x.low >= 0 || y.low >= 0))
+    return (Range){0, smaller(x.low >= 0 ? x.high : INT64_MAX, y.low >= 0 ? y.high : INT64_MAX)};
+  Wide largest = larger(larger(x.high, y.high), larger(~x.low, ~y.low)), mask = 0;
+  while (mask < largest)
+    mask = mask * 2 + 1;
+  return (Range){x.low >= 0 && y.low >= 0 ? 0 : ~mask, mask};
+}
+
+static Range shift_range(Operation op, Range x, Range y) {
+  if (y.low < 0 || y.high > 63) return op == OP_SHIFT_LEFT ? (Range){0, (Wide)1 << 64} : any_word;
+  if (op == OP_SHIFT_LEFT) return product(x, (Range){(Wide)1 << y.low, (Wide)1 << y.high});
+  if (op == OP_SHIFT_RIGHT_UNSIGNED && x.low < 0) x = (Range){0, UINT64_MAX};
+  return spanning(x.low >> y.low, x.low >> y.high, x.high >> y.low, x.high >> y.high);
+}
+
+// The range of the exact result, which may not fit a word.
+static Range exact_range(Operation op, Range x, Range y) {
+  switch (op) {
+  case OP_ADD:
+  case OP_CHECKED_ADD: return (Range){x.low + y.low, x.high + y.high};
+  case OP_SUBTRACT:
+  case OP_CHECKED_SUBTRACT: return (Range){x.low - y.high, x.high - y.low};
+  case OP_MULTIPLY:
+  case OP_CHECKED_MULTIPLY: return product(x, y);
+  case OP_AND:
+  case OP_OR:
+  case OP_XOR: return bitwise_range(op, x, y);
+  case OP_SHIFT_LEFT:
+  case OP_SHIFT_RIGHT:
+  case OP_SHIFT_RIGHT_UNSIGNED: return shift_range(op, x, y);
+  default: return any_word;
+  }
+}
+
+bool may_overflow(const Builder *b, Operation unchecked, Ref left, Ref right) {
+  return !fits(exact_range(unchecked, range_of(b, left), range_of(b, right)));
+}
+
+static Type word_result(const Builder *b, const Instruction *instruction) {
+  if (instruction->b == NONE) return type_of_kinds(KIND_INT);
+  Range range =
+      exact_range(instruction->op, range_of(b, instruction->a), range_of(b, instruction->b));
+  bool is_checked = instruction->op >= OP_CHECKED_ADD && instruction->op <= OP_CHECKED_MULTIPLY;
+  if (is_checked) range = (Range){larger(range.low, INT64_MIN), smaller(range.high, INT64_MAX - 1)};
+  if (!fits(range) || range.low > range.high) range = any_word;
+  return int_type((int64_t)range.low, (int64_t)range.high);
+}
+
+Type result_type(const Builder *b, const Instruction *instruction) {
+  switch (instruction->op) {
+  case OP_SELECT: return join_types(known_type(b, instruction->b), known_type(b, instruction->c));
+  case OP_TAG_BOOL: return type_of_kinds(KIND_BOOL);
+  case OP_TAG_FLOAT: return type_of_kinds(KIND_FLOAT | KIND_BOXED_FLOAT);
+  default: break;
+  }
+  switch (operations[instruction->op].result) {
+  case BOOL: return (Type){KIND_BOOL, 0, 1};
+  case FLOAT: return type_of_kinds(KIND_FLOAT);
+  default: return word_result(b, instruction);
+  }
+}
+
+static Ref fold_comparison(Builder *b, const Instruction *instruction) {
+  Range x = range_of(b, instruction->a), y = range_of(b, instruction->b);
+  if (instruction->op == OP_EQUAL) {
+    if (instruction->a == instruction->b) return constant_bool(b, true);
+    bool are_constants = is_constant(b, instruction->a) && is_constant(b, instruction->b);
+    bool share_a_kind = known_type(b, instruction->a).kinds & known_type(b, instruction->b).kinds;
+    bool differ = are_constants || !share_a_kind || x.high < y.low || y.high < x.low;
+    return differ ? constant_bool(b, false) : NONE;
+  }
+  if (instruction->op == OP_BELOW && (x.low < 0 || y.low < 0)) return NONE;
+  if (x.high < y.low) return constant_bool(b, true);
+  return x.low >= y.high ? constant_bool(b, false) : NONE;
+}
+
+Ref fold(Builder *b, const Instruction *instruction) {
+  Instruction left = *instruction_at(b, instruction->a), right = *instruction_at(b, instruction->b);
+  switch (instruction->op) {
+  case OP_EQUAL:
+  case OP_LESS:
+  case OP_BELOW: return fold_comparison(b, instruction);
+  case OP_NOT:
+    if (left.op == OP_CONSTANT) return constant_bool(b, !left.number);
+    return left.op == OP_NOT ? left.a : NONE;
+  case OP_EITHER:
+    if (left.op == OP_CONSTANT) return left.number ? instruction->a : instruction->b;
+    if (right.op == OP_CONSTANT) return right.number ? instruction->b : instruction->a;
+    return NONE;
+  case OP_SELECT:
+    if (left.op != OP_CONSTANT) return NONE;
+    return left.number ? instruction->b : instruction->c;
+  case OP_SUBTRACT: // x - (x - y) is y, which finishes the idiom a - a / b * b.
+    return right.op == OP_SUBTRACT && right.a == instruction->a ? right.b : NONE;
+  case OP_TO_FLOAT: return left.op == OP_CONSTANT ? constant_float(b, (double)left.number) : NONE;
+  case OP_SHIFT_RIGHT: // Untags what was just tagged.
+    return left.op == OP_SHIFT_LEFT && left.b == instruction->b &&
+                   !may_overflow(b, OP_SHIFT_LEFT, left.a, left.b)
+               ? left.a
+               : NONE;
+  default: return NONE;
+  }
+}

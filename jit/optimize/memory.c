@@ -1,0 +1,85 @@
+// Removes loads whose result is already known, from an earlier load or store.
+//
+// This is also what removes repeated shape checks: the second load of a shape is the first one,
+// and the first check has narrowed that to a constant.
+#include "jit/optimize/builder.h"
+
+Address fixed_address(Builder *b, const void *address) {
+  return (Address){ALIAS_UNTRACKED, constant_address(b, address), NONE, 0};
+}
+
+// Properties of different names never share a location. Past the number of classes, names share
+// one, which only makes the builder forget more than it has to.
+Alias property_alias(Builder *b, const String *name) {
+  int index = 0;
+  while (index < b->aliased_names.count && b->aliased_names.items[index] != name)
+    index++;
+  if (index == b->aliased_names.count) LIST_ADD(b->aliased_names, name);
+  return ALIAS_FIRST_PROPERTY + index % (ALIAS_COUNT - ALIAS_FIRST_PROPERTY);
+}
+
+Ref recall(const State *state, Address address) {
+  for (int i = state->known_count - 1; i >= 0; i--) {
+    const Address *known = &state->known[i].address;
+    if (known->base == address.base && known->index == address.index &&
+        known->offset == address.offset && known->alias == address.alias)
+      return state->known[i].value;
+  }
+  return NONE;
+}
+
+void remember(Builder *b, Address address, Ref value) {
+  State *state = &b->state;
+  if (address.alias == ALIAS_UNTRACKED) return;
+  if (state->known_count == MAX_KNOWN)
+    memmove(state->known, state->known + 1, (size_t)--state->known_count * sizeof(Known));
+  state->known[state->known_count++] = (Known){address, value};
+}
+
+void forget_memory(Builder *b, uint64_t aliases) {
+  State *state = &b->state;
+  int kept = 0;
+  for (int i = 0; i < state->known_count; i++)
+    if (!(aliases >> state->known[i].address.alias & 1)) state->known[kept++] = state->known[i];
+  state->known_count = kept;
+  b->changed_aliases |= aliases;
+}
+
+Ref load(Builder *b, Operation op, Address address, Type type) {
+  Ref value = recall(&b->state, address);
+  if (value != NONE) return value;
+  value = append(
+      b, (Instruction){.op = op, .a = address.base, .b = address.index, .number = address.offset},
+      type);
+  remember(b, address, value);
+  return value;
+}
+
+void initialize(Builder *b, Operation op, Address address, Ref value) {
+  Ref word = as_word(b, value);
+  append(b,
+         (Instruction){
+             .op = op, .a = address.base, .b = address.index, .c = word, .number = address.offset},
+         (Type){0});
+  // A float is remembered without its tag.
+  remember(b, address, resolve_in(b, &b->state, value));
+}
+
+void store(Builder *b, Operation op, Address address, Ref value) {
+  as_word(b, value);
+  forget_memory(b, (uint64_t)1 << address.alias);
+  initialize(b, op, address, value);
+}
+
+Ref load_shape(Builder *b, Ref cell) {
+  const Virtual *virtual = virtual_in(b, &b->state, cell);
+  if (virtual) return constant_word(b, virtual->shape);
+  if (is_constant(b, cell) && is_only(b, cell, KIND_CELL) && is_reachable(b))
+    return constant_word(b, shape_of((Value)instruction_at(b, cell)->number));
+  return load(b, OP_LOAD_32, FIELD(ALIAS_SHAPE, cell, Object, shape), int_type(0, UINT32_MAX));
+}
+
+Ref scratch(Builder *b, int words) {
+  if (words > b->graph->scratch_words) b->graph->scratch_words = words;
+  return append(b, (Instruction){.op = OP_SCRATCH}, type_of_kinds(KIND_INT));
+}

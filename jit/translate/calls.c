@@ -1,0 +1,170 @@
+// Calls: inlined as the plan says, direct through the callee's entry, or indirect.
+//
+// A direct call does not check that its callee is still current, since a redefinition throws the
+// code away. What every real call checks, once it returns, is whether that has happened.
+#include "interp/tree/execute.h"
+#include "jit/translate/translate.h"
+
+static int argument_count(const Builder *b) {
+  return (int)b->node->child_count - 1;
+}
+
+static Ref argument(Builder *b, int index) {
+  return index < argument_count(b) ? operand(b, index + 1) : constant_value(b, VALUE_NULL);
+}
+
+static void tally(Builder *b, Ref original, size_t counter) {
+  if (b->profile->counts_calls)
+    add_to_counter(
+        b, (Address){ALIAS_UNTRACKED, original, NONE, (int64_t)(offsetof(Target, tally) + counter)},
+        1);
+}
+
+static Ref inline_call(Builder *b, const Call *call) {
+  Node *site = b->node;
+  const Target *target = call->target;
+  tally(b, constant_address(b, target->original), offsetof(CallTally, inlined));
+  Ref *arguments = NEW_ARRAY(Ref, target->parameter_count);
+  for (int i = 0; i < target->parameter_count; i++)
+    arguments[i] = argument(b, i);
+  drop_operands(b);
+  forget_dead_variables(b, site);
+
+  Scope scope = {.caller = b->scope, .call = call, .base = b->state.stack.count};
+  Node *finished = b->finished;
+  uint64_t *counter = b->counter;
+  b->scope = &scope;
+  b->otherwise = NULL;
+  for (int i = 0; i < target->parameter_count; i++)
+    push(b, arguments[i]);
+  push_variables(b);
+  translate_statement(b, target->body);
+  if (is_reachable(b)) {
+    b->state.stack.count = scope.base;
+    push(b, constant_value(b, VALUE_NULL));
+  }
+  b->scope = scope.caller;
+  b->node = site;
+  b->finished = finished;
+  b->counter = counter;
+  arrive_at(b, &scope.returns);
+  return NONE;
+}
+
+// The last step of every call that may run guest code.
+static Ref call_out(Builder *b, Ref function, const Ref *arguments, int count) {
+  if (!b->guesses->makes_calls) b->guesses->makes_calls = b->guesses->were_wrong = true;
+  Ref result = emit_call(b, function, arguments, count, type_of_kinds(KIND_ANY));
+  forget_memory(b, ALL_MUTABLE);
+  withdraw_frames(b);
+  drop_operands(b);
+  push_call_result(b, result, type_of_kinds(~KIND_UNSET));
+  return NONE;
+}
+
+// Passes `count` arguments to the target, or with NONE to the code being compiled.
+static Ref call_entry(Builder *b, Ref target, bool is_self, int count) {
+  Ref arguments[REGISTER_ARGUMENTS + 1] = {target};
+  for (int i = 0; i < count; i++) {
+    Ref value = as_word(b, argument(b, i));
+    if (i < REGISTER_ARGUMENTS)
+      arguments[i + 1] = value;
+    else
+      store(b, OP_STORE, fixed_address(b, &b->engine->extra_arguments[i]), value);
+  }
+  publish_frames(b);
+  int index = count <= REGISTER_ARGUMENTS ? count : REGISTER_ARGUMENTS + 1;
+  Address entry = {ALIAS_UNTRACKED, target, NONE, (int64_t)offsetof(Target, entries[index])};
+  return call_out(b, is_self ? NONE : load(b, OP_LOAD, entry, type_of_kinds(KIND_INT)), arguments,
+                  1 + (count < REGISTER_ARGUMENTS ? count : REGISTER_ARGUMENTS));
+}
+
+static Ref spill_arguments(Builder *b, int count, bool publishes) {
+  Ref *arguments = NEW_ARRAY(Ref, count);
+  for (int i = 0; i < count; i++)
+    arguments[i] = as_word(b, argument(b, i));
+  return spill_values(b, arguments, count, publishes ? publish_frames(b) : 0);
+}
+
+static Type builtin_result(const Builtin *builtin) {
+  switch (builtin->id) {
+  case BUILTIN_length:
+  case BUILTIN_char_code: return int_type(0, (int64_t)from_int(MAX_STRING_SIZE));
+  case BUILTIN_has:
+  case BUILTIN_is_instance: return type_of_kinds(KIND_BOOL);
+  case BUILTIN_substring: return type_of_kinds(KIND_STRING);
+  case BUILTIN_new_array:
+  case BUILTIN_keys: return type_of_kinds(KIND_ARRAY);
+  default: return type_of_kinds(~KIND_UNSET);
+  }
+}
+
+Ref call_builtin(Builder *b, const Builtin *builtin) {
+  bool runs_anything = builtin->effect == CHANGES_ANYTHING;
+  Ref function = constant_address(b, builtin->run);
+  Ref arguments[] = {constant_address(b, b->engine),
+                     spill_arguments(b, builtin->parameter_count, runs_anything)};
+  if (runs_anything) return call_out(b, function, arguments, 2);
+  Ref result = emit_call(b, function, arguments, 2, type_of_kinds(KIND_ANY));
+  if (builtin->effect == CHANGES_ARRAYS)
+    forget_memory(b, 1 << ALIAS_ARRAY_HEADER | 1 << ALIAS_ELEMENT);
+  drop_operands(b);
+  push_call_result(b, result, builtin_result(builtin));
+  return NONE;
+}
+
+static Ref call_directly(Builder *b, Target *target) {
+  if (target->builtin) return translate_builtin(b, target->builtin);
+  const Call *inlined = plan_inlined_call(b->scope->call, b->node, target);
+  if (inlined) return inline_call(b, inlined);
+  tally(b, constant_address(b, target->original), offsetof(CallTally, direct));
+  const Unit *unit = b->compilation->unit;
+  return call_entry(b, constant_address(b, target), !unit->loop && target == unit->target,
+                    target->parameter_count);
+}
+
+static void call_indirectly(Builder *b) {
+  Ref function = operand(b, 0);
+  require_kind(b, function, KIND_FUNCTION);
+  if (!is_reachable(b)) return;
+  Ref target =
+      load(b, OP_LOAD, FIELD(ALIAS_UNTRACKED, function, Function, target), type_of_kinds(KIND_INT));
+  tally(b, target, offsetof(CallTally, indirect));
+  int count = argument_count(b);
+  if (count <= REGISTER_ARGUMENTS)
+    call_entry(b, target, false, count);
+  else
+    call_out(b, constant_address(b, call_target),
+             (Ref[]){target, spill_arguments(b, count, true), constant_word(b, count)}, 3);
+}
+
+// The current entries, most frequent first. Returns their number.
+static int order_entries(const CallCache *cache, const DirectCall **ordered, uint64_t *total) {
+  int count = 0;
+  for (const DirectCall *entry = cache->entries; entry < cache->entries + cache->count; entry++) {
+    if (target_is_stale(entry->target)) continue;
+    int place = count++;
+    for (; place > 0 && ordered[place - 1]->count < entry->count; place--)
+      ordered[place] = ordered[place - 1];
+    ordered[place] = entry;
+    *total += entry->count;
+  }
+  return count;
+}
+
+void translate_call(Builder *b) {
+  if (b->node->state & SAW_INDIRECT) return call_indirectly(b);
+  const DirectCall *entries[MAX_CACHED_CALLEES];
+  uint64_t remaining = 0;
+  int count = order_entries(b->node->call.cache, entries, &remaining);
+  Dispatch dispatch = {.cases_left = count};
+  for (int i = 0; i < count && begin_case(b, &dispatch); remaining -= entries[i++]->count) {
+    Ref matches = identical(b, operand(b, 0), constant_value(b, from_cell(entries[i]->function)));
+    if (b->otherwise)
+      branch_unless(b, matches, b->otherwise, share_of(entries[i]->count, remaining));
+    else
+      require(b, matches);
+    if (is_reachable(b)) end_case(b, &dispatch, call_directly(b, entries[i]->target));
+  }
+  end_dispatch(b, &dispatch);
+}

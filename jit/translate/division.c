@@ -1,0 +1,84 @@
+// Integer division, which is slow enough to be worth speculating on.
+//
+// A node remembers whether it has met a negative or a wide operand. If not, a guard keeps it so,
+// and the division becomes a multiplication or a shift, or for a variable divisor is done in
+// floats, which pipeline. The guard also bounds the result, which removes overflow checks later.
+#include "interp/tree/cases.h"
+#include "jit/translate/translate.h"
+
+static const int64_t narrow_high = (int64_t)NARROW_MAX * 2;
+
+void require_divisible(Builder *b, Ref left, Ref right) {
+  if (!is_reachable(b)) return;
+  unsigned state = b->node->state;
+  if (state & SAW_NEGATIVE) {
+    require(b, negation(b, emit_with(b, OP_EQUAL, left, INT64_MIN)));
+    require(b, negation(b, emit_with(b, OP_EQUAL, right, 0)));
+    return;
+  }
+  require(b, state & SAW_WIDE ? negation(b, emit_with(b, OP_LESS, left, 0))
+                              : emit_with(b, OP_BELOW, left, narrow_high + 1));
+  require(b, emit(b, OP_LESS, constant_word(b, 0), right));
+  if (!(state & SAW_WIDE)) require(b, emit_with(b, OP_LESS, right, narrow_high + 1));
+}
+
+static bool is_power_of_two(Type divisor) {
+  return divisor.low == divisor.high && divisor.low > 0 && (divisor.low & (divisor.low - 1)) == 0;
+}
+
+// Granlund and Montgomery: for n < 2^31, n / d is n * (2^(31 + l) / d + 1) >> (31 + l), where l
+// is the number of bits that d - 1 takes. The tagged dividend adds one more to the shift.
+static Ref divide_by_multiplying(Builder *b, Ref left, int64_t divisor) {
+  int bits = 64 - __builtin_clzll((uint64_t)divisor - 1);
+  int64_t multiplier = ((int64_t)1 << (31 + bits)) / divisor + 1;
+  return emit_with(b, OP_SHIFT_RIGHT_UNSIGNED, emit_with(b, OP_MULTIPLY, left, multiplier),
+                   32 + bits);
+}
+
+// The tags cancel, so the result is untagged.
+static Ref raw_quotient(Builder *b, Ref left, Ref right) {
+  Type dividend = known_type(b, left), divisor = known_type(b, right);
+  if (dividend.low < 0 || divisor.low <= 0) {
+    Ref signed_result = emit(b, OP_DIVIDE, left, right);
+    int64_t bound = dividend.low == INT64_MIN
+                        ? SMALL_INT_MAX
+                        : (-dividend.low > dividend.high ? -dividend.low : dividend.high) / 2;
+    narrow(b, signed_result, int_type(-bound, bound));
+    return signed_result;
+  }
+  // Tagged integers are even, whatever the range says.
+  divisor.low += divisor.low & 1;
+  Ref result;
+  if (is_power_of_two(divisor))
+    result = emit_with(b, OP_SHIFT_RIGHT, left, __builtin_ctzll((uint64_t)divisor.low));
+  else if (dividend.high > narrow_high + 1 || divisor.high > narrow_high + 1)
+    result = emit(b, OP_DIVIDE_UNSIGNED, left, right);
+  else if (divisor.low == divisor.high)
+    result = divide_by_multiplying(b, left, divisor.low / 2);
+  else
+    result = emit(b, OP_TRUNCATE,
+                  emit(b, OP_FLOAT_DIVIDE, emit(b, OP_TO_FLOAT, left, NONE),
+                       emit(b, OP_TO_FLOAT, right, NONE)),
+                  NONE);
+  narrow(b, result, int_type(dividend.low / divisor.high, dividend.high / divisor.low));
+  return result;
+}
+
+Ref quotient(Builder *b, Ref left, Ref right) {
+  Ref result = tag_int(b, raw_quotient(b, left, right));
+  if (is_constant(b, result)) return result;
+  info_of(b, result)->subject = left;
+  info_of(b, result)->divisor = right;
+  return result;
+}
+
+Ref remainder_of(Builder *b, Ref left, Ref right) {
+  Type dividend = known_type(b, left), divisor = known_type(b, right);
+  if (dividend.low >= 0 && is_power_of_two(divisor))
+    return emit_with(b, OP_AND, left, divisor.low - 1);
+  Ref result =
+      emit(b, OP_SUBTRACT, left, emit(b, OP_MULTIPLY, raw_quotient(b, left, right), right));
+  int64_t bound = divisor.low > 0 ? divisor.high - 2 : INT64_MAX - 1;
+  narrow(b, result, int_type(dividend.low >= 0 ? 0 : -bound, bound));
+  return result;
+}

@@ -1,0 +1,60 @@
+// Equality of things other than numbers.
+#include "jit/translate/translate.h"
+
+// Jumps to `found` if the value is of these kinds, which may be constants' and one sort of cell.
+static void look_for_kind(Builder *b, Ref ref, unsigned kinds, Label *found) {
+  Label no_cell = {0};
+  if (is_only(b, ref, kinds)) return jump_to(b, found);
+  if (kinds & KIND_CONSTANT)
+    branch_unless(b, negation(b, test_kind(b, ref, KIND_CONSTANT)), found, CERTAIN / 2);
+  if (!(known_type(b, ref).kinds & kinds & KIND_CELL)) return;
+  branch_unless(b, test_kind(b, ref, KIND_CELL), &no_cell, CERTAIN / 2);
+  if (is_reachable(b))
+    branch_unless(b, negation(b, test_kind(b, ref, kinds & KIND_CELL)), found, CERTAIN / 10);
+  arrive_at(b, &no_cell);
+}
+
+void require_either_kind(Builder *b, unsigned kinds) {
+  if (is_only(b, operand(b, 0), kinds) || is_only(b, operand(b, 1), kinds)) return;
+  Label found = {0};
+  for (int index = 1; index >= 0 && is_reachable(b); index--)
+    look_for_kind(b, operand(b, index), kinds, &found);
+  require(b, constant_bool(b, false));
+  arrive_at(b, &found);
+}
+
+Ref identical(Builder *b, Ref left, Ref right) {
+  if (!(known_type(b, left).kinds & known_type(b, right).kinds)) return constant_bool(b, false);
+  // Nothing else can refer to an object that has not escaped.
+  if (virtual_in(b, &b->state, left) || virtual_in(b, &b->state, right))
+    return constant_bool(b, left == right);
+  if (is_only(b, left, KIND_BOOL) && is_only(b, right, KIND_BOOL) && is_constant(b, right)) {
+    Ref truth = as_condition(b, left);
+    return instruction_at(b, as_condition(b, right))->number ? truth : negation(b, truth);
+  }
+  return emit(b, OP_EQUAL, as_word(b, left), as_word(b, right));
+}
+
+Ref translate_identity_case(Builder *b) {
+  require_either_kind(b, KIND_CONSTANT | KIND_REFERENCE);
+  return is_reachable(b) ? identical(b, operand(b, 0), operand(b, 1)) : NONE;
+}
+
+Ref translate_string_equality(Builder *b, Ref left, Ref right) {
+  require_kind(b, left, KIND_STRING);
+  require_kind(b, right, KIND_STRING);
+  if (!is_reachable(b)) return NONE;
+  Label by_content = {0}, done = {0};
+  Ref shapes = emit(b, OP_AND, load_shape(b, left), load_shape(b, right));
+  branch_unless(b, emit_with(b, OP_EQUAL, shapes, SHAPE_SYMBOL), &by_content, CERTAIN * 9 / 10);
+  push(b, emit(b, OP_EQUAL, left, right));
+  jump_to(b, &done);
+  arrive_at(b, &by_content);
+  if (is_reachable(b)) {
+    Ref answer = emit_call(b, constant_address(b, string_values_equal), (Ref[]){left, right}, 2,
+                           type_of_kinds(KIND_BOOL));
+    push(b, as_condition(b, answer));
+  }
+  arrive_at(b, &done);
+  return pop(b);
+}

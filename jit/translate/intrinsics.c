@@ -1,0 +1,124 @@
+// The builtins that become a few instructions. Their call node's state says which kinds of first
+// argument it has seen; builtin_cases() draws the same lines for the interpreter.
+#include "interp/tree/cases.h"
+#include "jit/translate/translate.h"
+
+#include <math.h>
+
+enum { RARELY = CERTAIN / 50 };
+
+static Ref translate_floor(Builder *b, Ref number) {
+  require(b, emit(b, OP_FLOAT_LESS, emit(b, OP_FLOAT_ABS, number, NONE),
+                  constant_float(b, FLOOR_LIMIT)));
+  Ref truncated = emit(b, OP_TRUNCATE, number, NONE);
+  Ref went_up = emit(b, OP_FLOAT_LESS, number, emit(b, OP_TO_FLOAT, truncated, NONE));
+  return tag_int(b, emit_select(b, went_up, emit_with(b, OP_SUBTRACT, truncated, 1), truncated));
+}
+
+static Ref translate_math(Builder *b, BuiltinId id, Case which) {
+  Ref number = operand(b, 1);
+  if (which == SAW_FLOAT)
+    number = require_float(b, number);
+  else
+    require_kind(b, number, KIND_INT);
+  if (!is_reachable(b)) return NONE;
+  if (which == SAW_INT && id == BUILTIN_floor) return number;
+  if (which == SAW_INT && id == BUILTIN_abs) {
+    Ref negated = checked(b, OP_SUBTRACT, constant_word(b, 0), number);
+    Ref result = emit_select(b, emit_with(b, OP_LESS, number, 0), negated, number);
+    narrow(b, result, int_type(0, INT64_MAX));
+    return result;
+  }
+  if (which == SAW_INT) number = int_as_double(b, number);
+  switch (id) {
+  case BUILTIN_sqrt: return emit(b, OP_FLOAT_SQRT, number, NONE);
+  case BUILTIN_sin: return call_math(b, sin, number, NONE);
+  case BUILTIN_cos: return call_math(b, cos, number, NONE);
+  case BUILTIN_abs: return emit(b, OP_FLOAT_ABS, number, NONE);
+  case BUILTIN_floor: return translate_floor(b, number);
+  default: return number;
+  }
+}
+
+// Finishes a fast path whose rare cases have jumped to `slow`.
+static Ref or_else_call(Builder *b, Ref result, Label *slow) {
+  Dispatch paths = {0};
+  end_case(b, &paths, result);
+  arrive_at(b, slow);
+  if (is_reachable(b)) call_builtin(b, node_builtin(b->node));
+  arrive_at(b, &paths.done);
+  return NONE;
+}
+
+static Ref string_field(Builder *b, Address field) {
+  return load(b, OP_LOAD_32, field, int_type(0, MAX_STRING_SIZE));
+}
+
+static Ref translate_char_code(Builder *b, Ref string, Ref length) {
+  Ref index = operand(b, 2);
+  require_kind(b, index, KIND_INT);
+  if (is_reachable(b)) require(b, emit(b, OP_BELOW, index, tag_int(b, length)));
+  if (!is_reachable(b)) return NONE;
+  Label slow = {0};
+  Ref size = string_field(b, FIELD(ALIAS_IMMUTABLE, string, String, size));
+  branch_unless(b, emit(b, OP_EQUAL, length, size), &slow, CERTAIN - RARELY);
+  Ref bytes =
+      load(b, OP_LOAD, FIELD(ALIAS_UNTRACKED, string, String, bytes), type_of_kinds(KIND_INT));
+  branch_unless(b, negation(b, emit_with(b, OP_EQUAL, bytes, 0)), &slow, CERTAIN - RARELY);
+  Address byte = {ALIAS_UNTRACKED, emit(b, OP_ADD, bytes, untag_int(b, index)), NONE, 0};
+  return or_else_call(b, tag_int(b, load(b, OP_LOAD_8, byte, int_type(0, ASCII_COUNT - 1))), &slow);
+}
+
+static Ref translate_push(Builder *b, Ref array) {
+  Label full = {0};
+  Ref size = array_size(b, array);
+  Ref capacity = load(b, OP_LOAD_32, FIELD(ALIAS_ARRAY_HEADER, array, Array, capacity),
+                      int_type(0, UINT32_MAX));
+  branch_unless(b, emit(b, OP_LESS, size, tag_int(b, capacity)), &full, CERTAIN - RARELY);
+  store(b, OP_STORE, element_address(b, array, size), operand(b, 2));
+  store(b, OP_STORE, FIELD(ALIAS_ARRAY_HEADER, array, Array, size),
+        emit_with(b, OP_ADD, size, (int64_t)from_int(1)));
+  return or_else_call(b, constant_value(b, VALUE_NULL), &full);
+}
+
+static Ref translate_pop(Builder *b, Ref array) {
+  require(b, emit(b, OP_LESS, constant_word(b, 0), array_size(b, array)));
+  Ref last = emit_with(b, OP_SUBTRACT, array_size(b, array), (int64_t)from_int(1));
+  Address address = element_address(b, array, last);
+  Ref element = load(b, OP_LOAD, address, type_of_kinds(KIND_ANY & ~KIND_UNSET));
+  // Else the array would keep the element alive.
+  store(b, OP_STORE, address, constant_word(b, 0));
+  store(b, OP_STORE, FIELD(ALIAS_ARRAY_HEADER, array, Array, size), last);
+  return element;
+}
+
+static Ref translate_builtin_case(Builder *b, Case which) {
+  BuiltinId id = node_builtin(b->node)->id;
+  if (which == SAW_INT || which == SAW_FLOAT) return translate_math(b, id, which);
+  Ref first = operand(b, 1);
+  require_kind(b, first, which == SAW_STRING ? KIND_STRING : KIND_ARRAY);
+  if (!is_reachable(b)) return NONE;
+  if (id == BUILTIN_push) return translate_push(b, materialize(b, first));
+  if (id == BUILTIN_pop) return translate_pop(b, materialize(b, first));
+  if (which == SAW_ARRAY) return array_size(b, first);
+  Ref length = string_field(b, FIELD(ALIAS_IMMUTABLE, first, String, length));
+  return id == BUILTIN_char_code ? translate_char_code(b, first, length) : tag_int(b, length);
+}
+
+Ref translate_builtin(Builder *b, const Builtin *builtin) {
+  const Node *node = b->node;
+  int count = (int)node->child_count - 1;
+  if (builtin->id == BUILTIN_new && count == 0) {
+    Virtual *object = new_virtual(b, SHAPE_EMPTY_OBJECT);
+    object->capacity = node->call.capacity;
+    object->site = node->call.site;
+    return object->ref;
+  }
+  if (count < builtin->parameter_count) return call_builtin(b, builtin);
+  if (builtin->id == BUILTIN_is_null)
+    return identical(b, operand(b, 1), constant_value(b, VALUE_NULL));
+  unsigned fast = SAW_INT | SAW_FLOAT | SAW_STRING | SAW_ARRAY;
+  if (node->state & SAW_GENERIC || !(node->state & fast)) return call_builtin(b, builtin);
+  translate_cases(b, fast, translate_builtin_case);
+  return NONE;
+}

@@ -1,0 +1,121 @@
+// Translating a tree into a graph.
+//
+// Each node becomes code for just the cases in its state. What a case needs of its operands is a
+// requirement: if it fails, the next case is tried, and after the last the code exits to the
+// interpreter, which rewrites the node. Operands stay on the stack meanwhile, for that exit.
+#pragma once
+
+#include "interp/builtins.h"
+#include "jit/compile.h"
+#include "jit/optimize/builder.h"
+
+// statements.c
+void translate_statement(Builder *b, Node *node);
+// Pushes the expression's value.
+void translate_expression(Builder *b, Node *node);
+// Evaluates a condition for `node`, and jumps to the label if it is false.
+void translate_condition(Builder *b, Node *node, Label *if_false, int share);
+// Starts the innermost scope's variables, after its parameters.
+void push_variables(Builder *b);
+int share_of(uint64_t part, uint64_t whole);
+
+// loops.c
+typedef struct LoopScope {
+  Node *node;
+  Label breaks, continues;
+} LoopScope;
+
+// What loops are assumed to do, kept from one attempt at the graph to the next.
+typedef struct Guesses {
+  LIST(struct LoopGuess *) loops;
+  bool makes_calls;
+  bool were_wrong;
+  bool assume_nothing;
+  Exits exits;
+} Guesses;
+
+void translate_loop(Builder *b, Node *node);
+
+// liveness.c
+// Whether the innermost scope's variable may be read after `node`.
+bool is_live_after(Builder *b, const Node *node, int slot);
+void forget_dead_variables(Builder *b, const Node *node);
+// Marks the variables that the tree writes, or also reads.
+void find_variables(const Node *node, bool *found, bool includes_reads);
+
+// exits.c
+void require(Builder *b, Ref condition);
+void require_kind(Builder *b, Ref ref, unsigned kinds);
+// Pushes the result of a call that may fail, or may have invalidated this code.
+void push_call_result(Builder *b, Ref result, Type type);
+// Under --stress=deopt, exits now and then for no reason.
+void stress_exit(Builder *b, Node *finished);
+void add_to_counter(Builder *b, Address counter, int amount);
+
+// dispatch.c
+// The operands of the node being translated, from 0.
+Ref operand(const Builder *b, int index);
+
+typedef struct Dispatch {
+  Label next, done;
+  int cases_left;
+} Dispatch;
+
+// Returns false if the case cannot be reached.
+bool begin_case(Builder *b, Dispatch *dispatch);
+// Replaces the operands with the result. NONE means that the case has done so itself.
+void end_case(Builder *b, Dispatch *dispatch, Ref result);
+void end_dispatch(Builder *b, Dispatch *dispatch);
+void drop_operands(Builder *b);
+
+// Translates each of the node's cases that is in `fast`, then any slow path.
+typedef Ref (*CaseTranslator)(Builder *b, Case which);
+void translate_cases(Builder *b, unsigned fast, CaseTranslator translate);
+// Lets the interpreter's slow path act on the operands. Returns NONE.
+Ref translate_slow_path(Builder *b);
+// Calls a runtime function on the engine and then the operands. Returns NONE.
+Ref call_runtime(Builder *b, const void *function, Type result, uint64_t changed_aliases);
+// Stores values in scratch memory, after `skip` words, and returns the address of the first.
+Ref spill_values(Builder *b, const Ref *values, int count, int skip);
+
+// numbers.c
+Ref require_float(Builder *b, Ref ref);
+Ref int_as_double(Builder *b, Ref ref);
+Ref checked(Builder *b, Operation op, Ref left, Ref right);
+Ref tag_int(Builder *b, Ref raw);
+Ref untag_int(Builder *b, Ref ref);
+Ref call_math(Builder *b, const void *function, Ref left, Ref right);
+void translate_operator(Builder *b);
+
+// division.c
+void require_divisible(Builder *b, Ref left, Ref right);
+Ref quotient(Builder *b, Ref left, Ref right);
+Ref remainder_of(Builder *b, Ref left, Ref right);
+
+// equality.c
+Ref identical(Builder *b, Ref left, Ref right);
+void require_either_kind(Builder *b, unsigned kinds);
+Ref translate_identity_case(Builder *b);
+Ref translate_string_equality(Builder *b, Ref left, Ref right);
+
+// access.c
+void translate_access(Builder *b);
+Ref translate_array_literal(Builder *b);
+Ref array_size(Builder *b, Ref array);
+Address element_address(Builder *b, Ref array, Ref index);
+
+// calls.c
+void translate_call(Builder *b);
+// Calls a builtin's C function on the node's arguments. Returns NONE.
+Ref call_builtin(Builder *b, const Builtin *builtin);
+
+// intrinsics.c
+// Like a case: the result, or NONE if it is on the stack already.
+Ref translate_builtin(Builder *b, const Builtin *builtin);
+
+// publish.c
+// Around a call, in a program that looks at frames. The first returns the scratch words it uses.
+int publish_frames(Builder *b);
+void withdraw_frames(Builder *b);
+// The innermost scope's variable that a call may set to "world", or -1.
+int hello_slot(const Builder *b);
