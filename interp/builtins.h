@@ -79,8 +79,5 @@ extern const Builtin builtins[BUILTIN_COUNT];
 BUILTINS(X)
 #undef X
 
-// Writes out what println() has buffered. Returns null, or fails.
-Value flush_output(Engine *engine);
-
 // Fails with the type error for a builtin's arguments.
 Value refuse_arguments(Engine *engine, BuiltinId id, const Value *arguments);

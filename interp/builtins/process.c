@@ -6,6 +6,7 @@
 #include "interp/values/operations.h"
 
 #include <errno.h>
+#include <stdio_ext.h>
 #include <time.h>
 
 enum {
@@ -14,14 +15,13 @@ enum {
   MAX_LINE_SIZE = 1 << 28, // Repairing invalid UTF-8 may triple it.
 };
 
+// Drops what could not be written, so that the failure is reported only once.
 static Value fail_to_write(Engine *engine) {
+  __fpurge(engine->output);
+  clearerr(engine->output);
   if (engine->interrupted) return fail_interrupted(engine);
   if (errno == EPIPE) return fail_by_exiting(engine, CLOSED_PIPE_STATUS);
   return fail(engine, "Cannot write the output: %s", strerror(errno));
-}
-
-Value flush_output(Engine *engine) {
-  return fflush(engine->output) == 0 ? VALUE_NULL : fail_to_write(engine);
 }
 
 DEFINE_BUILTIN(println) {
@@ -38,7 +38,10 @@ enum { READ_FAILED = EOF - 1 };
 
 // Whoever supplies the input may be waiting for the output, so that goes first.
 static int wait_for_byte(Engine *engine) {
-  if (!feof(engine->input) && flush_output(engine) == VALUE_FAILED) return READ_FAILED;
+  if (!feof(engine->input) && fflush(engine->output) != 0) {
+    fail_to_write(engine);
+    return READ_FAILED;
+  }
   while (!engine->interrupted) {
     int byte = getc_unlocked(engine->input);
     if (byte != EOF || !ferror(engine->input)) return byte;

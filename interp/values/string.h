@@ -22,7 +22,7 @@ static inline String *as_string(Value value) {
   return as_cell(value);
 }
 
-// Each byte that is not part of valid UTF-8 becomes U+FFFD.
+// Each sequence that is not valid UTF-8 becomes U+FFFD.
 String *string_new(const char *bytes, size_t size);
 String *intern(Engine *engine, const char *bytes, size_t size);
 // The symbol with the same text, or NULL if there is none.

@@ -13,13 +13,20 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MAX_LIMBS = MAX_INTEGER_BITS / GMP_LIMB_BITS, MAX_SMALL_DIGITS = 18 };
+enum {
+  MAX_LIMBS = MAX_INTEGER_BITS / GMP_LIMB_BITS,
+  MAX_KEPT_LIMBS = 1 << 14,
+  MAX_SMALL_DIGITS = 18
+};
 
 typedef struct BigInt {
   ShapeId shape;
   int32_t size; // In limbs, and negative for a negative number, as GMP has it.
   mp_limb_t limbs[];
 } BigInt;
+
+// Kept between operations while it is small, which spares each a malloc() and a free().
+static mpz_t scratch;
 
 // GMP allows its allocator neither to fail nor to jump out.
 static void *must_have(void *memory) {
@@ -29,17 +36,18 @@ static void *must_have(void *memory) {
   exit(1);
 }
 
-static void *allocate_scratch(size_t size) {
+static void *allocate_limbs(size_t size) {
   return must_have(malloc(size));
 }
 
-static void *resize_scratch(void *memory, size_t old_size, size_t size) {
+static void *resize_limbs(void *memory, size_t old_size, size_t size) {
   (void)old_size;
   return must_have(realloc(memory, size));
 }
 
-__attribute__((constructor)) static void set_scratch_allocator(void) {
-  mp_set_memory_functions(allocate_scratch, resize_scratch, NULL);
+__attribute__((constructor)) static void set_up_gmp(void) {
+  mp_set_memory_functions(allocate_limbs, resize_limbs, NULL);
+  mpz_init(scratch);
 }
 
 // Any integer as GMP reads it.
@@ -49,15 +57,17 @@ typedef struct View {
 } View;
 
 static inline mpz_srcptr view_of(Value integer, View *view) {
+  mpz_ptr number = view->number;
   if (is_int(integer)) {
-    int64_t number = as_int(integer);
-    view->small = (mp_limb_t)labs(number);
-    *view->number = *(mpz_t)MPZ_ROINIT_N(&view->small, (number > 0) - (number < 0));
+    view->small = (mp_limb_t)labs(as_int(integer));
+    number->_mp_size = (as_int(integer) > 0) - (as_int(integer) < 0);
+    number->_mp_d = &view->small;
   } else {
     BigInt *big = as_cell(integer);
-    *view->number = *(mpz_t)MPZ_ROINIT_N(big->limbs, big->size);
+    number->_mp_size = big->size;
+    number->_mp_d = big->limbs;
   }
-  return view->number;
+  return number;
 }
 
 #define VIEW(integer) view_of(integer, &(View){0})
@@ -78,12 +88,13 @@ static Value fail_integer_size(Engine *engine) {
   return fail(engine, "Resource exhausted: An integer may have at most %d bits", MAX_INTEGER_BITS);
 }
 
-static BigInt *big_new(mp_size_t size) {
-  return allocate_plain(sizeof(BigInt) + (size_t)size * sizeof(mp_limb_t));
+static inline BigInt *big_new(mp_size_t size) {
+  size_t bytes = sizeof(BigInt) + (size_t)size * sizeof(mp_limb_t);
+  return bytes <= MAX_SMALL_CELL ? allocate_small_plain(bytes) : allocate_plain(bytes);
 }
 
 // Completes a cell whose first `size` limbs are written.
-static Value finish(Engine *engine, BigInt *big, mp_size_t size, bool negative) {
+static inline Value finish(Engine *engine, BigInt *big, mp_size_t size, bool negative) {
   while (size && !big->limbs[size - 1])
     size--;
   if (!size) return from_int(0);
@@ -94,13 +105,17 @@ static Value finish(Engine *engine, BigInt *big, mp_size_t size, bool negative) 
   return from_cell(big);
 }
 
-// Moves a number out of GMP's memory.
-static Value adopt(Engine *engine, mpz_t number) {
-  mp_size_t size = size_of(number);
-  BigInt *big = big_new(size);
-  if (size) mpn_copyi(big->limbs, limbs_of(number), size);
-  Value result = finish(engine, big, size, is_negative(number));
-  mpz_clear(number);
+static Value copy_scratch(Engine *engine) {
+  mp_size_t size = size_of(scratch);
+  Value result;
+  if (size <= 1 && mpz_getlimbn(scratch, 0) <= SMALL_INT_MAX) {
+    result = from_int(mpz_sgn(scratch) * (int64_t)mpz_getlimbn(scratch, 0));
+  } else {
+    BigInt *big = big_new(size);
+    memcpy(big->limbs, limbs_of(scratch), (size_t)size * sizeof(mp_limb_t));
+    result = finish(engine, big, size, is_negative(scratch));
+  }
+  if (scratch->_mp_alloc > MAX_KEPT_LIMBS) mpz_realloc2(scratch, 0);
   return result;
 }
 
@@ -152,10 +167,8 @@ static Value remainder_short(Engine *engine, mpz_srcptr left, mpz_srcptr right) 
 
 static Value compute(Engine *engine, void (*operation)(mpz_ptr, mpz_srcptr, mpz_srcptr),
                      mpz_srcptr left, mpz_srcptr right) {
-  mpz_t result;
-  mpz_init(result);
-  operation(result, left, right);
-  return adopt(engine, result);
+  operation(scratch, left, right);
+  return copy_scratch(engine);
 }
 
 static Value divide(Engine *engine, mpz_srcptr left, mpz_srcptr right, bool wants_remainder) {
@@ -172,10 +185,8 @@ static Value shift(Engine *engine, Value integer, Value count, bool is_left) {
   bool is_huge = !is_int(count) || as_int(count) > MAX_INTEGER_BITS;
   mp_bitcnt_t bits = is_huge ? MAX_INTEGER_BITS : (mp_bitcnt_t)as_int(count);
   if (is_left && integer_bits(integer) + bits > MAX_INTEGER_BITS) return fail_integer_size(engine);
-  mpz_t result;
-  mpz_init(result);
-  (is_left ? mpz_mul_2exp : mpz_fdiv_q_2exp)(result, VIEW(integer), bits);
-  return adopt(engine, result);
+  (is_left ? mpz_mul_2exp : mpz_fdiv_q_2exp)(scratch, VIEW(integer), bits);
+  return copy_scratch(engine);
 }
 
 // VALUE_UNSET where small integers do not suffice.
@@ -262,9 +273,8 @@ double integer_to_float(Value integer) {
 
 Value integer_from_float(Engine *engine, double number) {
   if (fabs(number) < (double)SMALL_INT_MAX) return from_int((int64_t)number);
-  mpz_t result;
-  mpz_init_set_d(result, number);
-  return adopt(engine, result);
+  mpz_set_d(scratch, number);
+  return copy_scratch(engine);
 }
 
 Value integer_parse(Engine *engine, const char *digits, size_t size) {
@@ -277,9 +287,8 @@ Value integer_parse(Engine *engine, const char *digits, size_t size) {
     return from_int(number);
   }
   if ((double)(size - 1) * log2(10) > MAX_INTEGER_BITS) return fail_integer_size(engine);
-  mpz_t result;
-  mpz_init_set_str(result, string_text(string_new(digits, size)), 10);
-  return adopt(engine, result);
+  mpz_set_str(scratch, string_text(string_new(digits, size)), 10);
+  return copy_scratch(engine);
 }
 
 // Gathers the digits in a register, last first.

@@ -1,4 +1,4 @@
-// Numbers to and from text. The C library does the rounding both ways.
+// Numbers to and from text.
 #include "interp/values/numbers/number.h"
 
 #include "interp/values/heap.h"
@@ -6,9 +6,11 @@
 
 #include <ctype.h>
 #include <float.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 enum { FIRST_PLAIN_EXPONENT = -4, LAST_PLAIN_EXPONENT = 15, FLOAT_TEXT_SIZE = 48 };
 
@@ -30,17 +32,41 @@ static bool write_digits(char *text, double number, int count) {
   return strtod(text, NULL) == number;
 }
 
-// Gives the digits of a finite, non-negative number, and the exponent of the first.
-static int shortest_digits(double number, char *digits) {
+// Each of these writes the fewest digits that read back as a finite, non-negative number, perhaps
+// with zeros after them, and returns the exponent of the first.
+
+static int digits_by_trial(double number, char *digits) {
   // DBL_DIG digits always survive in a normal float, so any shorter text shows as trailing zeros.
   int count = isnormal(number) ? DBL_DIG : 1;
   while (!write_digits(digits, number, count))
     count++;
   int exponent = (int)strtol(&digits[count + 2], NULL, 10);
   memmove(digits + 1, digits + 2, (size_t)count - 1);
-  while (count > 1 && digits[count - 1] == '0')
-    count--;
   digits[count] = '\0';
+  return exponent;
+}
+
+// For everyday magnitudes, 128 bits hold everything exactly. Takes more decimals until rounding to
+// them is off by less than half the distance to the next float.
+static int digits_by_scaling(double number, char *digits) {
+  int exponent, decimals = 0;
+  unsigned __int128 exact = (uint64_t)ldexp(frexp(number, &exponent), DBL_MANT_DIG), distance = 1;
+  int shift = DBL_MANT_DIG - exponent;
+  unsigned __int128 one = (unsigned __int128)1 << shift, below;
+  for (; below = exact & (one - 1), 2 * MIN(below, one - below) >= distance; decimals++) {
+    exact *= 10;
+    distance *= 10;
+  }
+  uint64_t rounded = (uint64_t)(exact >> shift);
+  rounded += 2 * below + rounded % 2 > one; // A tie goes to the even digit.
+  return snprintf(digits, FLOAT_TEXT_SIZE, "%" PRIu64, rounded) - 1 - decimals;
+}
+
+static int shortest_digits(double number, char *digits) {
+  bool is_everyday = number >= 0x1p-14 && number < 0x1p53;
+  int exponent = (is_everyday ? digits_by_scaling : digits_by_trial)(number, digits);
+  for (size_t count = strlen(digits); count > 1 && digits[count - 1] == '0'; count--)
+    digits[count - 1] = '\0';
   return exponent;
 }
 

@@ -1,7 +1,12 @@
 // Adding to a dictionary; see dictionary.h.
 #include "interp/values/objects/dictionary.h"
 
-enum { FIRST_BUCKET_COUNT = 8, BUCKETS_PER_ENTRY = 2 };
+// A table that fits the processor's cache is kept emptier: there, a collision is what costs most.
+enum { FIRST_BUCKET_COUNT = 16, CACHED_BUCKET_COUNT = 1 << 14 };
+
+static uint32_t buckets_per_entry(const Dictionary *dictionary) {
+  return dictionary->mask < CACHED_BUCKET_COUNT ? 4 : 2;
+}
 
 static void place(Dictionary *dictionary, Bucket bucket) {
   uint32_t at = bucket.hash;
@@ -26,7 +31,7 @@ Dictionary *dictionary_new(void) {
 
 Value *dictionary_add(Dictionary *dictionary, Value key, Value value) {
   uint32_t hash = key_hash(key), count = (uint32_t)dictionary->entries.count;
-  if (count > dictionary->mask / BUCKETS_PER_ENTRY)
+  if (count > dictionary->mask / buckets_per_entry(dictionary))
     resize(dictionary, ((size_t)dictionary->mask + 1) * 2);
   LIST_ADD(dictionary->entries, (DictionaryEntry){key, value});
   place(dictionary, (Bucket){hash, count + 1});

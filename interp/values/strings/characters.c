@@ -4,43 +4,19 @@
 // characters at every block of bytes, so that finding one is a binary search and a short walk.
 #include "interp/values/strings/layout.h"
 
-enum { BLOCK = 32, LAST_ASCII = 0x7f, LAST_CODE = 0x10ffff };
-enum { FIRST_SURROGATE = 0xd800, LAST_SURROGATE = 0xdfff };
+#include <unistr.h>
 
-static const char replacement[] = "\uFFFD";
+enum { BLOCK = 32, LAST_ASCII = 0x7f, LONGEST_CHARACTER = 4 };
 
 static bool continues(char byte) {
   return (byte & 0xc0) == 0x80;
 }
 
-// The size of the character at `bytes`, or 0 if it is not valid.
-static size_t decode(const char *bytes, size_t available, uint32_t *code) {
-  static const uint32_t smallest[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-  *code = (unsigned char)bytes[0];
-  if (*code <= LAST_ASCII) return 1;
-  size_t size = (size_t)__builtin_clz(~(*code << 24)); // The leading ones.
-  if (size < 2 || size > 4 || size > available) return 0;
-  *code &= LAST_ASCII >> size;
-  for (size_t i = 1; i < size; i++) {
-    if (!continues(bytes[i])) return 0;
-    *code = *code << 6 | (bytes[i] & 0x3f);
-  }
-  bool is_surrogate = *code >= FIRST_SURROGATE && *code <= LAST_SURROGATE;
-  return *code < smallest[size] || *code > LAST_CODE || is_surrogate ? 0 : size;
-}
-
-// Measures the text as it is after repair, and writes it to `to` unless that is NULL.
-static String repair(const char *bytes, size_t size, char *to) {
-  String measured = {0};
-  for (size_t at = 0; at < size; measured.length++) {
-    uint32_t code;
-    size_t valid = decode(bytes + at, size - at, &code);
-    size_t written = valid ? valid : sizeof replacement - 1;
-    if (to) memcpy(to + measured.size, valid ? bytes + at : replacement, written);
-    measured.size += (uint32_t)written;
-    at += valid ? valid : 1;
-  }
-  return measured;
+static int32_t count_characters(const char *from, const char *to) {
+  int32_t count = 0;
+  for (; from < to; from++)
+    count += !continues(*from);
+  return count;
 }
 
 static String *copy_valid(const char *bytes, uint32_t size, uint32_t length) {
@@ -49,22 +25,25 @@ static String *copy_valid(const char *bytes, uint32_t size, uint32_t length) {
   return string;
 }
 
+// Decoding gives U+FFFD for an invalid sequence, which takes at most three times the bytes.
+static String *copy_repaired(const uint8_t *bytes, size_t size) {
+  uint8_t *repaired = allocate_plain(3 * size), *to = repaired;
+  uint32_t length = 0;
+  for (size_t at = 0; at < size; length++) {
+    ucs4_t code;
+    at += (size_t)u8_mbtouc(&code, bytes + at, size - at);
+    to += u8_uctomb(to, code, LONGEST_CHARACTER);
+  }
+  return copy_valid((char *)repaired, (uint32_t)(to - repaired), length);
+}
+
 String *string_new(const char *bytes, size_t size) {
   unsigned char all_bits = 0;
   for (size_t i = 0; i < size; i++)
     all_bits |= (unsigned char)bytes[i];
   if (all_bits <= LAST_ASCII) return copy_valid(bytes, (uint32_t)size, (uint32_t)size);
-  String measured = repair(bytes, size, NULL);
-  String *string = string_allocate(measured.size, measured.length);
-  repair(bytes, size, (char *)string->bytes);
-  return string;
-}
-
-static int32_t count_characters(const char *from, const char *to) {
-  int32_t count = 0;
-  for (; from < to; from++)
-    count += !continues(*from);
-  return count;
+  if (u8_check((const uint8_t *)bytes, size)) return copy_repaired((const uint8_t *)bytes, size);
+  return copy_valid(bytes, (uint32_t)size, (uint32_t)count_characters(bytes, bytes + size));
 }
 
 static const char *skip_characters(const char *bytes, int32_t count) {
@@ -121,8 +100,8 @@ static const char *find_character(String *string, uint32_t index) {
 
 uint32_t string_code_at(String *string, uint32_t index) {
   const char *character = find_character(string, index);
-  uint32_t code;
-  decode(character, (size_t)(string->bytes + string->size - character), &code);
+  ucs4_t code;
+  u8_mbtouc(&code, (const uint8_t *)character, (size_t)(string->bytes + string->size - character));
   return code;
 }
 

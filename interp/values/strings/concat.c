@@ -97,6 +97,13 @@ __attribute__((noinline)) static Value concat_larger(Engine *engine, String *lef
     memcpy(mempcpy(string + 1, left->bytes, left->size), right->bytes, right->size);
     return from_cell(string);
   }
+  Buffer *buffer = growable_buffer((MainPiece){left, 0, right->size});
+  if (buffer && right->size <= MIN(MAX_SHORT_SIZE, buffer->capacity - buffer->end)) {
+    // The common `s = s + piece`, without the detour through a rope.
+    memcpy(buffer->bytes + buffer->end, right->bytes, right->size);
+    buffer->end += right->size;
+    return from_cell(window_new(buffer, left->bytes, size, length));
+  }
   LongString *rope = allocate_small(sizeof(LongString));
   *rope = (LongString){{SHAPE_STRING, length, size, 0, NULL}, {{left, right}}};
   if (is_cheap_to_join(rope)) join(rope);
