@@ -20,6 +20,7 @@ function main() {
   item = new();
   item.price = 3;
   item.count = 2;
+  sum = 0;
   for (i = 0; i < 500; i = i + 1) {
     sum = total(item, 4);
   }

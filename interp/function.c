@@ -64,3 +64,8 @@ Target *target_clone(Target *original) {
   set_entry(clone, NULL);
   return clone;
 }
+
+const char *target_label(const Target *target) {
+  if (target->original == target) return target_name(target);
+  return format_text("%s <split-%d-U>", target_name(target), target->clone_number);
+}

@@ -15,6 +15,7 @@ typedef Value (*Entry)(Target *target, Value a, Value b, Value c, Value d, Value
 // Exact counts of calls in all tiers, kept only while a listener wants them.
 typedef struct CallTally {
   uint64_t interpreted, direct, inlined, indirect;
+  bool is_listed; // Among the profile's called functions.
 } CallTally;
 
 struct Target {
@@ -75,6 +76,9 @@ static inline Function *as_function(Value value) {
 static inline const char *target_name(const Target *target) {
   return target->function->name->bytes;
 }
+
+// The name as traces show it: "add", or "add <split-0-U>" for a clone.
+const char *target_label(const Target *target);
 
 // Whether a redefinition has replaced this body.
 static inline bool target_is_stale(const Target *target) {

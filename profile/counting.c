@@ -8,8 +8,9 @@ void profile_count_calls(Profile *profile) {
 
 void tally_call(Profile *profile, const Frame *frame) {
   Target *original = frame->target->original;
-  // Every function's first call is interpreted.
-  if (original->tally.interpreted == 0) LIST_ADD(profile->called, original);
+  // Every function's first call comes through here.
+  if (!original->tally.is_listed) LIST_ADD(profile->called, original);
+  original->tally.is_listed = true;
   // Compiled code and the engine count the calls that they make.
   if (!frame->site) return;
   if (frame->site->state & SAW_INDIRECT)

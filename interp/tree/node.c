@@ -92,7 +92,7 @@ static const char *describe_case(const Node *node, int index) {
   const char *text = "direct";
   for (int i = 0; i < node->call.cache->count; i++)
     text = format_text("%s%s%s", text, i ? " | " : " ",
-                       target_name(node->call.cache->entries[i].target));
+                       target_label(node->call.cache->entries[i].target));
   return node->call.site ? format_text("%s, room for %d", text, node->call.capacity) : text;
 }
 

@@ -6,11 +6,6 @@
 
 enum { MAX_SHOWN_VALUES = 6 };
 
-const char *target_label(const Target *target) {
-  if (target->original == target) return target_name(target);
-  return format_text("%s <split-%d-U>", target_name(target), target->clone_number);
-}
-
 const char *unit_label(const Unit *unit) {
   if (!unit->loop) return target_label(unit->target);
   Position position = source_position(unit->target->source, unit->loop->position);

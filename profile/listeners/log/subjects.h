@@ -3,9 +3,7 @@
 
 #include "profile/listeners/log/log.h"
 
-// Such as "add" or "add <split-0-U>".
-const char *target_label(const Target *target);
-// The same, or "main <loop at 12:10>".
+// The target's label, or such as "main <loop at 12:10>".
 const char *unit_label(const Unit *unit);
 // The target's label, or "<indirect>".
 const char *callee_label(const Call *call);
