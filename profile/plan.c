@@ -76,6 +76,7 @@ static void add_direct_calls(Plan *plan, Call *caller, Node *site, int loop_dept
     call->site_callees = callees;
     for (const Call *above = caller; above; above = above->parent)
       call->recursion += above->target->original == target->original;
+    apply_overrides(plan->inlining, call);
   }
 }
 
@@ -165,6 +166,7 @@ Plan *plan_inlining(const Inlining *inlining, Target *target, Node *loop) {
   plan->root = root;
   plan->size = root->size;
   plan->inlining = inlining;
+  apply_overrides(inlining, root);
   plan_expand(plan, root);
   inlining->policy->decide(plan, inlining->values);
   refuse_undecided(plan, root);

@@ -53,7 +53,8 @@ struct Call {
   int constant_arguments;
   int site_callees; // The direct callees that this site has.
 
-  const Ruling *ruling; // NULL if it is left to the policy.
+  const struct Decision *decision; // Its entry in the decisions being followed, or NULL.
+  const Ruling *ruling;            // NULL if it is left to the policy.
 
   Fate fate;
   const char *reason;

@@ -1,18 +1,37 @@
 // What the policies share: their list, a priority queue of calls, and the greedy loop.
 #include "profile/policies/policy.h"
 
+#include "profile/profile.h"
+
+#include <math.h>
+
 const Policy *const builtin_policies[] = {
 #define X(name) &name##_policy,
     POLICIES(X)
 #undef X
         NULL};
 
+bool parameter_takes(const Parameter *parameter, double value) {
+  return value >= 0 && value <= MAX_PARAMETER_VALUE &&
+         (parameter->is_real || value == floor(value));
+}
+
+double scaled_size(int nodes, double factor) {
+  return round(nodes * factor);
+}
+
+int compiled_size(const Target *target) {
+  const Unit *unit = target->unit;
+  return unit && unit->tier == TIER_COMPILED ? unit->compilation->plan->size : 0;
+}
+
 static bool comes_before(Waiting a, Waiting b) {
   return a.priority != b.priority ? a.priority > b.priority : a.arrival < b.arrival;
 }
 
 void call_queue_add(CallQueue *queue, void *call, double priority) {
-  Waiting added = {call, priority, queue->arrivals++};
+  Waiting added = {call, priority, queue->arrivals};
+  queue->arrivals += queue->is_newest_first ? -1 : 1;
   LIST_ADD(queue->heap, added);
   Waiting *heap = queue->heap.items;
   int hole = queue->heap.count - 1;

@@ -5,7 +5,7 @@
 
 #include "profile/plan.h"
 
-#define POLICIES(X) X(default) X(none) X(truffle)
+#define POLICIES(X) X(default) X(none) X(truffle) X(graal) X(hotspot) X(v8)
 
 // No parameter is negative or larger than this.
 #define MAX_PARAMETER_VALUE 1e15
@@ -33,6 +33,13 @@ POLICIES(X)
 
 extern const Policy *const builtin_policies[]; // Ends with NULL.
 
+bool parameter_takes(const Parameter *parameter, double value);
+
+// A size in nodes as another VM would measure it, in whole units.
+double scaled_size(int nodes, double factor);
+// The nodes in a function's installed code, inlined ones included; 0 if it has none.
+int compiled_size(const Target *target);
+
 // Calls that wait for a decision. The highest priority comes out first; of equals, the oldest.
 typedef struct Waiting {
   void *call; // A Call, or the policy's own record of one.
@@ -43,6 +50,7 @@ typedef struct Waiting {
 typedef struct CallQueue {
   LIST(Waiting) heap;
   int arrivals;
+  bool is_newest_first; // Turns the order of equals round.
 } CallQueue;
 
 void call_queue_add(CallQueue *queue, void *call, double priority);

@@ -1,0 +1,210 @@
+// Records, follows, reads and writes decisions.
+#include "profile/overrides/decisions.h"
+
+#include "profile/overrides/sites.h"
+
+#include <unistr.h>
+
+#define HEADER "trifle decisions"
+enum { VERSION = 1, MAX_WORDS = 3, COMMENT_COLUMN = 44 };
+
+// An entry as the file shows it, after the first word. It is also the key in its parent's table.
+static const char *entry_text(const char *name, Position position) {
+  return position.line ? format_text("%s %d:%d", name, position.line, position.column) : name;
+}
+
+static Decision *find_child(const Decision *parent, const char *name, Position position) {
+  const char *key = entry_text(name, position);
+  Decision *child;
+  HASH_FIND_STR(parent->children, key, child);
+  return child;
+}
+
+static Decision *add_child(Decision *parent, const char *name, Position position) {
+  Decision *child = NEW(Decision);
+  *child = (Decision){.name = name, .position = position, .ruling.inlines = true};
+  const char *key = entry_text(name, position);
+  HASH_ADD_KEYPTR(hh, parent->children, key, strlen(key), child);
+  return child;
+}
+
+static Position position_of(const Call *call) {
+  if (call->parent) return call_position(call);
+  return call->site ? source_position(call->target->source, call->site->position) : (Position){0};
+}
+
+static void record(Decision *parent, const Call *call) {
+  Position position = position_of(call);
+  Decision *decision = find_child(parent, target_name(call->target), position);
+  if (!decision) decision = add_child(parent, target_name(call->target), position);
+  decision->ruling.inlines = call->fate == FATE_INLINED;
+  if (call->parent)
+    decision->comment = format_text("%d nodes, frequency %.3g: %.*s", call->size, call->frequency,
+                                    (int)strcspn(call->reason, "\r\n"), call->reason);
+  if (call->fate != FATE_INLINED) return;
+  FOR_EACH (child, call->children) {
+    if ((*child)->fate != FATE_INDIRECT) record(decision, *child);
+  }
+}
+
+void decisions_record(Decisions *decisions, const Plan *plan) {
+  record(decisions, plan->root);
+}
+
+const Decision *decision_for(const Decisions *decisions, const Call *call) {
+  const Decision *parent = call->parent ? call->parent->decision : decisions;
+  Decision *found =
+      parent ? find_child(parent, target_name(call->target), position_of(call)) : NULL;
+  if (found) found->was_used = true;
+  return found;
+}
+
+static void print_calls(const Decision *parent, int depth, FILE *stream) {
+  for (const Decision *call = parent->children; call; call = call->hh.next) {
+    int width =
+        fprintf(stream, "%*s%s %s", 2 * depth, "", call->ruling.inlines ? "inline" : "refuse",
+                entry_text(call->name, call->position));
+    int gap = width < COMMENT_COLUMN ? COMMENT_COLUMN - width : 1;
+    if (call->comment) fprintf(stream, "%*s# %s", gap, "", call->comment);
+    fputc('\n', stream);
+    if (call->ruling.inlines) print_calls(call, depth + 1, stream);
+  }
+}
+
+void decisions_print(const Decisions *decisions, FILE *stream) {
+  fprintf(stream, HEADER " %d\n", VERSION);
+  fputs("# Swap 'inline' and 'refuse' to change a decision. Delete a line to leave it to the "
+        "policy.\n",
+        stream);
+  for (const Decision *root = decisions->children; root; root = root->hh.next) {
+    if (!root->children) continue;
+    fprintf(stream, "\n%s %s\n", root->position.line ? "loop" : "function",
+            entry_text(root->name, root->position));
+    print_calls(root, 1, stream);
+  }
+}
+
+typedef struct Line {
+  int indent;
+  int count; // Of words; one more than MAX_WORDS stands for any more.
+  const char *words[MAX_WORDS + 1];
+} Line;
+
+static Line split_line(const char *text) {
+  enum { TAB_WIDTH = 8 };
+  Line line = {0};
+  for (; *text == ' ' || *text == '\t'; text++)
+    line.indent += *text == ' ' ? 1 : TAB_WIDTH - line.indent % TAB_WIDTH;
+  char *rest = format_text("%.*s", (int)strcspn(text, "#"), text);
+  for (char *word; line.count <= MAX_WORDS && (word = strsep(&rest, " \t"));)
+    if (*word) line.words[line.count++] = format_text("%s", word);
+  return line;
+}
+
+static bool is_form(const Line *line, const char *first_word, int count) {
+  return line->count == count && strcmp(line->words[0], first_word) == 0;
+}
+
+static const char *header_problem(const Line *line) {
+  if (!is_form(line, "trifle", 3) || strcmp(line->words[1], "decisions") != 0)
+    return format_text("not a decisions file, which starts with '" HEADER " %d'", VERSION);
+  if (strcmp(line->words[2], format_text("%d", VERSION)) == 0) return NULL;
+  return format_text("the file has version %s, and this Trifle reads version %d", line->words[2],
+                     VERSION);
+}
+
+// The entries that a next line could be nested in. The first is the file itself.
+typedef struct Nesting {
+  int count;
+  Decision *entries[MAX_PLAN_DEPTH + 3];
+  int indents[MAX_PLAN_DEPTH + 3];
+} Nesting;
+
+// Returns what is wrong with the line, or NULL.
+static const char *add_entry(Nesting *open, const Line *line, const char *place) {
+  bool is_root = is_form(line, "function", 2) || is_form(line, "loop", 3);
+  bool is_refusal = is_form(line, "refuse", 3);
+  if (!is_root && !is_refusal && !is_form(line, "inline", 3))
+    return "expected 'function NAME', or 'loop', 'inline' or 'refuse' with NAME LINE:COLUMN";
+  Position position = {0};
+  if (line->count == 3 && !(parse_position(line->words[2], &position) && position.column))
+    return format_text("expected LINE:COLUMN, not '%s'", line->words[2]);
+
+  if (is_root) open->count = 1;
+  while (open->count > 2 && open->indents[open->count - 1] >= line->indent)
+    open->count--;
+  if (!is_root && open->count == 1) return "a call needs a 'function' or 'loop' line above it";
+  if (open->count > MAX_PLAN_DEPTH + 2)
+    return format_text("nested more than %d levels deep", MAX_PLAN_DEPTH + 1);
+  Decision *parent = open->entries[open->count - 1];
+  const Decision *earlier = find_child(parent, line->words[1], position);
+  if (earlier) return format_text("repeats the entry at %s", earlier->ruling.decider);
+  Decision *decision = add_child(parent, line->words[1], position);
+  decision->ruling = (Ruling){!is_refusal, place};
+  open->entries[open->count] = decision;
+  open->indents[open->count++] = line->indent;
+  return NULL;
+}
+
+static const char *text_problem(const Source *source) {
+  if (memchr(source->text, '\0', source->size)) return "it looks like UTF-16; save it as UTF-8";
+  if (u8_check((const uint8_t *)source->text, source->size)) return "it is not valid UTF-8";
+  return NULL;
+}
+
+Decisions *decisions_parse(Source *source, const char **error) {
+  Nesting open = {.count = 1, .entries = {NEW(Decisions)}};
+  bool has_header = false;
+  const char *place = source->path, *problem = text_problem(source);
+  for (int number = 1; !problem && number <= source_line_count(source); number++) {
+    Line line = split_line(source_line(source, number));
+    if (line.count == 0) continue;
+    place = format_text("%s:%d", source->path, number);
+    problem = has_header ? add_entry(&open, &line, place) : header_problem(&line);
+    has_header = true;
+  }
+  if (!problem && !has_header) problem = "the file is empty";
+  if (!problem) return open.entries[0];
+  *error = format_text("%s: %s", place, problem);
+  return NULL;
+}
+
+static const Target *defined_target(Engine *engine, const char *name) {
+  const Function *function = find_function(engine, intern(engine, name, strlen(name)));
+  return function && function->target->body ? function->target : NULL;
+}
+
+static bool has_node(const Target *target, NodeKind kind, const Decision *entry) {
+  Nodes nodes = {0};
+  find_nodes(target->body, kind, &nodes);
+  FOR_EACH (node, nodes) {
+    Position at = source_position(target->source, (*node)->position);
+    if (at.line == entry->position.line && at.column == entry->position.column &&
+        (kind != NODE_CALL || site_may_call(*node, entry->name)))
+      return true;
+  }
+  return false;
+}
+
+// `caller` is NULL for a root.
+static const char *misfit(const Decision *entry, const char *caller, Engine *engine) {
+  const Target *target = defined_target(engine, entry->name);
+  Position at = entry->position;
+  if (!target) return format_text("there is no function '%s'", entry->name);
+  if (caller && !has_node(defined_target(engine, caller), NODE_CALL, entry))
+    return format_text("'%s' has no call of '%s' at %d:%d", caller, entry->name, at.line,
+                       at.column);
+  if (!caller && at.line && !has_node(target, NODE_LOOP, entry))
+    return format_text("'%s' has no loop at %d:%d", entry->name, at.line, at.column);
+  return NULL;
+}
+
+void decisions_report_stale(const Decisions *decisions, Engine *engine, FILE *stream) {
+  for (const Decision *entry = decisions->children; entry; entry = entry->hh.next) {
+    const char *problem = entry->was_used ? NULL : misfit(entry, decisions->name, engine);
+    if (problem)
+      fprintf(stream, "trifle: %s: entry ignored: %s\n", entry->ruling.decider, problem);
+    else
+      decisions_report_stale(entry, engine, stream);
+  }
+}
