@@ -1,6 +1,8 @@
 // Every command and every option, each described once.
+#include "cli/inlining.h"
 #include "cli/options.h"
 #include "cli/run.h"
+#include "cli/study/commands.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -8,6 +10,11 @@
 // clang-format off
 const Command command_table[] = {
   {"", "FILE [WORDS...]", "run a program; FILE - is standard input", 1, INT_MAX, command_run},
+  {"explain", "FILE [FUNCTION | LINE]", "why calls were or were not inlined", 1, 2, command_explain},
+  {"compare", "FILE...", "policies side by side", 1, INT_MAX, command_compare},
+  {"sweep", "FILE... --vary KEY=A..B", "one or two parameters over a range", 1, INT_MAX,
+   command_sweep},
+  {"policies", "[POLICY...]", "the policies and their parameters", 0, INT_MAX, command_policies},
   {0},
 };
 // clang-format on
@@ -63,6 +70,19 @@ static void read_histogram(const Setting *setting) {
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 // clang-format off
 const Option option_table[] = {
+  {"vary", "KEY=A..B", read_texts, FIELD(varied), GROUP_COMMAND,
+   "a policy's parameter or a threshold, over a range or a list A,B,...; once or twice",
+   .commands = "sweep"},
+  {"steps", "N", read_count, FIELD(steps), GROUP_COMMAND,
+   "values in each range: 9, or 5 with two ranges", .min = 2, .max = 100, .commands = "sweep"},
+  {"runs", "N", read_count, FIELD(runs), GROUP_COMMAND,
+   "timed runs of each: 5, or 1 in the simulator", .min = 1, .max = 1000,
+   .commands = "compare|sweep"},
+  {"format", "table|json|csv", read_choice, FIELD(format), GROUP_COMMAND,
+   "how to print the results", .commands = "compare|sweep"},
+  {"format", "table|json", read_choice, FIELD(format), GROUP_COMMAND,
+   "how to print the results", .commands = "explain"},
+
   {"trace-compilation", TRACE(compilation),
    "each compilation that ends, and code that is thrown away",
    .truffle = "TraceTruffleCompilation", .needs = NEEDS_COMPILER},
@@ -113,6 +133,15 @@ const Option option_table[] = {
   {NULL, "N", read_max_caller_size, FIELD(policies), GROUP_INLINING,
    "--inline=truffle with this budget",
    .truffle = "TruffleInliningMaxCallerSize", .needs = NEEDS_COMPILER},
+  {"force-inline", "SITE", read_forced_site, FIELD(sites), GROUP_INLINING,
+   "inline a CALLEE, CALLER:CALLEE, LINE or LINE:COLUMN; repeatable", .needs = NEEDS_COMPILER},
+  {"never-inline", "SITE", read_forbidden_site, FIELD(sites), GROUP_INLINING,
+   "the opposite; the last flag that matches a call wins", .needs = NEEDS_COMPILER},
+  {"save-decisions", "FILE", read_text, FIELD(save_decisions), GROUP_INLINING,
+   "write the inlining decisions as text that can be edited", .commands = "run|explain",
+   .needs = NEEDS_COMPILER, .is_output = true},
+  {"decisions", "FILE", read_text, FIELD(decisions), GROUP_INLINING,
+   "follow such a file, and the policy where it is silent", .needs = NEEDS_COMPILER},
   {"no-split", FLAG(no_split), GROUP_INLINING,
    "do not clone callees for their call sites", .truffle = "!TruffleSplitting"},
 

@@ -266,6 +266,8 @@ static void check_output(const Parser *parser, const Setting *output) {
     words_add(&sources, *policy);
     words_add(&sources, words_split(*policy, ":").items[0]);
   }
+  if (parser->options.decisions && output->field != &parser->options.save_decisions)
+    words_add(&sources, strdup(parser->options.decisions));
   FOR_EACH (source, sources)
     if (is_same_file(output->text, *source))
       usage_error("%s would overwrite '%s'", output->spelling, *source);

@@ -12,6 +12,8 @@ enum { STATUS_FAILED = 1, STATUS_USAGE = 2 };
 typedef enum Jit { JIT_GCC, JIT_SIM, JIT_OFF } Jit;
 enum { STRESS_DEOPT = 1, STRESS_GC = 2 };
 
+typedef enum Format { FORMAT_TABLE, FORMAT_JSON, FORMAT_CSV } Format;
+
 typedef struct Words {
   char **items;
   int count;
@@ -30,6 +32,12 @@ typedef struct Options {
   Words policies;               // Each --inline; a single run follows the last.
   uint64_t max_heap, max_depth; // A `max_heap` of 0 leaves the heap's own limit.
   unsigned stress;
+  Words sites; // Of --force-inline and --never-inline.
+  const char *decisions, *save_decisions;
+
+  Format format;
+  uint64_t runs, steps; // 0 leaves the choice to the command.
+  Words varied;
 
   Listening listening;
   Words trace_only;

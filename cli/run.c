@@ -1,5 +1,6 @@
 #include "cli/run.h"
 
+#include "cli/inlining.h"
 #include "jit/gcc/backend.h"
 
 #include <errno.h>
@@ -31,15 +32,6 @@ Source *read_program(const char *path) {
   return source;
 }
 
-const Inlining *inlining_from_options(const Options *options) {
-  const Words *policies = &options->policies;
-  const char *error;
-  Inlining *inlining =
-      inlining_new(policies->count ? policies->items[policies->count - 1] : "default", &error);
-  if (!inlining) usage_error("%s", error);
-  return inlining;
-}
-
 static Engine *make_engine(const Run *run) {
   const Options *options = run->options;
   if (options->max_heap) heap_set_limit(options->max_heap);
@@ -63,6 +55,7 @@ static Profile *make_profile(const Run *run, Engine *engine) {
       .stress_deopt = options->stress & STRESS_DEOPT,
       .inlining = run->inlining ? run->inlining : inlining_from_options(options),
   };
+  if (!run->inlining) require_sites(tiering.inlining, run->source);
   Profile *profile = profile_new(engine, &tiering);
   switch (options->jit) {
   case JIT_GCC: profile->backend = gcc_backend_new(profile, options->keep_code); break;
@@ -136,11 +129,17 @@ static bool check_traced_names(const Run *run) {
   return may_define_more;
 }
 
+bool has_run_failed(const Engine *engine) {
+  return engine->error.ending == ENDING_ERROR || engine->error.ending == ENDING_INTERRUPT;
+}
+
 int run_program(const Run *run) {
   const Options *options = run->options;
   bool may_define_more = check_traced_names(run);
   Engine *engine = make_engine(run);
   Profile *profile = make_profile(run, engine);
+  Recorder *recorder =
+      options->save_decisions ? recorder_new(profile, options->save_decisions) : NULL;
   FILE *stream = open_log(options->log_path);
   catch_interrupts(engine);
   signal(SIGPIPE, SIG_IGN); // A write to a closed pipe fails instead, so that the run can tidy up.
@@ -153,6 +152,10 @@ int run_program(const Run *run) {
 
   int status = engine_run(engine, run->source);
   profile_finish(profile);
+  const Decisions *followed = profile->tiering.inlining->decisions;
+  if (followed && !has_run_failed(engine)) decisions_report_stale(followed, engine, engine->errors);
+  if (recorder && !recorder_save(recorder, has_run_failed(engine)) && !status)
+    status = STATUS_FAILED;
   if (may_define_more) report_unknown_names(options->trace_only, engine);
 
   return finish_streams(log, status);

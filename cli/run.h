@@ -23,9 +23,11 @@ int run_program(const Run *run);
 // listener runs in the child, so it reports through a file or shared memory.
 pid_t run_in_child(const Run *run);
 
-// Both end with a usage error if they cannot.
+// Whether an error or an interrupt ended the program.
+bool has_run_failed(const Engine *engine);
+
+// Ends with a usage error if it cannot.
 Source *read_program(const char *path);
-const Inlining *inlining_from_options(const Options *options);
 
 // Flushes standard output. Returns `status`, or reports a failed write and returns a failure.
 int finish_output(int status);

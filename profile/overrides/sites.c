@@ -50,7 +50,7 @@ static bool has_name(const Target *target, const char *name) {
   return !name || strcmp(target_name(target), name) == 0;
 }
 
-static bool is_at(Position wanted, Position position) {
+bool is_at(Position wanted, Position position) {
   return wanted.line == position.line && (!wanted.column || wanted.column == position.column);
 }
 
@@ -67,7 +67,7 @@ void find_nodes(Node *tree, NodeKind kind, Nodes *found) {
     find_nodes(tree->children[i], kind, found);
 }
 
-static const Function *named_callee(const Node *site) {
+const Function *named_callee(const Node *site) {
   const Node *callee = site->children[0];
   return callee->kind == NODE_FUNCTION ? as_function(callee->constant) : NULL;
 }
@@ -76,8 +76,7 @@ bool site_may_call(const Node *site, const char *callee) {
   return !named_callee(site) || strcmp(named_callee(site)->name->bytes, callee) == 0;
 }
 
-// The sites of the functions called `caller`, or of all, without the calls of builtins.
-static Nodes sites_of(const Targets *program, const char *caller) {
+Nodes sites_of(const Targets *program, const char *caller) {
   Nodes calls = {0}, sites = {0};
   FOR_EACH (target, *program) {
     if (has_name(*target, caller)) find_nodes((*target)->body, NODE_CALL, &calls);

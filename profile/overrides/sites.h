@@ -20,11 +20,17 @@ const char *override_problem(const Override *override, const Targets *program);
 
 // Reads LINE or LINE:COLUMN.
 bool parse_position(const char *text, Position *position);
+// Whether a position is on the wanted line, and in its column unless that is 0.
+bool is_at(Position wanted, Position position);
 // Whether a function came from the program's file, rather than from eval() or defineFunction().
 bool is_from_file(const Target *target);
 
 typedef LIST(Node *) Nodes;
 // Adds the nodes of one kind in a tree, whether or not they have run.
 void find_nodes(Node *tree, NodeKind kind, Nodes *found);
+// The sites in the functions called `caller`, or in all, without the calls of builtins.
+Nodes sites_of(const Targets *program, const char *caller);
+// NULL if the site's callee is computed.
+const Function *named_callee(const Node *site);
 // False if the site's callee is written as the name of another function.
 bool site_may_call(const Node *site, const char *callee);

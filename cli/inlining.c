@@ -1,0 +1,100 @@
+#include "cli/inlining.h"
+
+#include "cli/files.h"
+
+#include <stdlib.h>
+
+enum { FORCED = '+', FORBIDDEN = '-' };
+
+static void add_site(const Setting *setting, char mark) {
+  char *marked;
+  if (asprintf(&marked, "%c%s", mark, setting->text) >= 0) words_add(setting->field, marked);
+}
+
+void read_forced_site(const Setting *setting) {
+  add_site(setting, FORCED);
+}
+
+void read_forbidden_site(const Setting *setting) {
+  add_site(setting, FORBIDDEN);
+}
+
+Inlining *inlining_with_policy(const Options *options, const char *policy) {
+  const char *error;
+  Inlining *inlining = inlining_new(policy, &error);
+  if (!inlining) usage_error("%s", error);
+  FOR_EACH (marked, options->sites) {
+    const Override *override = override_new(*marked + 1, **marked == FORCED, &error);
+    if (!override) usage_error("%s", error);
+    LIST_ADD(inlining->overrides, override);
+  }
+  if (options->decisions) {
+    Source *source = source_read(options->decisions, &error);
+    inlining->decisions = source ? decisions_parse(source, &error) : NULL;
+    if (!inlining->decisions) usage_error("%s", error);
+  }
+  return inlining;
+}
+
+Inlining *inlining_from_options(const Options *options) {
+  const Words *policies = &options->policies;
+  return inlining_with_policy(options,
+                              policies->count ? policies->items[policies->count - 1] : "default");
+}
+
+typedef struct Parsing {
+  Engine *engine;
+  Source *source;
+  Targets targets;
+} Parsing;
+
+static Value parse(void *context) {
+  Parsing *parsing = context;
+  return parse_source(parsing->engine, parsing->source, &parsing->targets) ? VALUE_NULL
+                                                                           : VALUE_FAILED;
+}
+
+Targets parse_program(Source *source) {
+  Parsing parsing = {.engine = engine_new(1), .source = source};
+  if (catch_failure(parsing.engine, parse, &parsing) == VALUE_FAILED) return (Targets){0};
+  return parsing.targets;
+}
+
+void require_sites(const Inlining *inlining, Source *source) {
+  if (inlining->overrides.count == 0) return;
+  Targets program = parse_program(source);
+  FOR_EACH (override, inlining->overrides) {
+    const char *problem = program.count ? override_problem(*override, &program) : NULL;
+    if (problem) usage_error("%s: %s", (*override)->ruling.decider, problem);
+  }
+}
+
+struct Recorder {
+  Listener listener;
+  const char *path;
+  Decisions decisions;
+};
+
+static void record(Listener *listener, Profile *profile, const Event *event) {
+  (void)profile;
+  if (event->kind == EVENT_STARTED)
+    decisions_record(&((Recorder *)listener)->decisions, event->compilation->plan);
+}
+
+Recorder *recorder_new(Profile *profile, const char *path) {
+  require_writable(path);
+  Recorder *recorder = NEW(Recorder);
+  *recorder = (Recorder){.listener = {record}, .path = path};
+  profile_listen(profile, &recorder->listener);
+  return recorder;
+}
+
+static void print(const void *decisions, FILE *stream) {
+  decisions_print(decisions, stream);
+}
+
+bool recorder_save(const Recorder *recorder, bool has_run_failed) {
+  if (!has_run_failed) return replace_file(recorder->path, print, &recorder->decisions);
+  complain("the run failed, so '%s' was not written", recorder->path);
+  return true;
+}

@@ -1,0 +1,27 @@
+// From the options to an Inlining, and from a run back to a decisions file.
+#pragma once
+
+#include "cli/options.h"
+#include "profile/inlining.h"
+
+// Readers for --force-inline and --never-inline, which share a list so that their order holds.
+void read_forced_site(const Setting *setting);
+void read_forbidden_site(const Setting *setting);
+
+// These end with a usage error if they cannot do their job.
+
+// A policy, as --inline names it, with the options' overrides and decisions.
+Inlining *inlining_with_policy(const Options *options, const char *policy);
+// The same for the last --inline.
+Inlining *inlining_from_options(const Options *options);
+// Checks that the program has each site that the overrides name.
+void require_sites(const Inlining *inlining, Source *source);
+
+// A program's functions, parsed in a spare engine. Empty if it is rejected, which its run reports.
+Targets parse_program(Source *source);
+
+// Hears the plans of a run, for --save-decisions.
+typedef struct Recorder Recorder;
+Recorder *recorder_new(Profile *profile, const char *path);
+// Keeps an earlier file if the run failed. Returns false if writing failed.
+bool recorder_save(const Recorder *recorder, bool has_run_failed);

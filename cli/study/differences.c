@@ -1,0 +1,94 @@
+#include "cli/study/differences.h"
+
+#include "cli/study/table.h"
+
+// The exit status counts as a line after all the others, which is `last`.
+static const char *line_of(const Trial *trial, int line, int last) {
+  if (line == last) return format_text("(exit status %d)", trial->status);
+  return line <= source_line_count(trial->output) ? source_line(trial->output, line) : "(no line)";
+}
+
+static bool varies_by_itself(TrialGroups groups, int line, int last) {
+  FOR_EACH (group, groups) {
+    const char *first = line_of(group->trials.items[0], line, last);
+    FOR_EACH (trial, group->trials)
+      if (strcmp(line_of(*trial, line, last), first) != 0) return true;
+  }
+  return false;
+}
+
+static json_t *side(const TrialGroup *group, const char *text) {
+  return json_pack("{so so}", "variant", json_text(group->name), "text", json_text(text));
+}
+
+// NULL if every group has the same text.
+static json_t *differing_sides(TrialGroups groups, int line, int last) {
+  FOR_EACH (group, groups) {
+    const char *first = line_of(groups.items[0].trials.items[0], line, last);
+    const char *text = line_of(group->trials.items[0], line, last);
+    if (strcmp(text, first) != 0)
+      return json_pack("[oo]", side(groups.items, first), side(group, text));
+  }
+  return NULL;
+}
+
+json_t *check_outputs(TrialGroups groups) {
+  int lines = 0, varying = 0;
+  FOR_EACH (group, groups)
+    FOR_EACH (trial, group->trials)
+      if (source_line_count((*trial)->output) > lines) lines = source_line_count((*trial)->output);
+  json_t *check = json_pack("{sb si}", "same", true, "lines", lines);
+  for (int line = 1; line <= lines + 1; line++) {
+    if (varies_by_itself(groups, line, lines + 1)) {
+      varying++;
+      continue;
+    }
+    json_t *sides = is_true_at(check, "same") ? differing_sides(groups, line, lines + 1) : NULL;
+    if (sides)
+      json_object_update_new(check,
+                             json_pack("{sb si so}", "same", false, "line", line, "sides", sides));
+  }
+  json_object_set_new(check, "varying_lines", json_integer(varying));
+  return check;
+}
+
+static void add_fates(json_t *merged, const char *variant, json_t *sites) {
+  const char *key;
+  json_t *site;
+  json_object_foreach(sites, key, site) {
+    if (!json_object_get(merged, key)) {
+      json_t *entry = json_copy(site);
+      json_object_del(entry, "inlined");
+      json_object_del(entry, "refused");
+      json_object_set_new(entry, "fates", json_object());
+      json_object_set_new(merged, key, entry);
+    }
+    const char *fate = !int_at(site, "refused")  ? "inlined"
+                       : int_at(site, "inlined") ? "mixed"
+                                                 : "refused";
+    json_object_set_new(json_object_get(json_object_get(merged, key), "fates"), valid_utf8(variant),
+                        json_string(fate));
+  }
+}
+
+static bool all_agree(json_t *fates) {
+  const char *variant;
+  json_t *fate;
+  json_object_foreach(fates, variant, fate) {
+    if (!json_equal(fate, json_object_iter_value(json_object_iter(fates)))) return false;
+  }
+  return true;
+}
+
+json_t *find_disagreements(TrialGroups groups) {
+  json_t *merged = json_object(), *site;
+  FOR_EACH (group, groups)
+    FOR_EACH (trial, group->trials)
+      add_fates(merged, group->name, json_object_get((*trial)->measures, "sites"));
+  json_t *disagreements = json_array();
+  const char *key;
+  json_object_foreach(merged, key, site) {
+    if (!all_agree(json_object_get(site, "fates"))) json_array_append(disagreements, site);
+  }
+  return largest_first(disagreements, "calls");
+}

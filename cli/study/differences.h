@@ -1,0 +1,20 @@
+// How the runs of one program differ from variant to variant: in output, and in decisions.
+#pragma once
+
+#include "cli/study/trials.h"
+
+// The trials of one variant that ran to their end; at least one.
+typedef struct TrialGroup {
+  const char *name;
+  LIST(const Trial *) trials;
+} TrialGroup;
+
+typedef LIST(TrialGroup) TrialGroups;
+
+// A line that differs within a group is the program's own doing, and is not compared. Gives
+// {same, lines, varying_lines}, and for the first difference {line, sides: [{variant, text}]}.
+json_t *check_outputs(TrialGroups groups);
+
+// The sites whose fate is not the same everywhere, those with the most called callees first:
+// [{caller, callee, line, column, calls, fates: {VARIANT: "inlined" | "refused" | "mixed"}}].
+json_t *find_disagreements(TrialGroups groups);

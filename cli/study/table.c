@@ -1,0 +1,138 @@
+#include "cli/study/table.h"
+
+#include "profile/policies/policy.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <unistr.h>
+
+enum { JSON_DIGITS = 12 };
+
+const char *text_at(const json_t *object, const char *key) {
+  const char *text = json_string_value(json_object_get(object, key));
+  return text ? text : "";
+}
+
+double number_at(const json_t *object, const char *key) {
+  return json_number_value(json_object_get(object, key));
+}
+
+int int_at(const json_t *object, const char *key) {
+  return (int)number_at(object, key);
+}
+
+bool is_true_at(const json_t *object, const char *key) {
+  return json_is_true(json_object_get(object, key));
+}
+
+void add_to(json_t *object, const char *key, json_int_t amount) {
+  json_object_set_new(object, key,
+                      json_integer(json_integer_value(json_object_get(object, key)) + amount));
+}
+
+json_t *largest_first(json_t *objects, const char *key) {
+  CallQueue queue = {0};
+  FOR_EACH_JSON (object, objects)
+    call_queue_add(&queue, object, number_at(object, key));
+  json_t *sorted = json_array();
+  for (json_t *object; (object = call_queue_take(&queue));)
+    json_array_append(sorted, object);
+  return sorted;
+}
+
+const char *with_commas(double count) {
+  uint64_t whole = (uint64_t)count, thousands = whole / 1000;
+  int rest = (int)(whole % 1000);
+  return thousands ? format_text("%s,%03d", with_commas((double)thousands), rest)
+                   : format_text("%d", rest);
+}
+
+const char *counted(double count, const char *noun) {
+  return format_text("%s %s%s", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
+void table_row(Table *table) {
+  LIST_ADD(table->rows, (Row){0});
+}
+
+void table_cell(Table *table, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *text;
+  if (vasprintf(&text, format, arguments) >= 0) {
+    LIST_ADD(table->rows.items[table->rows.count - 1], format_text("%s", text));
+    free(text);
+  }
+  va_end(arguments);
+}
+
+void table_heading(Table *table, const char *cells) {
+  table_row(table);
+  for (char *rest = format_text("%s", cells); rest;)
+    table_cell(table, "%s", strsep(&rest, "|"));
+}
+
+static int width_of(const char *text) {
+  return (int)u8_mbsnlen((const uint8_t *)text, strlen(text));
+}
+
+void table_print(const Table *table) {
+  LIST(int) widths = {0};
+  FOR_EACH (row, table->rows)
+    for (int i = 0; i < row->count; i++) {
+      if (i == widths.count) LIST_ADD(widths, 0);
+      if (width_of(row->items[i]) > widths.items[i]) widths.items[i] = width_of(row->items[i]);
+    }
+  FOR_EACH (row, table->rows) {
+    const char *alignment = table->alignment;
+    int owed = 0; // Spaces, printed only once text follows them.
+    for (int i = 0; i < row->count; i++, alignment += alignment[1] != '\0') {
+      const char *cell = row->items[i];
+      int slack = widths.items[i] - width_of(cell);
+      owed += 2 + (*alignment == 'r' ? slack : 0);
+      if (*cell) owed -= printf("%*s", owed, "");
+      fputs(cell, stdout);
+      owed += *alignment == 'r' ? 0 : slack;
+    }
+    putchar('\n');
+  }
+}
+
+void print_json(const json_t *json) {
+  json_dumpf(json, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(JSON_DIGITS));
+  putchar('\n');
+}
+
+static void print_csv_text(const char *text) {
+  bool is_quoted = strpbrk(text, ",\"\r\n");
+  if (is_quoted) putchar('"');
+  if (*text && strchr("=+-@\t\r", *text)) putchar('\''); // Or a spreadsheet would run it.
+  for (; *text; text++) {
+    if (*text == '"') putchar('"');
+    putchar(*text);
+  }
+  if (is_quoted) putchar('"');
+}
+
+static void print_csv_line(json_t *columns, const json_t *object) {
+  const char *key, *separator = "";
+  json_t *column;
+  json_object_foreach(columns, key, column) {
+    if (json_is_array(column) || json_is_object(column)) continue;
+    fputs(separator, stdout);
+    separator = ",";
+    const json_t *value = json_object_get(object, key);
+    if (!object || json_is_string(value))
+      print_csv_text(object ? json_string_value(value) : key);
+    else if (value && !json_is_null(value))
+      json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(JSON_DIGITS));
+  }
+  putchar('\n');
+}
+
+void print_csv(const json_t *objects) {
+  json_t *first = json_array_get(objects, 0);
+  if (first) print_csv_line(first, NULL);
+  FOR_EACH_JSON (object, objects)
+    print_csv_line(first, object);
+}

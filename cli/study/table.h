@@ -1,0 +1,45 @@
+// Prints results, which the commands keep as JSON values.
+#pragma once
+
+#include "interp/values/heap.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+// `item` is each element of a JSON array in turn.
+#define FOR_EACH_JSON(item, array)                                                     \
+  for (size_t item##_index = 0; item##_index < json_array_size(array); item##_index++) \
+    for (json_t *item = json_array_get(array, item##_index); item; item = NULL)
+
+// An object's members: "" and 0 if they are absent.
+const char *text_at(const json_t *object, const char *key);
+double number_at(const json_t *object, const char *key);
+int int_at(const json_t *object, const char *key);
+bool is_true_at(const json_t *object, const char *key);
+// Adds to an integer member, which starts at 0.
+void add_to(json_t *object, const char *key, json_int_t amount);
+// A new array of the objects, by a member. Equals keep their order.
+json_t *largest_first(json_t *objects, const char *key);
+
+// Such as "1,234,567".
+const char *with_commas(double count);
+// Such as "1 run" or "2 runs".
+const char *counted(double count, const char *noun);
+
+typedef LIST(const char *) Row;
+
+typedef struct Table {
+  const char *alignment; // 'l' or 'r' for each column; the last serves all that follow.
+  LIST(Row) rows;
+} Table;
+
+void table_row(Table *table);
+// Adds a cell to the last row.
+void table_cell(Table *table, const char *format, ...) PRINTF_LIKE(2, 3);
+// A row from cells that are separated by '|'.
+void table_heading(Table *table, const char *cells);
+void table_print(const Table *table);
+
+void print_json(const json_t *json);
+// One line for each object in an array, under a line of the first one's keys.
+void print_csv(const json_t *objects);
