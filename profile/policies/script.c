@@ -52,7 +52,7 @@ static const char *failure_report(const Script *script) {
   char *text;
   size_t size;
   FILE *stream = open_memstream(&text, &size);
-  print_error(engine, stream);
+  write_error(engine, stream);
   fclose(stream);
   const char *report =
       format_text("Error in policy %s: %.*s", script->policy.name, (int)size - 1, text);
