@@ -1,0 +1,5 @@
+// The time to start and stop.
+
+"use strict";
+
+console.log("Hello, world!");

@@ -1,0 +1,3 @@
+-- The time to start and stop.
+
+print("Hello, world!")

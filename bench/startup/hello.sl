@@ -1,0 +1,5 @@
+// The time to start and stop.
+
+function main() {
+  println("Hello, world!");
+}

@@ -1,0 +1,23 @@
+// Builds one string from a million pieces, then reads all of it. Appending must not copy what is
+// already there; in Lua it would, so its twin joins a table.
+
+// Folds a non-negative value into a checksum.
+function mix(checksum, value) {
+  return (checksum * 31 + value) % 1000003;
+}
+
+function run(n) {
+  text = "";
+  for (i = 0; i < n; i = i + 1) {
+    text = text + "piece " + i + ",";
+  }
+  checksum = 0;
+  for (i = 0; i < length(text); i = i + 1) {
+    checksum = mix(checksum, charCode(text, i));
+  }
+  return checksum;
+}
+
+function main() {
+  println("result " + run(1000000));
+}

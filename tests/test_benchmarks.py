@@ -1,0 +1,103 @@
+"""The benchmarks, cut short, agree across tiers and with their twins; bench/run notices if not."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import harness
+
+sys.path.insert(0, str(harness.ROOT / "bench"))
+from runner import programs, report  # noqa: E402
+
+CUT = programs.Cut(rounds=2, divisor=100)
+ALL = programs.with_rounds() + programs.whole_processes("wide")
+ENGINES = {
+    "interpreter": ("sl", [harness.TRIFLE, "--jit=off"]),
+    "compiled": ("sl", [harness.TRIFLE, "--sync"]),
+    "node": ("js", ["node"]),
+    "luajit": ("lua", ["luajit"]),
+}
+
+# Published values, which no run of ours produced.
+KNOWN = {
+    "sieve": "primes up to 5000: 669\n",
+    "nbody": "binding energy in billionths: 169075164, then 169087605\n",
+    "queens": "ways to place 8 queens: 92\n",
+    "permute": "derangements of 7 items: 1854\n",
+    "solver": "queens, money, squares, rulers, pairings: 92, 1, 8, 4, 52\n",
+}
+
+
+def run_everywhere(program):
+    runs = {}
+    with tempfile.TemporaryDirectory() as folder:
+        for engine, (language, command) in ENGINES.items():
+            if program.is_written_in(language):
+                path = Path(folder, f"{program.name}.{language}")
+                path.write_text(program.source(language, CUT))
+                runs[engine] = subprocess.run(
+                    [*command, path], input=program.input(CUT), capture_output=True, text=True,
+                    timeout=harness.TIMEOUT_SECONDS,
+                )
+    return runs
+
+
+def bench_run(*arguments, trifle=harness.TRIFLE):
+    return subprocess.run(
+        [harness.ROOT / "bench" / "run", "--runs=1", f"--trifle={trifle}", *arguments],
+        capture_output=True, text=True, timeout=harness.TIMEOUT_SECONDS,
+    )
+
+
+class Programs(unittest.TestCase):
+    def test_every_engine_gives_one_result(self):
+        with ThreadPoolExecutor(max_workers=2) as pool:
+            for program, runs in zip(ALL, pool.map(run_everywhere, ALL)):
+                for engine, run in runs.items():
+                    with self.subTest(program=program.name, engine=engine):
+                        self.check(program, run, programs.result(runs["node"].stdout))
+
+    def check(self, program, run, expected):
+        self.assertEqual((run.returncode, run.stderr), (0, ""))
+        self.assertRegex(run.stdout, r"(\A|\n)result \d+\n\Z")
+        self.assertEqual(programs.result(run.stdout), expected)
+        self.assertTrue(run.stdout.count(KNOWN.get(program.name, "result")) == 1, run.stdout[:500])
+        rounds = 0 if program.group == "wide" else CUT.rounds
+        self.assertEqual(len(programs.round_times(run.stdout)), rounds)
+
+    def test_every_program_has_a_result_for_two_rounds(self):
+        for program in programs.with_rounds():
+            self.assertRegex(program.expected(programs.TWO_ROUNDS), r"result \d+\n\Z")
+
+
+class Runner(unittest.TestCase):
+    def test_prints_a_row_with_ratios(self):
+        result = bench_run("--mode=short", "fib")
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertRegex(result.stdout, r"trifle +node +luajit +vs node +vs luajit +vs best\n")
+        self.assertRegex(result.stdout, r"\nfib( +[\d.]+){3}( +[\d.]+x){3}\n")
+
+    def test_a_wrong_result_fails_and_gets_no_figure(self):
+        result = bench_run("--mode=startup", trifle=shutil.which("echo"))
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("FAILED hello on trifle: gave", result.stderr)
+        self.assertRegex(result.stdout, r"\nhello +- ")
+
+    def test_an_unknown_program_is_a_usage_error(self):
+        result = bench_run("fob")
+        self.assertEqual(result.returncode, 2)
+        self.assertIn("has no fob", result.stderr)
+
+    def test_ratios_take_the_best_peer_of_each_program(self):
+        first, second = programs.with_rounds()[:2]
+        results = {
+            first: {"trifle": {"warm": 10}, "node": {"warm": 80}, "luajit": {"warm": 90}},
+            second: {"trifle": {"warm": 40}, "node": {"warm": 80}, "luajit": {"warm": 20}},
+        }
+        table = report.table(results, ["trifle", "node", "luajit"], "warm")
+        self.assertRegex(table, r"geomean, plain +20.0 +80.0 +42.4 +4.00x +2.12x +2.00x\n")
+        self.assertIn(f"worst vs best: {second.name}, 0.50x", table)
