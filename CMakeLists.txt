@@ -15,6 +15,8 @@ include_directories(${PROJECT_SOURCE_DIR})
 add_compile_definitions(_GNU_SOURCE TRIFLE_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2
                     -Wundef -Wwrite-strings $<$<BOOL:${TRIFLE_STRICT}>:-Werror>)
+# The assembler finds the files that EMBED() names here.
+add_compile_options(-Wa,-I${PROJECT_SOURCE_DIR})
 # Floats round the same way in every tier.
 add_compile_options(-ffp-contract=off)
 # A fixed, low address lets compiled code reach the engine with 32-bit immediates.
@@ -33,6 +35,8 @@ add_layer(interp gc gmp unistring m)
 add_layer(profile interp jansson)
 add_layer(jit profile ${CMAKE_DL_LIBS})
 add_layer(cli jit)
+set_source_files_properties(jit/sim/costs.c PROPERTIES OBJECT_DEPENDS
+                            ${PROJECT_SOURCE_DIR}/jit/sim/default.costs)
 
 # Everything that links the interpreter inherits these, which leaves out only the worker.
 if(TRIFLE_SANITIZE)

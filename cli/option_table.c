@@ -60,6 +60,15 @@ static void read_histogram(const Setting *setting) {
   ((int *)setting->field)[kind] = limit ? (int)parse_count(setting, limit, 1, INT_MAX) : INT_MAX;
 }
 
+static void read_thousandths(const Setting *setting) {
+  const Option *option = setting->option;
+  uint64_t *number = setting->field;
+  if (!parse_thousandths(setting->text, number) || *number < option->min || *number > option->max)
+    usage_error("%s takes a number from %.10g to %.10g with at most three decimals, not '%s'",
+                setting->spelling, (double)option->min / 1000, (double)option->max / 1000,
+                setting->text);
+}
+
 #define FIELD(name) offsetof(Options, name)
 #define FLAG(name) NULL, read_flag, FIELD(name)
 #define TRACE(name) FLAG(listening.name), GROUP_TRACES
@@ -156,12 +165,30 @@ const Option option_table[] = {
   {"osr-threshold", "N", read_count, FIELD(osr_threshold), GROUP_ENGINE,
    "iterations before a running loop is compiled", .min = 1, .max = MAX_THRESHOLD,
    .needs = NEEDS_COMPILER},
+  {"queue-order", "hottest-first|first-come", read_choice, FIELD(queue_order), GROUP_ENGINE,
+   "which of the waiting functions is compiled next", .needs = NEEDS_COMPILER},
   {"max-heap", "SIZE", read_size, FIELD(max_heap), GROUP_ENGINE,
    "the heap's limit, such as 512M or 4G", .min = 1 << 20, .max = (uint64_t)1 << 40},
   {"max-depth", "N", read_count, FIELD(max_depth), GROUP_ENGINE,
    "how deep calls may nest", .min = 1, .max = 10000000},
   {"stress", "deopt|gc", read_choices, FIELD(stress), GROUP_ENGINE,
    "force the rare paths, for testing"},
+
+  {"sim-summary", FLAG(sim_summary), GROUP_SIMULATOR,
+   "where the virtual time went, and the warm-up curve", .needs = NEEDS_SIM},
+  {"costs", "FILE", read_text, FIELD(costs_path), GROUP_SIMULATOR,
+   "the cost model, as trifle calibrate writes it", .needs = NEEDS_SIM},
+  {"compiler-threads", "N", read_count, FIELD(what_if.compiler_threads), GROUP_SIMULATOR,
+   "how many compilations can run at once", .min = 1, .max = MAX_COMPILER_THREADS,
+   .needs = NEEDS_SIM},
+  {"compiler-speed", "FACTOR", read_thousandths, FIELD(what_if.compiler_speed), GROUP_SIMULATOR,
+   "2 for a compiler twice as fast, 0.5 for one half as fast", .min = 1, .max = 1000000000,
+   .needs = NEEDS_SIM},
+  {"call-cost", "NANOSECONDS", read_thousandths, FIELD(what_if.call_cost), GROUP_SIMULATOR,
+   "the cost of a call that compiled code has not inlined", .max = MAX_STEP_COST,
+   .needs = NEEDS_SIM},
+  {"deopt-cost", "NANOSECONDS", read_thousandths, FIELD(what_if.deopt_cost), GROUP_SIMULATOR,
+   "the cost of an exit from compiled code", .max = MAX_EVENT_COST, .needs = NEEDS_SIM},
 
   {"log", "FILE", read_text, FIELD(log_path), GROUP_OUTPUT,
    "write traces and tables here, not to standard error", .is_output = true},

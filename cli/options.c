@@ -268,6 +268,7 @@ static void check_output(const Parser *parser, const Setting *output) {
   }
   if (parser->options.decisions && output->field != &parser->options.save_decisions)
     words_add(&sources, strdup(parser->options.decisions));
+  if (parser->options.costs_path) words_add(&sources, strdup(parser->options.costs_path));
   FOR_EACH (source, sources)
     if (is_same_file(output->text, *source))
       usage_error("%s would overwrite '%s'", output->spelling, *source);
@@ -294,6 +295,8 @@ static void check_listeners(const Options *options) {
     complain("--trace-only has no effect without a trace, such as --trace-compilation");
   if (options->jit == JIT_SIM && listening->dumps & (DUMP_C | DUMP_ASSEMBLY))
     complain("--dump=c and --dump=asm have no effect with --jit=sim");
+  if (options->jit == JIT_SIM && options->stress & STRESS_DEOPT)
+    complain("--stress=deopt has no effect with --jit=sim");
   if (listening->splitting && options->no_split)
     complain("--trace-splitting has no effect with --no-split");
 }
@@ -304,7 +307,8 @@ Options options_parse(int argc, char **argv) {
   Parser parser = {.options = {.command = command,
                                .compile_threshold = DEFAULT_COMPILE_THRESHOLD,
                                .osr_threshold = DEFAULT_OSR_THRESHOLD,
-                               .max_depth = DEFAULT_MAX_DEPTH}};
+                               .max_depth = DEFAULT_MAX_DEPTH,
+                               .what_if = AS_CALIBRATED}};
   argp_err_exit_status = STATUS_USAGE;
   argp_parse(&(struct argp){.options = argp_options(command), .parser = parse_key}, argc, argv,
              ARGP_IN_ORDER | ARGP_NO_HELP, NULL, &parser);

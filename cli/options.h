@@ -5,6 +5,7 @@
 // numbers, pointers into argv and malloc memory.
 #pragma once
 
+#include "jit/sim/backend.h"
 #include "profile/listeners/listeners.h"
 
 enum { STATUS_FAILED = 1, STATUS_USAGE = 2 };
@@ -32,6 +33,11 @@ typedef struct Options {
   Words policies;               // Each --inline; a single run follows the last.
   uint64_t max_heap, max_depth; // A `max_heap` of 0 leaves the heap's own limit.
   unsigned stress;
+  QueueOrder queue_order;
+
+  const char *costs_path;
+  WhatIf what_if;
+  bool sim_summary;
   Words sites; // Of --force-inline and --never-inline.
   const char *decisions, *save_decisions;
 

@@ -32,6 +32,14 @@ Source *read_program(const char *path) {
   return source;
 }
 
+const Costs *costs_from_options(const Options *options) {
+  if (!options->costs_path) return default_costs();
+  const char *error;
+  const Costs *costs = costs_parse(read_program(options->costs_path), &error);
+  if (!costs) usage_error("%s", error);
+  return costs;
+}
+
 static Engine *make_engine(const Run *run) {
   const Options *options = run->options;
   if (options->max_heap) heap_set_limit(options->max_heap);
@@ -52,14 +60,17 @@ static Profile *make_profile(const Run *run, Engine *engine) {
       .osr_threshold = options->osr_threshold,
       .sync = options->sync,
       .split = !options->no_split,
-      .stress_deopt = options->stress & STRESS_DEOPT,
+      .stress_deopt = options->stress & STRESS_DEOPT && options->jit != JIT_SIM,
+      .queue_order = options->queue_order,
       .inlining = run->inlining ? run->inlining : inlining_from_options(options),
   };
   if (!run->inlining) require_sites(tiering.inlining, run->source);
   Profile *profile = profile_new(engine, &tiering);
   switch (options->jit) {
   case JIT_GCC: profile->backend = gcc_backend_new(profile, options->keep_code); break;
-  case JIT_SIM: usage_error("this build has no simulator");
+  case JIT_SIM:
+    profile->backend = simulator_new(profile, costs_from_options(options), options->what_if);
+    break;
   case JIT_OFF: break;
   }
   return profile;
@@ -147,6 +158,7 @@ int run_program(const Run *run) {
   FOR_EACH (name, options->trace_only)
     LIST_ADD(log->only, *name);
   listeners_install(log, options->listening);
+  if (options->sim_summary && options->jit == JIT_SIM) watch_simulation(log);
   if (run->listener) profile_listen(profile, run->listener);
   if (run->prepare) run->prepare(run, profile);
 

@@ -28,6 +28,7 @@ bool has_run_failed(const Engine *engine);
 
 // Ends with a usage error if it cannot.
 Source *read_program(const char *path);
+const Costs *costs_from_options(const Options *options);
 
 // Flushes standard output. Returns `status`, or reports a failed write and returns a failure.
 int finish_output(int status);

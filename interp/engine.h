@@ -29,8 +29,9 @@ typedef struct Hooks {
   void (*redefined)(Target *replaced);
   // Sees every specializing node act. Set it before loading: it turns the fast executors off.
   void (*performed)(Engine *engine, Node *node);
-  // Sees every block begin. Set it before loading.
-  void (*entered)(Frame *frame, Node *block);
+  // Runs a probe that heads each function's body, branch and loop's body, and ends with
+  // execute_next(). Its parent is the block, whose index it shares. Set it before loading.
+  Executor entered;
   // Replaces the clock behind nanoTime().
   int64_t (*clock)(Engine *engine);
 } Hooks;
@@ -47,6 +48,7 @@ struct Engine {
   uintptr_t compiled_stack_limit; // Below this one, calls stay in the interpreter.
   // The innermost frame and its depth, while a builtin or compiled code runs.
   Frame *top_frame;
+  Node *top_site; // Its call node, while the interpreter runs a builtin.
   int depth;
   // Whether the source can reach stacktrace() or helloEqualsWorld(). If so, every variable is
   // kept, and compiled code writes out its frames before a call.

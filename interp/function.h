@@ -48,8 +48,9 @@ struct Target {
   bool has_other_callers;
   CallTally tally; // The original's counts its clones too.
 
-  struct Unit *unit;  // Belongs to profile/.
-  uint64_t *liveness; // Belongs to jit/.
+  struct Unit *unit;       // Belongs to profile/.
+  uint64_t *liveness;      // Belongs to jit/.
+  struct Context *context; // Belongs to jit/sim/.
 };
 
 struct Function {

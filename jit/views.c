@@ -100,7 +100,17 @@ static int line_in_root_source(const Info *origin, Source *source) {
   return source_position(source, node->position).line;
 }
 
+static Provenance *list_provenance(const Builder *b) {
+  Provenance *list = NEW_ARRAY(Provenance, b->graph->instructions.count);
+  for (Ref ref = 0; ref < b->graph->instructions.count; ref++) {
+    const Info *origin = origin_of(b, ref);
+    if (!origin->is_peeled) list[ref] = (Provenance){origin->call, origin->node};
+  }
+  return list;
+}
+
 void describe_graph(Builder *b) {
+  if (b->linkage->provenance) *b->linkage->provenance = list_provenance(b);
   Compilation *compilation = b->compilation;
   const Unit *unit = compilation->unit;
   if (b->linkage->wants_lines)

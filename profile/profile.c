@@ -44,6 +44,10 @@ static bool can_compile(const Profile *profile) {
   return profile->backend && !profile->has_given_up;
 }
 
+static bool sees_every_call(const Profile *profile) {
+  return profile->counts_calls || (profile->backend && profile->backend->sees_every_call);
+}
+
 void set_alarm(const Profile *profile, Unit *unit) {
   uint64_t alarm = unit_count(unit) + ALARM_INTERVAL;
   if (unit->tier == TIER_INTERPRETED && can_compile(profile) && unit->threshold < alarm)
@@ -51,7 +55,7 @@ void set_alarm(const Profile *profile, Unit *unit) {
   if (unit->tier == TIER_COMPILED) alarm = 0;
   if (unit->loop)
     unit->loop->flow.loop->alarm = alarm;
-  else if (profile->counts_calls || unit->wants_split || target_is_stale(unit->target))
+  else if (sees_every_call(profile) || unit->wants_split || target_is_stale(unit->target))
     unit->target->alarm = 0;
   else
     unit->target->alarm = alarm;

@@ -106,6 +106,7 @@ struct Backend {
   void (*install)(Backend *backend, Compilation *compilation);
   void (*discard)(Backend *backend, Compilation *compilation);
   void (*stop)(Backend *backend);
+  bool sees_every_call; // Whether each call must go through the call hook.
 };
 
 // Operations that have run in any tier, by family and by whether a fast path served them.

@@ -18,6 +18,7 @@ TIERS = {
     "default": [],
     "eager": EAGER,
     "deopt": EAGER + ["--stress=deopt"],
+    "simulator": ["--jit=sim"] + EAGER,
 }
 
 

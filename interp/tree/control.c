@@ -25,11 +25,6 @@ static Value execute_logical(Node *node, Frame *frame) {
   return continue_logical(node, frame, execute(node->children[0], frame));
 }
 
-static Value execute_observed_block(Node *node, Frame *frame) {
-  frame->target->engine->hooks.entered(frame, node);
-  return execute_next(node, frame);
-}
-
 Value continue_if(Node *node, Frame *frame, Value condition) {
   Node *block = node->children[profile_condition(node, frame, condition) ? THEN : ELSE];
   block->flow.count += frame->profiling;
@@ -43,11 +38,7 @@ static Value execute_if(Node *node, Frame *frame) {
   return continue_if(node, frame, condition);
 }
 
-static Value execute_observed_if(Node *node, Frame *frame) {
-  return continue_if(node, frame, execute(node->children[CONDITION], frame));
-}
-
-ALWAYS_INLINE Value iterate(Node *loop, Frame *frame, Value condition, bool is_observed) {
+ALWAYS_INLINE Value iterate(Node *loop, Frame *frame, Value condition) {
   if (condition != VALUE_TRUE) {
     require_boolean(loop, frame, condition);
     return VALUE_BREAK;
@@ -55,11 +46,11 @@ ALWAYS_INLINE Value iterate(Node *loop, Frame *frame, Value condition, bool is_o
   Node *body = loop->children[BODY];
   body->flow.count += frame->profiling;
   frame->target->iterations += frame->profiling;
-  return is_observed ? execute(body, frame) : execute_next(body, frame);
+  return execute_next(body, frame);
 }
 
 Value continue_iteration(Node *loop, Frame *frame, Value condition) {
-  return iterate(loop, frame, condition, true);
+  return iterate(loop, frame, condition);
 }
 
 static Value ring_loop_alarm(Node *loop, Frame *frame) {
@@ -73,21 +64,20 @@ static Value ring_loop_alarm(Node *loop, Frame *frame) {
   return VALUE_CONTINUE;
 }
 
-ALWAYS_INLINE Value iterate_to_end(Node *loop, Frame *frame, bool is_observed) {
+ALWAYS_INLINE Value iterate_to_end(Node *loop, Frame *frame) {
   Value signal = VALUE_CONTINUE;
   while (signal == VALUE_CONTINUE) {
     if (UNLIKELY(loop->children[BODY]->flow.count >= loop->flow.loop->alarm)) {
       signal = ring_loop_alarm(loop, frame);
       if (signal != VALUE_CONTINUE) break;
     }
-    signal = iterate(loop, frame, execute(loop->children[CONDITION], frame), is_observed);
+    signal = iterate(loop, frame, execute(loop->children[CONDITION], frame));
   }
   return signal;
 }
 
 Value run_iterations(Node *loop, Frame *frame) {
-  return frame->target->engine->hooks.entered ? iterate_to_end(loop, frame, true)
-                                              : iterate_to_end(loop, frame, false);
+  return iterate_to_end(loop, frame);
 }
 
 static Value execute_loop(Node *node, Frame *frame) {
@@ -108,8 +98,6 @@ static Value execute_assignment(Node *node, Frame *frame) {
 }
 
 Executor control_executor(const Engine *engine, const Node *node) {
-  bool is_observed = engine->hooks.entered != NULL;
-  if (is_observed && node->kind == NODE_IF) return execute_observed_if;
   Executor fused = engine->hooks.performed ? NULL : fused_executor(node);
   if (fused) return fused;
   switch (node->kind) {
@@ -119,7 +107,7 @@ Executor control_executor(const Engine *engine, const Node *node) {
   case NODE_LOOP: return execute_loop;
   case NODE_EXPRESSION:
     return node->children[0]->kind == NODE_WRITE_LOCAL ? execute_assignment : execute_expression;
-  case NODE_BLOCK: return is_observed ? execute_observed_block : execute_next;
+  case NODE_BLOCK: return execute_next;
   default: return NULL; // Jumps never run: link_tree() chains past them.
   }
 }

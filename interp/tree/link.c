@@ -64,6 +64,16 @@ static Node end_of_loop = {.execute = execute_constant, .constant = VALUE_BREAK}
 
 static Node *chain_block(const Engine *engine, Node *block, Node *next, Node *step);
 
+// For a block that control jumps to: a function's body, a branch or a loop's body.
+static Node *chain_destination(const Engine *engine, Node *block, Node *next, Node *step) {
+  Node *first = chain_block(engine, block, next, step);
+  if (!engine->hooks.entered) return first;
+  Node *probe = NEW(Node);
+  *probe = (Node){
+      .execute = engine->hooks.entered, .parent = block, .index = block->index, .flow.next = first};
+  return block->flow.next = probe;
+}
+
 // Returns what to run for the statement. `step` is where `continue` leads.
 static Node *chain_statement(const Engine *engine, Node *node, Node *next, Node *step) {
   node->flow.next = next;
@@ -73,13 +83,13 @@ static Node *chain_statement(const Engine *engine, Node *node, Node *next, Node 
   case NODE_CONTINUE: return step;
   case NODE_BLOCK: return chain_block(engine, node, next, step);
   case NODE_IF:
-    chain_block(engine, node->children[THEN], next, step);
-    chain_block(engine, node->children[ELSE], next, step);
+    chain_destination(engine, node->children[THEN], next, step);
+    chain_destination(engine, node->children[ELSE], next, step);
     return node;
   case NODE_LOOP:
     node->flow.loop = NEW(LoopProfile);
     step = chain_block(engine, node->children[STEP], &end_of_iteration, NULL);
-    chain_block(engine, node->children[BODY], step, step);
+    chain_destination(engine, node->children[BODY], step, step);
     return node;
   default: return node;
   }
@@ -88,8 +98,7 @@ static Node *chain_statement(const Engine *engine, Node *node, Node *next, Node 
 static Node *chain_block(const Engine *engine, Node *block, Node *next, Node *step) {
   for (uint32_t i = block->child_count; i-- > 0;)
     next = chain_statement(engine, block->children[i], next, step);
-  block->flow.next = next;
-  return engine->hooks.entered ? block : next;
+  return block->flow.next = next;
 }
 
 static void adopt(Target *target, Node *node, Node *parent) {
@@ -103,5 +112,5 @@ static void adopt(Target *target, Node *node, Node *parent) {
 void link_tree(Target *target) {
   target->node_count = 0;
   adopt(target, target->body, NULL);
-  target->start = chain_block(target->engine, target->body, &end_of_function, NULL);
+  target->start = chain_destination(target->engine, target->body, &end_of_function, NULL);
 }

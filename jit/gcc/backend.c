@@ -12,7 +12,6 @@
 #include <stdlib.h>
 
 enum {
-  FULL_BATCH = 300,          // Instructions, past which a batch takes no more.
   REQUESTS_PER_WORKER = 100, // libgccjit leaks, so a worker is replaced after this many.
   UNLOAD_INTERVAL = 16,      // Libraries loaded between two looks for dead ones.
 };
@@ -94,7 +93,7 @@ static void start(Backend *backend, Compilation *compilation) {
       .compilation = compilation, .name = symbol_name(compilation), .alarm = malloc(sizeof(Value))};
   *code->alarm = VALUE_FAILED;
   const char *failure;
-  Linkage linkage = {gcc->exit_buffer, code->alarm, gcc->keep_code != NULL};
+  Linkage linkage = {gcc->exit_buffer, code->alarm, gcc->keep_code != NULL, NULL};
   code->graph = compile_to_graph(gcc->profile, compilation, &linkage, &code->exits, &failure);
   if (!code->graph) {
     free(code->alarm);
@@ -235,7 +234,7 @@ static void stop(Backend *backend) {
 
 Backend *gcc_backend_new(Profile *profile, const char *keep_code) {
   GccBackend *gcc = NEW(GccBackend);
-  *gcc = (GccBackend){.backend = {is_ready, start, poll_worker, run, install, discard, stop},
+  *gcc = (GccBackend){.backend = {is_ready, start, poll_worker, run, install, discard, stop, false},
                       .profile = profile,
                       .keep_code = keep_code};
   return &gcc->backend;

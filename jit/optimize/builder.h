@@ -43,6 +43,7 @@ typedef struct Info {
   Ref divisor;      // For a quotient.
   unsigned kinds;   // For a test of kinds.
   bool is_address;  // For a constant.
+  bool is_peeled;   // It belongs to a loop's separate first iteration.
   const Call *call; // Where it came from.
   const Node *node;
 } Info;
@@ -127,6 +128,7 @@ typedef struct Builder {
   LIST(Ref) constants;
   LIST(const String *) aliased_names;
   State state;
+  bool is_peeling;
   uint64_t changed_aliases; // Since the innermost loop began.
 
   Scope *scope;

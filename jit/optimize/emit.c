@@ -5,7 +5,9 @@
 
 Ref new_instruction(Builder *b, Instruction instruction, Type type) {
   LIST_ADD(b->graph->instructions, instruction);
-  LIST_ADD(b->infos, (Info){.type = type, .call = b->scope->call, .node = b->node});
+  LIST_ADD(
+      b->infos,
+      (Info){.type = type, .is_peeled = b->is_peeling, .call = b->scope->call, .node = b->node});
   return b->graph->instructions.count - 1;
 }
 

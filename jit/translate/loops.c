@@ -130,7 +130,11 @@ void translate_loop(Builder *b, Node *node) {
   b->scope->loop = &loop;
   b->node = node;
   forget_dead_variables(b, node->children[STEP]);
-  if (should_peel(b, node)) translate_iteration(b, &loop);
+  if (should_peel(b, node)) {
+    b->is_peeling = true;
+    translate_iteration(b, &loop);
+    b->is_peeling = false;
+  }
   if (is_reachable(b)) {
     LoopGuess *guess = guess_for(b, node);
     uint64_t changed_before = b->changed_aliases;

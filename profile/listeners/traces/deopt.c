@@ -48,7 +48,8 @@ static void print_exit(Log *log, const Event *event) {
   record_inlined_calls(&record, deopt->call);
   if (deopt->cause == DEOPT_INVALIDATED) record_earlier_cause(&record, event->compilation);
   if (deopt->cause == DEOPT_GUARD) {
-    record_line(&record, "assumed", "assumed", "%s", node_describe(deopt->node));
+    record_line(&record, "assumed", "assumed", "%s",
+                deopt->assumed ? deopt->assumed : node_describe(deopt->node));
     if (deopt->operand_count)
       record_line(&record, "met", "met", "%s",
                   values_label(target->engine, deopt->operands, deopt->operand_count));

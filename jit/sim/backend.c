@@ -1,0 +1,205 @@
+// Plays compiled code in the interpreter.
+//
+// Compiled code adds nothing to the profile, so a "compiled" frame has its counters frozen. Real
+// code exits exactly when one of its nodes is about to rewrite, or when a call returns into code
+// that was thrown away. At those same points the frames thaw, and carry on as interpreted ones.
+#include "interp/tree/execute.h"
+#include "jit/sim/simulator.h"
+
+#define END_OF_TIME ((uint64_t)100 * 24 * 3600 * 1000 * 1000 * 1000 * 1000) // 100 days.
+
+static Simulator *simulator_of(const Engine *engine) {
+  return (Simulator *)engine->profile->backend;
+}
+
+static int64_t read_clock(Engine *engine) {
+  return (int64_t)(simulator_of(engine)->now / 1000);
+}
+
+// A frozen loop never reaches its alarm, so this is also where it notices an interrupt.
+__attribute__((noinline)) static Value renew_and_enter(Node *probe, Frame *frame) {
+  Engine *engine = frame->target->engine;
+  Simulator *sim = simulator_of(engine);
+  if (engine->interrupted || sim->now > END_OF_TIME) {
+    if (engine->interrupted)
+      fail_interrupted(engine);
+    else
+      fail(engine, "Resource exhausted: The virtual clock has passed 100 days");
+    throw_failure(engine, NULL, NULL);
+  }
+  if (!sim->context && !frame->target->context) frame->target->context = context_new(frame->target);
+  Context *context = sim->context ? sim->context : frame->target->context;
+  renew_price(sim, context, probe->parent);
+  return execute(probe, frame);
+}
+
+ALWAYS_INLINE Value charge_stretch(Simulator *sim, Context *context, Node *probe, Frame *frame) {
+  Spot *spot = &context->spots[probe->index];
+  if (UNLIKELY(!spot->runs_left)) return renew_and_enter(probe, frame);
+  spot->runs_left--;
+  sim->now += spot->price;
+  return execute_next(probe, frame);
+}
+
+static Value on_probe(Node *probe, Frame *frame) {
+  Simulator *sim = simulator_of(frame->target->engine);
+  Context *context = sim->context ? sim->context : frame->target->context;
+  return context ? charge_stretch(sim, context, probe, frame) : renew_and_enter(probe, frame);
+}
+
+// Thaws the running frame, and those that it is inlined into.
+static void leave_compiled_code(Simulator *sim, Deopt deopt) {
+  Compilation *compilation = sim->context->compilation;
+  deopt.call = sim->context->call;
+  for (Frame *frame = sim->frame; sim->context; sim->context = sim->context->parent) {
+    frame->profiling = 1;
+    frame = frame->caller;
+  }
+  pay(sim, COST_DEOPT, 1);
+  profile_emit(sim->profile, (Event){.kind = EVENT_DEOPT,
+                                     .unit = compilation->unit,
+                                     .compilation = compilation,
+                                     .deopt = &deopt});
+}
+
+ALWAYS_INLINE void leave_if_invalid(Simulator *sim, Node *node) {
+  if (UNLIKELY(sim->context && sim->context->compilation->outcome != COMPILATION_INSTALLED))
+    leave_compiled_code(sim, (Deopt){.cause = DEOPT_INVALIDATED, .node = node});
+}
+
+static void on_rewrite(const Rewrite *rewrite) {
+  Simulator *sim = simulator_of(rewrite->target->engine);
+  // A rewrite with no operands is of some other node: a new() site that learns a larger size.
+  if (sim->context && rewrite->operands)
+    leave_compiled_code(sim, (Deopt){.cause = DEOPT_GUARD,
+                                     .node = rewrite->node,
+                                     .assumed = rewrite->before,
+                                     .operands = rewrite->operands,
+                                     .operand_count = rewrite->operand_count});
+  sim->profile_hooks.rewritten(rewrite);
+  if (sim->context) leave_if_invalid(sim, sim->context->target->body);
+}
+
+static void on_redefinition(Target *replaced) {
+  Simulator *sim = simulator_of(replaced->engine);
+  sim->profile_hooks.redefined(replaced);
+  leave_if_invalid(sim, replaced->engine->top_site);
+}
+
+ALWAYS_INLINE Value run_function(Simulator *sim, Context *context, Frame *frame) {
+  frame->profiling = 0;
+  sim->context = context;
+  sim->frame = frame;
+  return charge_stretch(sim, context, frame->target->start, frame);
+}
+
+static Value run_inlined(Simulator *sim, Context *callee, Frame *frame) {
+  frame->target->original->tally.inlined++;
+  Value result = run_function(sim, callee, frame);
+  if (LIKELY(sim->context)) sim->context = sim->context->parent;
+  sim->frame = frame->caller;
+  return result;
+}
+
+// Compiled code goes straight to its callee's code, if there is any. Else the profile sees the
+// call.
+ALWAYS_INLINE Value dispatch(Simulator *sim, Frame *frame) {
+  const Unit *unit = frame->target->unit;
+  bool is_indirect = frame->site->state & SAW_INDIRECT;
+  pay(sim, COST_CALL, 1);
+  if (is_indirect) pay(sim, COST_INDIRECT, 1);
+  if (LIKELY(unit && unit->tier == TIER_COMPILED)) {
+    CallTally *tally = &frame->target->original->tally;
+    ++*(is_indirect ? &tally->indirect : &tally->direct);
+    return run_function(sim, unit->compilation->code, frame);
+  }
+  pay(sim, COST_TRANSITION, 1);
+  sim->context = NULL;
+  return sim->profile_hooks.call(frame);
+}
+
+__attribute__((noinline)) static Value call_out(Simulator *sim, Frame *frame) {
+  Context *caller = sim->context;
+  Value result = dispatch(sim, frame);
+  sim->context = caller;
+  sim->frame = frame->caller;
+  leave_if_invalid(sim, frame->site);
+  return result;
+}
+
+// From eval() or, with no caller, from the engine, perhaps after an error has cut a frame short.
+__attribute__((noinline)) static Value call_from_outside(Simulator *sim, Frame *frame) {
+  Context *caller = frame->caller ? sim->context : NULL;
+  Node *site = sim->profile->engine->top_site;
+  sim->context = NULL;
+  Value result = sim->profile_hooks.call(frame);
+  sim->context = caller;
+  sim->frame = frame->caller;
+  leave_if_invalid(sim, site);
+  return result;
+}
+
+static Value on_call(Frame *frame) {
+  Simulator *sim = simulator_of(frame->target->engine);
+  if (UNLIKELY(!frame->site)) return call_from_outside(sim, frame);
+  if (!sim->context) return sim->profile_hooks.call(frame);
+  Context *callee = inlined_at(sim->context, frame->site, frame->target);
+  return callee ? run_inlined(sim, callee, frame) : call_out(sim, frame);
+}
+
+// After an exit, the iteration is finished and the interpreter's own loop takes over.
+static Value run_loop(Simulator *sim, Context *context, Node *loop, Frame *frame) {
+  frame->profiling = 0;
+  sim->context = context;
+  sim->frame = frame;
+  Value signal = VALUE_CONTINUE;
+  while (signal == VALUE_CONTINUE && !frame->profiling)
+    signal = continue_iteration(loop, frame, execute(loop->children[CONDITION], frame));
+  frame->profiling = 1;
+  return signal;
+}
+
+static Value run(Backend *backend, Compilation *compilation, Frame *frame) {
+  Simulator *sim = (Simulator *)backend;
+  Node *loop = compilation->unit->loop;
+  pay(sim, COST_TRANSITION, 1);
+  Value result = loop ? run_loop(sim, compilation->code, loop, frame)
+                      : run_function(sim, compilation->code, frame);
+  sim->context = NULL;
+  return result;
+}
+
+// Calls and returns look at the unit and the compilation, so there is nothing to patch.
+static void leave_as_is(Backend *backend, Compilation *compilation) {
+  (void)backend;
+  (void)compilation;
+}
+
+static void stop(Backend *backend) {
+  (void)backend;
+}
+
+Backend *simulator_new(Profile *profile, const Costs *costs, WhatIf what_if) {
+  Hooks *hooks = &profile->engine->hooks;
+  Simulator *sim = NEW(Simulator);
+  *sim = (Simulator){.backend = {.is_ready = is_compiler_ready,
+                                 .start = start_compiling,
+                                 .poll = poll_compiler,
+                                 .run = run,
+                                 .install = leave_as_is,
+                                 .discard = leave_as_is,
+                                 .stop = stop,
+                                 .sees_every_call = true},
+                     .costs = *costs,
+                     .profile = profile,
+                     .profile_hooks = *hooks,
+                     .what_if = what_if};
+  if (what_if.call_cost != AS_MODELLED) sim->costs.of[COST_CALL] = what_if.call_cost;
+  if (what_if.deopt_cost != AS_MODELLED) sim->costs.of[COST_DEOPT] = what_if.deopt_cost;
+  hooks->call = on_call;
+  hooks->rewritten = on_rewrite;
+  hooks->redefined = on_redefinition;
+  hooks->entered = on_probe;
+  hooks->clock = read_clock;
+  return &sim->backend;
+}

@@ -1,0 +1,115 @@
+// Reads and writes cost models.
+#include "jit/sim/costs.h"
+
+#include "interp/embed.h"
+#include "interp/suggest.h"
+
+#include <inttypes.h>
+
+#define HEADER "trifle costs"
+#define VERSION "1"
+#define DIGITS "0123456789"
+
+enum { DECIMALS = 3, MAX_DIGITS = 15, MAX_WORDS = 4 };
+
+EMBED(default_costs_text, "jit/sim/default.costs");
+
+#define X(id, name, meaning) name,
+static const char *const names[] = {COSTS(X)};
+#undef X
+#define X(id, name, meaning) meaning,
+static const char *const meanings[] = {COSTS(X)};
+#undef X
+
+uint64_t max_cost(Cost cost) {
+  return cost < COST_DEOPT || cost == COST_CODE_BYTES ? MAX_STEP_COST : MAX_EVENT_COST;
+}
+
+bool parse_thousandths(const char *text, uint64_t *thousandths) {
+  size_t whole = strspn(text, DIGITS);
+  const char *fraction = text + whole + (text[whole] == '.');
+  size_t decimals = strspn(fraction, DIGITS);
+  if (!(whole + decimals) || whole > MAX_DIGITS || decimals > DECIMALS || fraction[decimals])
+    return false;
+  *thousandths = 0;
+  for (size_t i = 0; i < whole; i++)
+    *thousandths = *thousandths * 10 + (uint64_t)(text[i] - '0');
+  for (size_t i = 0; i < DECIMALS; i++)
+    *thousandths = *thousandths * 10 + (uint64_t)(i < decimals ? fraction[i] - '0' : 0);
+  return true;
+}
+
+// The first words of a line, up to any comment. Returns their number.
+static int split_line(const char *line, char **words) {
+  char *rest = format_text("%.*s", (int)strcspn(line, "#"), line);
+  int count = 0;
+  while (count < MAX_WORDS && (words[count] = strtok_r(rest, " \t", &rest)))
+    count++;
+  return count;
+}
+
+// This and the next return what is wrong with a line, or NULL.
+static const char *check_header(char **words, int count) {
+  if (count != 3 || strcmp(format_text("%s %s", words[0], words[1]), HEADER) != 0)
+    return "a cost model starts with '" HEADER " " VERSION "'";
+  if (strcmp(words[2], VERSION) == 0) return NULL;
+  return format_text("this is version %.20s, and Trifle reads version " VERSION, words[2]);
+}
+
+static const char *read_cost(Costs *costs, bool *is_given, char **words, int count) {
+  Cost cost = 0;
+  while (cost < COST_COUNT && strcmp(names[cost], words[0]) != 0)
+    cost++;
+  if (cost == COST_COUNT) {
+    const char *near = nearest_name(words[0], names, COST_COUNT);
+    return format_text("unknown cost '%.50s'%s", words[0],
+                       near ? format_text("; did you mean '%s'?", near) : "");
+  }
+  if (is_given[cost]) return format_text("'%s' is given twice", names[cost]);
+  is_given[cost] = true;
+  if (count == 2 && parse_thousandths(words[1], &costs->of[cost]) &&
+      costs->of[cost] <= max_cost(cost))
+    return NULL;
+  return format_text("'%s' takes one number from 0 to %" PRIu64 ", with at most three decimals",
+                     names[cost], max_cost(cost) / 1000);
+}
+
+static const Costs *parse_over(Costs base, Source *source, const char **error) {
+  Costs *costs = NEW(Costs);
+  *costs = base;
+  bool has_header = false, is_given[COST_COUNT] = {0};
+  if (memchr(source->text, '\0', source->size)) {
+    *error = format_text("%s holds NUL bytes; save it as UTF-8 text", source->path);
+    return NULL;
+  }
+  for (int line = 1; line <= source_line_count(source); line++) {
+    char *words[MAX_WORDS];
+    int count = split_line(source_line(source, line), words);
+    if (!count) continue;
+    const char *problem =
+        has_header ? read_cost(costs, is_given, words, count) : check_header(words, count);
+    has_header = true;
+    if (!problem) continue;
+    *error = format_text("%s:%d: %s", source->path, line, problem);
+    return NULL;
+  }
+  if (!has_header) *error = format_text("%s: %s", source->path, check_header(NULL, 0));
+  return has_header ? costs : NULL;
+}
+
+const Costs *default_costs(void) {
+  const char *error;
+  Source *source = source_new("default.costs", default_costs_text, strlen(default_costs_text));
+  return parse_over((Costs){0}, source, &error);
+}
+
+const Costs *costs_parse(Source *source, const char **error) {
+  return parse_over(*default_costs(), source, error);
+}
+
+void costs_print(const Costs *costs, FILE *stream) {
+  fputs(HEADER " " VERSION "\n# Times are in nanoseconds.\n", stream);
+  for (Cost cost = 0; cost < COST_COUNT; cost++)
+    fprintf(stream, "%-19s %10" PRIu64 ".%03" PRIu64 "  # %s\n", names[cost],
+            costs->of[cost] / 1000, costs->of[cost] % 1000, meanings[cost]);
+}

@@ -1,0 +1,63 @@
+// The simulator's cost model: what each broad class of work takes, and the file that holds it.
+//
+//   trifle costs 1
+//   guard 0.12  # nanoseconds
+//
+// Costs are kept as whole picoseconds, so that virtual time adds up alike on every machine.
+#pragma once
+
+#include "interp/syntax/source.h"
+
+#include <stdio.h>
+
+// The name in code, the name in the file, and what it is paid for.
+#define COSTS(X)                                                                           \
+  X(NODE, "node", "an interpreted node, other than a constant or a variable")              \
+  X(INTERPRETED_CALL, "interpreted-call", "a call that runs in the interpreter")           \
+  X(SIMPLE, "simple", "a compiled integer operation or comparison")                        \
+  X(FLOAT, "float", "a compiled float operation, tag or untag")                            \
+  X(MEMORY, "memory", "a compiled load or store")                                          \
+  X(CHECK, "check", "a compiled guard or branch")                                          \
+  X(SURPRISE, "surprise", "a compiled branch that goes its less usual way")                \
+  X(DIVIDE, "divide", "a division or square root, in any tier")                            \
+  X(ALLOCATE, "allocate", "an object or array, with its share of collection, in any tier") \
+  X(RUNTIME, "runtime", "a builtin, or work on strings or big integers, in any tier")      \
+  X(CALL, "call", "a call that compiled code has not inlined")                             \
+  X(INDIRECT, "indirect", "added to that call if it is indirect")                          \
+  X(TRANSITION, "transition", "crossing between the interpreter and compiled code")        \
+  X(BUILD, "build", "planning and building the graph, for each instruction")               \
+  X(DEOPT, "deopt", "an exit from compiled code")                                          \
+  X(COMPILER_START, "compiler-start", "starting the compiler's process")                   \
+  X(COMPILE_BATCH, "compile-batch", "one trip through GCC")                                \
+  X(COMPILE_INSTRUCTION, "compile-instruction", "added to it for each instruction")        \
+  X(COMPILE_GUARD, "compile-guard", "added again if that is a guard")                      \
+  X(CODE_BYTES, "code-bytes", "not a time: bytes of machine code for each instruction")
+
+typedef enum Cost {
+#define X(id, ...) COST_##id,
+  COSTS(X)
+#undef X
+      COST_COUNT
+} Cost;
+
+// Compiled and interpreted code are priced in the classes before this one.
+enum { WORK_CLASS_COUNT = COST_CALL };
+
+// In picoseconds: 0.1 ms for the costs before COST_DEOPT and for COST_CODE_BYTES, and 1 s for the
+// rest. They keep a price from overflowing.
+#define MAX_STEP_COST 100000000ULL
+#define MAX_EVENT_COST 1000000000000ULL
+
+typedef struct Costs {
+  uint64_t of[COST_COUNT]; // Thousandths of the file's numbers.
+} Costs;
+
+uint64_t max_cost(Cost cost);
+// The model that ships with Trifle.
+const Costs *default_costs(void);
+// Costs that the file leaves out keep their defaults. On failure, returns NULL and a message.
+const Costs *costs_parse(Source *source, const char **error);
+void costs_print(const Costs *costs, FILE *stream);
+
+// Reads a number with at most three decimals, such as "0.25".
+bool parse_thousandths(const char *text, uint64_t *thousandths);

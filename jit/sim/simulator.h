@@ -1,0 +1,126 @@
+// What the simulator's files share. Times are in picoseconds.
+#pragma once
+
+#include "jit/compile.h"
+#include "jit/sim/backend.h"
+
+enum { ONCE = 1000 };
+
+// An amount of each class of work, where ONCE is one operation.
+typedef struct Work {
+  uint64_t of[WORK_CLASS_COUNT];
+} Work;
+
+typedef struct Context Context;
+
+// The statements from a probe up to the next branch, in one context.
+typedef struct Stretch {
+  const Context *context;
+  const Node *block;
+  Work work;
+  uint64_t interpreted_price; // What it would cost in the interpreter.
+  int runs;                   // How many the present price was set for.
+} Stretch;
+
+// What a context knows about one node.
+typedef struct Spot {
+  // For a block: its stretch, what that costs, and for how many more runs.
+  uint64_t price;
+  int runs_left;
+  Stretch *stretch;
+  Context *inlined; // For a call: the first callee that is inlined here.
+  Work *work;       // What the node was compiled to.
+} Spot;
+
+// One copy of a function's code: the interpreter's, or a compilation's root or inlined call.
+struct Context {
+  Target *target;
+  Compilation *compilation; // NULL for the interpreter's.
+  const Call *call;
+  Context *parent, *next; // Its caller, and the next callee inlined at the same site.
+  Spot spots[];           // By node index.
+};
+
+typedef enum Account {
+  ACCOUNT_INTERPRETER,
+  ACCOUNT_COMPILED,
+  ACCOUNT_CALLS,
+  ACCOUNT_BUILDING,
+  ACCOUNT_WAITING,
+  ACCOUNT_DEOPT,
+  ACCOUNT_COUNT
+} Account;
+
+// The clock's total, explained.
+typedef struct Ledger {
+  uint64_t spent[ACCOUNT_COUNT];
+  double counts[COST_COUNT];
+  double progress; // The time that the interpreter alone would have needed to get this far.
+} Ledger;
+
+// A point of the warm-up curve.
+typedef struct Sample {
+  uint64_t time, compiled_time;
+  double progress;
+} Sample;
+
+// A virtual compiler thread. It fills a batch, then is busy with it.
+typedef struct Thread {
+  LIST(Compilation *) batch;
+  int batch_size;
+  bool is_busy;
+  uint64_t done_at;
+} Thread;
+
+typedef struct Simulator {
+  Backend backend;
+  uint64_t now;
+  // The running frame and its context while it is "compiled"; else the context is NULL.
+  Context *context;
+  Frame *frame;
+  uint64_t paid[COST_COUNT]; // How often each cost was paid outside a stretch.
+  Costs costs;
+  Profile *profile;
+  Hooks profile_hooks;
+
+  Ledger settled; // The stretches' runs at earlier prices, and the waiting.
+  LIST(Stretch *) stretches;
+  LIST(Sample) samples;
+  uint64_t next_sample;
+
+  WhatIf what_if;
+  uint64_t compiler_ready_at;
+  Thread threads[MAX_COMPILER_THREADS];
+} Simulator;
+
+static inline void pay(Simulator *sim, Cost cost, uint64_t times) {
+  sim->now += sim->costs.of[cost] * times;
+  sim->paid[cost] += times;
+}
+
+// compiler.c: the parts of Backend that compile.
+bool is_compiler_ready(Backend *backend, bool wait);
+void start_compiling(Backend *backend, Compilation *compilation);
+void poll_compiler(Backend *backend, bool wait);
+
+// work.c
+Context *context_new(Target *target);
+// The contexts of a compilation, with the work that its graph has for each node. Returns the root.
+Context *contexts_from_graph(Compilation *compilation, const Graph *graph,
+                             const Provenance *provenance);
+// The work from the head of a block up to the next branch. With no context, it is the
+// interpreter's.
+Work work_of_stretch(const Context *context, const Node *block);
+
+// ledger.c
+// Prices a block's stretch for its next runs.
+void renew_price(Simulator *sim, Context *context, const Node *block);
+Ledger current_ledger(const Simulator *sim);
+Sample current_sample(const Simulator *sim);
+
+static inline Context *inlined_at(const Context *caller, const Node *site, const Target *target) {
+  Context *callee = caller->spots[site->index].inlined;
+  while (callee && callee->target != target)
+    callee = callee->next;
+  return callee;
+}

@@ -1,0 +1,78 @@
+// --sim-summary: where the virtual time went, and how the program's speed grew.
+#include "jit/sim/simulator.h"
+#include "profile/listeners/listeners.h"
+
+#include <math.h>
+
+static const char full_bar[] = " ========================================";
+
+static const char *const account_names[ACCOUNT_COUNT] = {[ACCOUNT_INTERPRETER] = "interpreter",
+                                                         [ACCOUNT_COMPILED] = "compiled code",
+                                                         [ACCOUNT_CALLS] = "calls",
+                                                         [ACCOUNT_BUILDING] = "building graphs",
+                                                         [ACCOUNT_WAITING] = "waiting",
+                                                         [ACCOUNT_DEOPT] = "deoptimization"};
+
+static double milliseconds(uint64_t picoseconds) {
+  return (double)picoseconds / 1e9;
+}
+
+static double ratio(double part, double whole) {
+  return whole > 0 ? part / whole : 0;
+}
+
+static void print_account(Log *log, const char *name, uint64_t spent, uint64_t total) {
+  Record record = record_new(log, "virtual time");
+  record_add(&record, "account milliseconds percent", "  %-16s %12.3f ms %6.1f%%", name,
+             milliseconds(spent), 100 * ratio((double)spent, (double)total));
+  record_write(&record);
+}
+
+// These two describe the period that ends at a sample.
+static double speed_at(const Sample *sample) {
+  return ratio(sample->progress - sample[-1].progress, (double)(sample->time - sample[-1].time));
+}
+
+static double compiled_share_at(const Sample *sample) {
+  return ratio((double)(sample->compiled_time - sample[-1].compiled_time),
+               (double)(sample->time - sample[-1].time));
+}
+
+static void print_curve(Log *log, const Simulator *sim) {
+  LIST(Sample) samples = {0};
+  LIST_ADD(samples, (Sample){0});
+  FOR_EACH (sample, sim->samples)
+    LIST_ADD(samples, *sample);
+  LIST_ADD(samples, current_sample(sim));
+  double top_speed = 0;
+  for (int i = 1; i < samples.count; i++)
+    top_speed = fmax(top_speed, speed_at(&samples.items[i]));
+
+  log_text(log, "Warm-up:");
+  log_text(log, "  %15s %9s %8s  (the interpreter's is 1)", "until", "compiled", "speed");
+  for (const Sample *sample = samples.items + 1; sample < samples.items + samples.count; sample++) {
+    int bar = (int)(ratio(speed_at(sample), top_speed) * (sizeof full_bar - 2));
+    Record record = record_new(log, "warm-up");
+    record_add(&record, "until_milliseconds compiled_percent speed -",
+               "  %12.3f ms %8.1f%% %8.2f%s", milliseconds(sample->time),
+               100 * compiled_share_at(sample), speed_at(sample),
+               format_text("%.*s", bar ? bar + 1 : 0, full_bar));
+    record_write(&record);
+  }
+}
+
+static void hear(Watcher *watcher, const Event *event) {
+  if (event->kind != EVENT_SHUTDOWN) return;
+  Log *log = watcher->log;
+  const Simulator *sim = (const Simulator *)log->profile->backend;
+  Ledger ledger = current_ledger(sim);
+  log_text(log, "Virtual time:");
+  for (Account account = 0; account < ACCOUNT_COUNT; account++)
+    print_account(log, account_names[account], ledger.spent[account], sim->now);
+  print_account(log, "total", sim->now, sim->now);
+  print_curve(log, sim);
+}
+
+void watch_simulation(Log *log) {
+  watch(log, sizeof(Watcher), hear);
+}

@@ -1,0 +1,186 @@
+// How much work a stretch of code is.
+//
+// Interpreted work is read off the tree. Compiled work is read off the real graph, node by node
+// for each inlined call, so whatever inlining lets the compiler remove is not charged.
+#include "interp/builtins.h"
+#include "jit/sim/simulator.h"
+
+#include <math.h>
+
+enum { FREE = WORK_CLASS_COUNT };
+
+Context *context_new(Target *target) {
+  Context *context = allocate(sizeof(Context) + (size_t)target->node_count * sizeof(Spot));
+  context->target = target;
+  return context;
+}
+
+static Context *make_contexts(Compilation *compilation, const Call *call) {
+  Context *context = context_new(call->target);
+  context->compilation = compilation;
+  context->call = call;
+  FOR_EACH (child, call->children) {
+    if ((*child)->fate != FATE_INLINED) continue;
+    Context *callee = make_contexts(compilation, *child);
+    Spot *site = &context->spots[(*child)->site->index];
+    callee->parent = context;
+    callee->next = site->inlined;
+    site->inlined = callee;
+  }
+  return context;
+}
+
+static Context *context_of(Context *root, const Call *call) {
+  return call->parent ? inlined_at(context_of(root, call->parent), call->site, call->target) : root;
+}
+
+static int class_of(const Graph *graph, const Instruction *instruction) {
+  switch (instruction->op) {
+  case OP_PARAMETER:
+  case OP_PHI:
+  case OP_MOVE:
+  case OP_OVERFLOWED:
+  case OP_NOT:
+  case OP_JUMP:
+  case OP_EXIT:
+  case OP_RETURN: return FREE;
+  case OP_GUARD:
+  case OP_BRANCH: return COST_CHECK;
+  case OP_DIVIDE:
+  case OP_DIVIDE_UNSIGNED:
+  case OP_FLOAT_DIVIDE:
+  case OP_FLOAT_SQRT: return COST_DIVIDE;
+  case OP_ALLOCATE: return COST_ALLOCATE;
+  case OP_FLOAT_CALL: return COST_RUNTIME;
+  case OP_TAG_FLOAT: return COST_FLOAT;
+  // A call to a guest function is paid for when it happens.
+  case OP_CALL:
+    return graph->instructions.items[instruction->a].op == OP_CONSTANT ? COST_RUNTIME : FREE;
+  default:
+    if (instruction->op >= OP_LOAD && instruction->op <= OP_STORE_32) return COST_MEMORY;
+    return instruction->representation == FLOAT ? COST_FLOAT : COST_SIMPLE;
+  }
+}
+
+// How likely each block is, by the branches' estimates. Blocks are numbered in the order of flow,
+// and only nearby ones are ever compared, so jumps back can be left out.
+static double *estimate_likelihoods(const Graph *graph) {
+  const double least = 1e-200;
+  double *likelihoods = NEW_ARRAY(double, graph->blocks.count);
+  likelihoods[0] = 1;
+  for (int i = 0; i < graph->blocks.count; i++) {
+    const Block *block = &graph->blocks.items[i];
+    if (!block->first) continue;
+    likelihoods[i] = fmax(likelihoods[i], least);
+    const Instruction *last = &graph->instructions.items[block->last];
+    double share = last->op == OP_BRANCH ? (double)last->number / CERTAIN : 1;
+    int exits = last->op == OP_BRANCH ? 2 : last->op == OP_JUMP;
+    for (int side = 0; side < exits; side++)
+      if (block->successors[side] > i)
+        likelihoods[block->successors[side]] += likelihoods[i] * (side ? 1 - share : share);
+  }
+  return likelihoods;
+}
+
+// `&&`, `||` and the cases of an operator have no measured odds.
+static uint64_t surprises_of(const Instruction *instruction, const Node *node) {
+  bool has_odds = node->kind == NODE_IF || node->kind == NODE_LOOP || node->kind == NODE_CALL;
+  if (instruction->op != OP_BRANCH || !has_odds) return 0;
+  int64_t share = instruction->number;
+  return (uint64_t)(share < CERTAIN / 2 ? share : CERTAIN - share) * ONCE / CERTAIN;
+}
+
+// A node's work, and the likelihood of the block where it begins.
+typedef struct NodeWork {
+  Work work;
+  double likelihood;
+} NodeWork;
+
+// A node with several cases runs only one, so its instructions count by their blocks' likelihoods.
+static void add_instruction(Spot *spot, int class, uint64_t surprises, double likelihood) {
+  if (!spot->work) spot->work = &NEW(NodeWork)->work;
+  NodeWork *node = (NodeWork *)spot->work;
+  node->likelihood = fmax(node->likelihood, likelihood);
+  double share = likelihood / node->likelihood;
+  node->work.of[class] += (uint64_t)(share * ONCE);
+  node->work.of[COST_SURPRISE] += (uint64_t)(share * (double)surprises);
+}
+
+Context *contexts_from_graph(Compilation *compilation, const Graph *graph,
+                             const Provenance *provenance) {
+  Context *root = make_contexts(compilation, compilation->plan->root);
+  const double *likelihoods = estimate_likelihoods(graph);
+  for (int i = 0; i < graph->blocks.count; i++) {
+    FOR_INSTRUCTIONS (ref, graph, &graph->blocks.items[i]) {
+      const Instruction *instruction = &graph->instructions.items[ref];
+      const Node *node = provenance[ref].node;
+      int class = class_of(graph, instruction);
+      if (!node || class == FREE) continue;
+      Context *context = context_of(root, provenance[ref].call);
+      // Until its first operation, an inlined body is still filed under its call node.
+      if (node_is_within(node, context->target->body))
+        add_instruction(&context->spots[node->index], class, surprises_of(instruction, node),
+                        likelihoods[i]);
+    }
+  }
+  return root;
+}
+
+// What an interpreted node does beyond its own dispatch.
+static int extra_class_of(const Node *node) {
+  const Builtin *builtin = node->kind == NODE_CALL ? node_builtin(node) : NULL;
+  if (node->kind == NODE_ARRAY || (builtin && builtin->id == BUILTIN_new)) return COST_ALLOCATE;
+  if (builtin) {
+    bool is_quick = node->state & ~(SAW_DIRECT | SAW_GENERIC) || builtin->id == BUILTIN_is_null;
+    return is_quick ? COST_NODE : COST_RUNTIME;
+  }
+  if (node->kind == NODE_CALL) return COST_INTERPRETED_CALL;
+  if (node->state & (SAW_STRING | SAW_BIG | SAW_GENERIC)) return COST_RUNTIME;
+  return node->kind == NODE_DIVIDE || node->kind == NODE_REMAINDER ? COST_DIVIDE : FREE;
+}
+
+static void add_node(Work *work, const Context *context, const Node *node, uint64_t share) {
+  if (context) {
+    const Work *own = context->spots[node->index].work;
+    for (int class = 0; own && class < WORK_CLASS_COUNT; class ++)
+      work->of[class] += own->of[class] * share / ONCE;
+  } else if (node_family(node) != FAMILY_LEAF && node->kind != NODE_EXPRESSION) {
+    work->of[COST_NODE] += share;
+    int extra = extra_class_of(node);
+    if (extra != FREE) work->of[extra] += share;
+  }
+}
+
+// The right side of `&&` or `||` is taken to run never, always, or half the time.
+static uint64_t share_of_right_side(const Node *node, uint64_t share) {
+  if (!node_child_has_run(node, 1)) return 0;
+  return node->state == (SAW_TRUE | SAW_FALSE) ? share / 2 : share;
+}
+
+static void add_tree(Work *work, const Context *context, const Node *node, uint64_t share) {
+  add_node(work, context, node, share);
+  bool is_logical = node->kind == NODE_AND || node->kind == NODE_OR;
+  for (uint32_t i = 0; i < node->child_count; i++)
+    if (node->children[i]->kind != NODE_BLOCK)
+      add_tree(work, context, node->children[i],
+               is_logical && i ? share_of_right_side(node, share) : share);
+}
+
+// Follows the chain that link_tree() made. What comes after a loop is paid for before it, and a
+// loop's condition at the end of each iteration as well as before the first.
+Work work_of_stretch(const Context *context, const Node *block) {
+  Work work = {0};
+  const Node *node = block->flow.next->flow.next;
+  for (; node->kind > NODE_BLOCK; node = node->flow.next) {
+    add_tree(&work, context, node, ONCE);
+    if (node->kind == NODE_IF) return work;
+  }
+  if (node->parent) {
+    add_tree(&work, context, node->parent, ONCE); // A return statement.
+  } else if (node->constant == VALUE_CONTINUE) {
+    while (block->kind != NODE_LOOP)
+      block = block->parent;
+    add_tree(&work, context, block, ONCE);
+  }
+  return work;
+}
