@@ -1,0 +1,192 @@
+"""A seed becomes a small program that gets hot and then changes its behaviour.
+
+`main` calls `subject` in phases, with arguments from tables. Each phase reaches further into the
+tables, where the values get wilder, so compiled code meets what it did not expect, exits, and is
+compiled again for more cases.
+"""
+
+from random import Random
+
+from expressions import Expressions, World
+from statements import Body, random_type
+from values import Type, Values
+
+# Each feature, and the share of programs that have it.
+FEATURES = {
+    "division": 0.35, "bits": 0.3, "ranges": 0.35, "floats": 0.35, "strings": 0.15, "arrays": 0.3,
+    "objects": 0.45, "keys": 0.12, "shapes": 0.15, "mixed": 0.3, "loops": 0.55, "helpers": 0.6,
+    "callees": 0.2, "recursion": 0.12, "parameters": 0.12, "variables": 0.08, "frames": 0.1,
+    "redefinition": 0.12, "error": 0.2, "overflow": 0.02,
+}
+NEEDS = {"keys": "objects", "shapes": "objects", "redefinition": "callees"}
+TAME_COUNT, PHASE_SIZES, ROUNDS = 5, [5, 8, 13], 50
+
+
+def function(name: str, parameters: list[str], lines: list[str]) -> list[str]:
+    return [f"function {name}({', '.join(parameters)}) {{", *lines, "}"]
+
+
+def indent(lines: list[str]) -> str:
+    text, depth = "", 0
+    for line in lines:
+        depth -= line.startswith("}")
+        text += "  " * depth + line + "\n"
+        depth += line.endswith("{")
+    return text
+
+
+class Program:
+    def __init__(self, seed: int) -> None:
+        random = self.random = Random(seed)
+        features = {name for name, share in FEATURES.items() if random.random() < share}
+        features |= {needed for name, needed in NEEDS.items() if name in features}
+        self.features = features
+        self.world = World(random, Values(random), features)
+        self.lines = [f"// Seed {seed}: {' '.join(sorted(features))}"]
+        self.redefinitions: list[str] = []
+
+    def add_rule(self, kind: Type, template: str) -> None:
+        self.world.rules.setdefault(kind, []).append(template)
+
+    def add_constructor(self, name: str) -> None:
+        world = self.world
+        given = {Type.INT: "i", Type.NUMBER: "n", Type.ANY: "n", Type.ARRAY: "[i, n]"}
+        lines = [f"o{suffix} = {given.get(kind, 'o')};" for suffix, kind in world.fields.items()]
+        if "shapes" in self.features:
+            padding = range(self.random.choice([0, 1, 2, 2, 20]))
+            lines += [f"o.{name}_{index} = 0;" for index in padding]
+            self.random.shuffle(lines)
+        self.lines += function(name, ["i", "n"], ["o = new();", *lines, "return o;"])
+        world.constructors.append(f"{name}({{I}}, {{N}})")
+        self.add_rule(Type.OBJECT, f"{name}({{i!}}, {{n!}})")
+
+    def add_objects(self) -> None:
+        optional = {".y": Type.NUMBER, ".any": Type.ANY, ".next": Type.OBJECT}
+        if "arrays" in self.features:
+            optional[".items"] = Type.ARRAY
+        fields = {suffix: kind for suffix, kind in optional.items() if self.world.chance(0.5)}
+        fields[".x"] = Type.INT
+        if "keys" in self.features:
+            fields |= {"[0]": Type.INT, "[1]": Type.INT}
+            for template in ["{o}[{i} & 1]", '{o}["" + ({i} & 1)]', '{o}["x"]']:
+                self.add_rule(Type.INT, template)
+        self.world.fields = fields
+        for suffix, kind in fields.items():
+            self.add_rule(kind, "{o}" + suffix)
+        for index in range(self.random.choice([2, 3, 10]) if "shapes" in self.features else 1):
+            self.add_constructor(f"make{index}")
+
+    def callee(self, name: str) -> list[str]:
+        """It may take fewer or more arguments than it is given. It holds no quotes."""
+        plain = self.features & {"division", "bits", "ranges", "floats"}
+        body = Body(World(self.random, self.world.values, plain), "{n}", 0)
+        kinds = [Type.INT, Type.NUMBER, *[Type.ANY] * 5][: self.random.choice([1, 2, 2, 3, 7])]
+        parameters = [body.declare(kind) for kind in kinds]
+        lines = [f"println({parameters[-1]});"] if len(kinds) > 2 else []
+        return function(name, parameters, lines + body.lines())
+
+    def add_callees(self) -> None:
+        for index in range(self.random.choice([1, 2, 3, 6])):
+            self.world.callees.append(f"callee{index}")
+            self.lines += self.callee(f"callee{index}")
+        self.world.callees += self.random.choice([[], [], ["abs"], ["toFloat", "floor"]])
+        if "redefinition" not in self.features:
+            return
+        for when in ["{I} == {K}", "{b}"]:
+            text = " ".join(self.callee(self.random.choice(self.world.callees)))
+            call = self.random.choice(["defineFunction(", 'eval("sl", '])
+            self.redefinitions.append(f'if ({when}) {{\n{call}"{text}");\n}}')
+
+    def parameter_types(self) -> list[Type]:
+        count = self.random.randint(5, 7) if "parameters" in self.features else 2
+        return [Type.INT] + [random_type(self.world) for _ in range(count)]
+
+    def body(self, result: str, budget: int) -> Body:
+        body = Body(self.world, result, budget)
+        body.rules = list(self.redefinitions)
+        return body
+
+    def add_helper(self, name: str, is_recursive: bool) -> str:
+        """Returns the template of a call."""
+        result, kinds = random_type(self.world), self.parameter_types()
+        body = self.body(f"{{{result.value}!}}", self.random.randint(0, 3))
+        parameters = [body.declare(kind) for kind in kinds]
+        holes, lines = [f"{{{kind.value}}}" for kind in kinds], []
+        if is_recursive:
+            lines = [f"if (depth <= 0) {{ return {body.leaf(result)}; }}"]
+            call = body.fill(f"{name}(depth - 1, {', '.join(holes)})", 1)
+            lines.append(f"{body.declare(result)} = {call};")
+            parameters, holes = ["depth", *parameters], ["{I} & 3", *holes]
+        if "mixed" in self.features:
+            holes += self.random.choice([[], ["{v}"]])
+            parameters += [body.declare(Type.ANY) for _ in range(self.random.randint(0, 1))]
+        self.lines += function(name, parameters, lines + body.lines())
+        template = f"{name}({', '.join(holes)})"
+        self.add_rule(result, template)
+        return template
+
+    def add_subject(self, kinds: list[Type], calls: list[str]) -> None:
+        """It returns most of its variables, and what its objects hold."""
+        body = self.body("{v}", self.random.randint(3, 7))
+        parameters = [body.declare(kind) for kind in kinds]
+        body.rules += [f"println({call});" for call in calls]
+        lines = body.lines()
+        shown = [body.fill(call, 1) for call in calls[-1:]]
+        for variable in body.variables:
+            if variable.kind is Type.OBJECT:
+                shown += [variable.name + suffix for suffix in self.world.fields]
+            elif self.world.chance(0.85):
+                shown.append(variable.name)
+        last = max(index for index, line in enumerate(lines) if line.startswith("return "))
+        lines[last] = f"return [{', '.join([lines[last][len('return '):-1], *shown])}];"
+        self.lines += function("subject", parameters, lines)
+
+    def table(self, kind: Type) -> str:
+        maker = Expressions(self.world)
+        tame = Type.INT if kind in (Type.NUMBER, Type.ANY) and self.world.chance(0.5) else kind
+        cells = [maker.constant(tame, False) for _ in range(TAME_COUNT)]
+        calm = self.random.choice([TAME_COUNT, TAME_COUNT, PHASE_SIZES[1]])
+        for index in range(TAME_COUNT, PHASE_SIZES[-1]):
+            cells.append(maker.constant(kind, index >= calm))
+        return f"[{', '.join(cells)}]"
+
+    def add_main(self, kinds: list[Type]) -> None:
+        lines = [f"table{index} = {self.table(kind)};" for index, kind in enumerate(kinds)]
+        # Each table is walked at its own pace, so that many combinations come up.
+        arguments = [
+            f"table{index}[(round + round / {index + 2} * {index}) % size]"
+            for index in range(len(kinds))
+        ]
+        lines += [
+            f"for (round = 0; round < {ROUNDS * (len(PHASE_SIZES) + 1)}; round = round + 1) {{",
+            f"size = {PHASE_SIZES + PHASE_SIZES[-1:]}[round / {ROUNDS}];",
+            f"println(subject({', '.join(arguments)}));",
+        ]
+        if "error" in self.features:
+            poison = self.random.choice(["null", '"text"', "0", "(-1)", "new()", "[]", "0.5"])
+            table = f"table{self.random.randrange(len(kinds))}"
+            when = self.random.choice([ROUNDS - 8, ROUNDS * len(PHASE_SIZES) + 30])
+            lines.append(f"if (round == {when}) {{ {table} = newArray(99, {poison}); }}")
+        lines.append("}")
+        if "overflow" in self.features:
+            self.lines += function("endless", ["n"], ["return endless(n + 1) + 1;"])
+            lines.append("endless(0);")
+        self.lines += function("main", [], lines)
+
+    def text(self) -> str:
+        if "objects" in self.features:
+            self.add_objects()
+        if "callees" in self.features:
+            self.add_callees()
+        count = self.random.randint(1, 2) if "helpers" in self.features else 0
+        calls = [self.add_helper(f"helper{index}", False) for index in range(count)]
+        if "recursion" in self.features:
+            calls.append(self.add_helper("recursive", True))
+        kinds = self.parameter_types()
+        self.add_subject(kinds, calls)
+        self.add_main(kinds)
+        return indent(self.lines)
+
+
+def generate(seed: int) -> str:
+    return Program(seed).text()

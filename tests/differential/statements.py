@@ -1,0 +1,163 @@
+"""Random function bodies, one statement to a line. Every loop ends after a few iterations."""
+
+from expressions import Expressions, Variable, World
+from values import Type
+
+RULES = {
+    "": ["println({v});"],
+    "ranges": ["if ({I1} > {K2}) {\nprintln({I1} - {K2});\n}"],
+    "floats": ["if (abs({N1}) < 1e30) {\nprintln(floor({N1}));\n}"],
+    "arrays": [
+        "{a}[{i} & 1] = {n!};", "{A}[0] = {n!};", "{A}[1] = {n!};",
+        "if (length({A1}) < 12) {\npush({A1}, {N});\n}",
+        "if (length({A1}) > 2) {\nprintln(pop({A1}));\n}",
+    ],
+    "keys": [
+        "{O}.extra = {v};", "{O}[2 + ({i} & 3)] = {I};", '{O}["k" + ({i} & 31)] = {I};',
+        'if (has({O1}, "extra")) {\nprintln({O1}.extra);\n}',
+    ],
+    "frames": [
+        "println(stacktrace());", "if ({b}) {\nprintln(stacktrace());\n}",
+        "if ({b}) {\nhelloEqualsWorld();\n}", "println([hello, helloEqualsWorld(), hello]);",
+    ],
+}
+
+# What each feature adds to the types of variables.
+TYPES = {
+    "division": [Type.DIVISOR], "bits": [Type.COUNT], "floats": [Type.FLOAT, Type.NUMBER],
+    "strings": [Type.STRING], "objects": [Type.OBJECT] * 3, "arrays": [Type.ARRAY] * 2,
+    "callees": [Type.FUNCTION, Type.NUMBER], "mixed": [Type.ANY, Type.ANY, Type.BOOL],
+}
+
+
+def random_type(world: World) -> Type:
+    more = [kind for name, kinds in TYPES.items() if name in world.features for kind in kinds]
+    return world.random.choice([Type.INT, Type.INT, *more])
+
+
+class Body(Expressions):
+    """Makes one function. `result` is the template of what it returns."""
+
+    def __init__(self, world: World, result: str, budget: int) -> None:
+        super().__init__(world)
+        self.result = result
+        self.budget = budget  # Of statements.
+        self.name_count = 0
+        self.loop_depth = 0
+        self.rules: list[str] = []  # Further templates of statements.
+
+    def declare(self, kind: Type, is_fixed: bool = False) -> str:
+        self.name_count += 1
+        self.variables.append(Variable(f"{kind.value}{self.name_count}", kind, is_fixed))
+        return self.variables[-1].name
+
+    def depth(self) -> int:
+        return self.random.choice([1, 1, 2, 2, 3])
+
+    def definition(self) -> list[str]:
+        kind = random_type(self.world)
+        value = self.make(kind, self.depth())
+        return [f"{self.declare(kind)} = {value};"]
+
+    def assignment(self) -> list[str]:
+        targets = [each for each in self.variables if not each.is_fixed]
+        if not targets:
+            return self.definition()
+        target = self.random.choice(targets)
+        return [f"{target.name} = {self.bounded(target.kind, self.depth())};"]
+
+    def field_write(self) -> list[str]:
+        suffix, kind = self.random.choice(list(self.world.fields.items()))
+        return [self.fill(f"{{o}}{suffix} = {{{kind.value}!}};", self.depth() - 1)]
+
+    def new_object(self) -> list[str]:
+        lines = ["made = new();"]
+        for suffix, kind in self.world.fields.items():
+            is_cycle = kind is Type.OBJECT and self.world.chance(0.5)
+            lines.append(f"made{suffix} = {'made' if is_cycle else self.leaf(kind)};")
+        targets = self.assignable(Type.OBJECT)
+        is_reused = targets and self.world.chance(0.6)
+        name = self.pick(targets).name if is_reused else self.declare(Type.OBJECT)
+        return [*lines, f"{name} = made;"]
+
+    def block(self, most: int) -> list[str]:
+        outer_count = len(self.variables)
+        lines = [line for _ in range(self.random.randint(1, most)) for line in self.statement()]
+        del self.variables[outer_count:]
+        return lines
+
+    def condition(self) -> str:
+        return self.make(Type.BOOL, self.random.choice([1, 1, 2]))
+
+    def branch(self) -> list[str]:
+        lines = [f"if ({self.condition()}) {{", *self.block(2)]
+        if self.world.chance(0.2):
+            lines += [f"}} else if ({self.condition()}) {{", *self.block(1)]
+        if self.world.chance(0.5):
+            lines += ["} else {", *self.block(2)]
+        return [*lines, "}"]
+
+    def choice(self) -> list[str]:
+        """A branch that only picks a value: a select, or a merge of objects."""
+        kind, condition = random_type(self.world), self.condition()
+        first, second = self.leaf(kind), self.make(kind, self.random.choice([0, 1]))
+        name = self.declare(kind)
+        return [f"{name} = {first};", f"if ({condition}) {{", f"{name} = {second};", "}"]
+
+    def jump(self) -> list[str]:
+        jumps = [f"return {self.fill(self.result, 1)};"]
+        if self.loop_depth:
+            jumps += ["break;", "continue;"] * 2
+        return [f"if ({self.condition()}) {{", self.random.choice(jumps), "}"]
+
+    def loop(self) -> list[str]:
+        if self.loop_depth == 2:
+            return self.assignment()
+        start, trips = self.fill("{K}", 0), self.random.choice([2, 4, 5])
+        limit = self.fill("({I} & 7)", 0)
+        name = self.declare(Type.INT, is_fixed=True)
+        head = self.random.choice([
+            [f"for ({name} = 0; {name} < {limit}; {name} = {name} + 1) {{"],
+            [f"for ({name} = 0; {name} < {trips}; {name} = {name} + 1) {{"],
+            [f"for ({name} = {start} - 2; {name} <= {start} + 1; {name} = {name} + 1) {{"],
+            [f"{name} = {limit};", f"while (({name} = {name} - 1) >= 0) {{"],
+            [f"{name} = 0;", "while (true) {", f"if (({name} = {name} + 1) > {trips}) {{ break; }}"],
+        ])
+        self.loop_depth += 1
+        lines = [*head, *self.assignment(), *self.block(3), "}"]
+        self.loop_depth -= 1
+        return lines
+
+    def from_rule(self) -> list[str]:
+        template = self.world.choose_rule(RULES, self.rules)
+        return self.fill(template, 1).split("\n")
+
+    def statement(self) -> list[str]:
+        self.budget -= 1
+        features = self.world.features
+        makers = [self.assignment] * 3 + [self.definition, self.from_rule]
+        if "objects" in features:
+            makers += [self.field_write, self.field_write, self.new_object]
+        if features & {"arrays", "keys", "frames", "redefinition"}:
+            makers += [self.from_rule] * 2
+        if self.budget > 0:
+            makers += [self.branch, self.branch, self.choice, self.jump]
+            makers += [self.loop] * (3 if "loops" in features else 0)
+        return self.random.choice(makers)()
+
+    def lines(self) -> list[str]:
+        """The variables that are declared so far are the parameters."""
+        features, world = self.world.features, self.world
+        lines, unset = [], []
+        if "variables" in features and world.chance(0.5):
+            lines.append(" ".join(f"spare{index} = {index};" for index in range(60)))
+        if "mixed" in features and world.chance(0.4):
+            unset.append(self.declare(Type.ANY))
+        if "frames" in features:
+            self.variables.append(Variable("hello", Type.ANY))
+            unset.append("hello")
+        while self.budget > 0:
+            lines += self.statement()
+        lines.append(f"return {self.fill(self.result, 2)};")
+        # A late assignment puts a variable in scope from the start.
+        return lines + [f"{name} = 0;" for name in unset]
