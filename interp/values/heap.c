@@ -18,6 +18,7 @@
 
 #define MEGABYTE ((size_t)1 << 20)
 #define LARGEST_DEFAULT_LIMIT (4096 * MEGABYTE)
+#define OUT_OF_MEMORY "Resource exhausted: Out of memory"
 
 enum {
   // A small heap stays in the processor's cache. It may grow to several times what is live, up to
@@ -107,11 +108,18 @@ static void collect(void) {
   heap.budget = (ptrdiff_t)(heap.is_stressed ? live / STRESS_DIVISOR : budget);
 }
 
-static _Noreturn void exhaust(void) {
-  bool is_small = heap.limit < MEGABYTE;
-  snprintf(heap.message, sizeof heap.message,
-           "Resource exhausted: Out of memory (the heap's limit is %zu %s; see --max-heap)",
-           heap.limit >> (is_small ? 10 : 20), is_small ? "KB" : "MB");
+static size_t whole_heap(void) {
+  return GC_get_heap_size() + GC_get_unmapped_bytes();
+}
+
+static _Noreturn void exhaust(size_t wanted) {
+  if (whole_heap() + wanted + MEGABYTE > heap.limit)
+    snprintf(heap.message, sizeof heap.message,
+             OUT_OF_MEMORY " (the heap's limit is %zu MB; see --max-heap)", heap.limit / MEGABYTE);
+  else
+    snprintf(heap.message, sizeof heap.message,
+             OUT_OF_MEMORY " (the system let the heap grow to only %zu MB)",
+             whole_heap() / MEGABYTE);
   GC_set_max_heap_size(heap.limit + GRACE);
   if (heap.on_exhaustion) heap.on_exhaustion(heap.message);
   fflush(stdout);
@@ -125,8 +133,9 @@ static void *obtain(void *(*take)(size_t size, int kind), size_t size, int kind,
   void *memory = take(size, kind);
   if (UNLIKELY(!memory)) {
     collect();
-    size_t whole = GC_get_heap_size() + GC_get_unmapped_bytes();
-    if (whole - bytes_in_use() < whole / USEFUL_SHARE || !(memory = take(size, kind))) exhaust();
+    size_t whole = whole_heap();
+    if (whole - bytes_in_use() < whole / USEFUL_SHARE || !(memory = take(size, kind)))
+      exhaust(size);
   }
   heap.budget -= (ptrdiff_t)cost;
   return memory;
@@ -161,7 +170,7 @@ void *allocate_plain(size_t size) {
 void *allocate_root(size_t size) {
   char *root =
       mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_32BIT, -1, 0);
-  if (root == MAP_FAILED) exhaust();
+  if (root == MAP_FAILED) exhaust(size);
   GC_add_roots(root, root + size);
   return root;
 }
@@ -190,7 +199,7 @@ char *format_text_list(const char *format, va_list arguments) {
 }
 
 void *grow_list(void *items, int *capacity, size_t item_size) {
-  if (*capacity > INT32_MAX / 2) exhaust();
+  if (*capacity > INT32_MAX / 2) exhaust((size_t)*capacity * 2 * item_size);
   int larger = *capacity ? *capacity * 2 : 4;
   void *grown = allocate((size_t)larger * item_size);
   if (*capacity) memcpy(grown, items, (size_t)*capacity * item_size);

@@ -10,6 +10,7 @@
 
 // Copying this much costs no more than keeping a rope's node.
 enum { MAX_EAGER_COPY = 256 };
+enum { OTHER_END_DIVISOR = 8 };
 
 // Recurs only into the shorter side, which bounds the depth by the logarithm of the size.
 static void copy_text(char *to, const String *string) {
@@ -65,8 +66,10 @@ static void join(LongString *rope) {
     bytes = (char *)piece.string->bytes - piece.before;
   } else {
     if (buffer) buffer->is_outgrown = true;
-    bool is_growing = piece.string->size >= size / 2;
-    buffer = buffer_new(size, is_growing ? MIN(size / 2, MAX_STRING_SIZE - size) : 0);
+    // Text that is mostly one piece is likely to grow on, and mostly at the same end.
+    uint32_t spare = piece.string->size >= size / 2 ? MIN(size, MAX_STRING_SIZE - size) : 0;
+    buffer = buffer_new(piece.before ? spare : spare / OTHER_END_DIVISOR, size,
+                        piece.after ? spare : spare / OTHER_END_DIVISOR);
     bytes = buffer->bytes + buffer->start;
   }
   copy_text(bytes, &rope->string);

@@ -58,8 +58,8 @@ static inline Buffer *string_buffer(const String *string) {
 // A string whose bytes the caller fills in. There is room for a NUL after them.
 String *string_allocate(uint32_t size, uint32_t length);
 String *window_new(Buffer *buffer, const char *bytes, uint32_t size, uint32_t length);
-// Room for `size` bytes, and `spare` more on each side.
-Buffer *buffer_new(uint32_t size, uint32_t spare);
+// Room for `size` bytes, with spare room on each side.
+Buffer *buffer_new(uint32_t before, uint32_t size, uint32_t after);
 
 static inline uint32_t mix_bits(uint64_t first, uint64_t second) {
   unsigned __int128 product =

@@ -2,9 +2,9 @@
 #include "interp/engine.h"
 #include "interp/values/objects/dictionary.h"
 
-Buffer *buffer_new(uint32_t size, uint32_t spare) {
+Buffer *buffer_new(uint32_t before, uint32_t size, uint32_t after) {
   Buffer *buffer = NEW(Buffer);
-  *buffer = (Buffer){.start = spare, .end = spare + size, .capacity = size + 2 * spare};
+  *buffer = (Buffer){.start = before, .end = before + size, .capacity = before + size + after};
   buffer->bytes = allocate_plain((size_t)buffer->capacity + 1);
   return buffer;
 }
@@ -19,7 +19,7 @@ String *window_new(Buffer *buffer, const char *bytes, uint32_t size, uint32_t le
 String *string_allocate(uint32_t size, uint32_t length) {
   if (size <= MAX_TINY_SIZE) return tiny_string(0, size, length);
   if (size > MAX_SHORT_SIZE) {
-    Buffer *buffer = buffer_new(size, 0);
+    Buffer *buffer = buffer_new(0, size, 0);
     return window_new(buffer, buffer->bytes, size, length);
   }
   String *string = allocate_small_plain(sizeof(String) + size + 1);
