@@ -60,5 +60,6 @@ def run_logged(*arguments, **options):
 def run_with_events(*arguments, **options):
     """Like run(), with the JSON log's records in `events`."""
     result = run_logged("--log-format=json", *arguments, **options)
-    result.events = [json.loads(line) for line in result.log.splitlines()]
+    lines = result.log.split("\n")[:-1]  # A crash may cut the last line short.
+    result.events = [json.loads(line) for line in lines]
     return result

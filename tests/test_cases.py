@@ -3,6 +3,7 @@
 
 import argparse
 import difflib
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 import harness
 
 CASES = harness.ROOT / "tests" / "cases"
+EXPECTATION = re.compile(r"^// expect: (.*)", re.MULTILINE)
+TRACES = ["--trace-compilation", "--trace-deopt"]
 
 
 def companion(case, suffix):
@@ -40,16 +43,48 @@ def result_faults(case, result):
         yield "wrong standard error:\n" + difference(error, result.stderr)
 
 
+def happening(event):
+    """An event in the words of an expectation."""
+    if event["event"] != "deopt":
+        return event.get("reason")
+    function = event["inside"].split()[0]  # A clone counts as its original.
+    if event["cause"] == "guard":
+        return f"deopt in {function} at {event['assumed'].split('(')[0]}"
+    if event["cause"] == "invalidated":
+        return f"deopt in {function} after invalidation"
+    return None
+
+
+def trace_faults(case, tier, events):
+    kinds = {event["event"] for event in events}
+    yield from (f"a compilation failed: {e}" for e in events if e["event"] == "opt fail")
+    if "opt done" not in kinds:
+        yield "nothing was compiled"
+    # Only running code can be left, and under stress all of it is.
+    if tier == "deopt" and "deopt" not in kinds:
+        yield "no compiled code ran"
+    if tier == "eager":
+        happened = set(map(happening, events)) - {None}
+        for expected in EXPECTATION.findall(case.read_text()):
+            if expected not in happened:
+                yield f"expected '{expected}', but saw only {sorted(happened)}"
+
+
 def faults(case, tier, timeout):
     """Everything that is wrong with one run of `case`."""
+    is_traced = case.parent.name == "tiers" and "--sync" in harness.TIERS[tier]
+    run = harness.run_with_events if is_traced else harness.run
     try:
-        result = harness.run(
-            *harness.TIERS[tier], case.name,
+        result = run(
+            *harness.TIERS[tier], *(TRACES if is_traced else []), case.name,
             stdin=companion(case, ".in") or "", cwd=case.parent, timeout=timeout,
         )
     except subprocess.TimeoutExpired:
         return [f"still running after {timeout} seconds"]
-    return list(result_faults(case, result))
+    found = list(result_faults(case, result))
+    if is_traced and not found:
+        found += trace_faults(case, tier, result.events)
+    return found
 
 
 def parse_options():

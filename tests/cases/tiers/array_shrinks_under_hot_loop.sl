@@ -8,3 +8,5 @@ function main() {
     if (i % 2500 == 0) { println(total); }
   }
 }
+
+// expect: deopt in main at ReadIndex

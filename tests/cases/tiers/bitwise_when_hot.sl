@@ -18,3 +18,5 @@ function main() {
   surprise(-1180591620717411303424, 1180591620717411303424);
   surprise(1180591620717411303429, 7);
 }
+
+// expect: deopt in work at BitAnd

@@ -9,3 +9,5 @@ function main() {
   println(work(data, 1));
   println(work(data, 3));
 }
+
+// expect: deopt in work at Call

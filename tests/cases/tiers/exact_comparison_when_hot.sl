@@ -20,3 +20,5 @@ function main() {
   surprise(18446744073709551617, 1.8446744073709552e+19);
   surprise(1, 1e999);
 }
+
+// expect: deopt in work at Less

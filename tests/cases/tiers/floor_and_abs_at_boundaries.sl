@@ -22,3 +22,5 @@ function main() {
   surprise(-1e-300, 1);
   surprise(1e+40, 9007199254740993);
 }
+
+// expect: deopt in work at Call

@@ -19,3 +19,5 @@ function main() {
   }
   println(even + " " + n);
 }
+
+// expect: deopt in main at Add

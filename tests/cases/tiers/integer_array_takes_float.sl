@@ -20,3 +20,5 @@ function main() {
   a[2] = "x";
   repeat(a);
 }
+
+// expect: deopt in sum at Add

@@ -19,3 +19,5 @@ function main() {
   surprise(1e999, 1e999);
   surprise(0.0 / 0, 1);
 }
+
+// expect: deopt in work at Less

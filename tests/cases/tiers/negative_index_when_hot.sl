@@ -9,3 +9,5 @@ function main() {
   println(work(data, 1));
   println(work(data, -1));
 }
+
+// expect: deopt in work at WriteIndex

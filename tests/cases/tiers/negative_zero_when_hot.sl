@@ -19,3 +19,5 @@ function main() {
   surprise(-0.0, 0);
   surprise(0, -1.0);
 }
+
+// expect: deopt in work at Multiply

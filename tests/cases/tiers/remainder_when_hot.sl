@@ -22,3 +22,5 @@ function main() {
   surprise(-1180591620717411303425, 1000);
   surprise(-7.5, 2);
 }
+
+// expect: deopt in work at Remainder

@@ -23,3 +23,5 @@ function main() {
   surprise(4611686018427387903, 128);
   surprise(1180591620717411303424, 8);
 }
+
+// expect: deopt in work at ShiftLeft

@@ -11,3 +11,5 @@ function main() {
     }
   }
 }
+
+// expect: deopt in main at If

@@ -1,0 +1,36 @@
+// Inlining has a budget. Each function here calls the next four times, so inlining everything would
+// put 256 copies of stir into stir256. The policy inlines until the budget runs out, and the other
+// calls stay calls.
+//
+//   trifle --sync --histogram=reasons examples/budget.sl
+//   trifle explain examples/budget.sl stir256
+//   trifle --sync --trace-inlining --inline=default:budget=100 examples/budget.sl
+
+function stir(x) {
+  x = (x * 75 + 74) % 65537;
+  return x ^ x >> 7;
+}
+
+function stir4(x) {
+  return stir(stir(stir(stir(x) + 1) + 2) + 3);
+}
+
+function stir16(x) {
+  return stir4(stir4(stir4(stir4(x) + 1) + 2) + 3);
+}
+
+function stir64(x) {
+  return stir16(stir16(stir16(stir16(x) + 1) + 2) + 3);
+}
+
+function stir256(x) {
+  return stir64(stir64(stir64(stir64(x) + 1) + 2) + 3);
+}
+
+function main() {
+  x = 1;
+  for (i = 0; i < 20000; i = i + 1) {
+    x = stir256(x + i);
+  }
+  println(x);
+}

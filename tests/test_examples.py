@@ -1,0 +1,134 @@
+"""Each example shows what its opening comment claims, under the commands that the comment names."""
+
+import functools
+import re
+import shlex
+import unittest
+
+import harness
+
+EXAMPLES = harness.ROOT / "examples"
+COMMAND = re.compile(r"^//   trifle (.*)", re.MULTILINE)
+
+OUTPUT = {
+    "allocation": "13500007500000\n",
+    "budget": "13205\n",
+    "dispatch": "with the first 1: 20001300000\nwith the first 2: 19999900000\n"
+                "with the first 4: 45714121429\nwith the first 8: 27856778577\n",
+    "fib": "fib(35) = 9227465\n",
+    "helpers": "pi is about 3.141549\n",
+    "loop": "pi is about 3.1415925535897915\n",
+    "overflow": "10! = 3628800\n30! = 265252859812191058636308480000000\n",
+    "redefinition": "before: 110000000\nafter: 125000000\n",
+    "splitting": "8000000\n",
+    "tiering": "97000 leap years in 400000\n",
+}
+
+
+def commands(name):
+    return [shlex.split(line) for line in COMMAND.findall((EXAMPLES / f"{name}.sl").read_text())]
+
+
+@functools.cache
+def run_command(name, index):
+    """Runs one of the example's commands, with --sync so that the traces repeat."""
+    return harness.run(*commands(name)[index], "--sync", cwd=harness.ROOT)
+
+
+def trace(name, index):
+    """Standard error, with one space between the columns."""
+    return re.sub(r" +", " ", run_command(name, index).stderr).replace("[trifle] ", "")
+
+
+def call_trees(name, index):
+    """For each compilation, its root and then its callees, as the call tree names them."""
+    trees = trace(name, index).split("opt call tree ")[1:]
+    return [re.findall(r"(?:\A|^call )(.*?) \|", tree, re.MULTILINE) for tree in trees]
+
+
+def calls_by_tier(name, index, function):
+    row = re.search(rf"^ {function} \| \d+ \|\| (\d+) \| (\d+) ", trace(name, index), re.MULTILINE)
+    return int(row[1]), int(row[2])
+
+
+class Examples(unittest.TestCase):
+    def test_every_command_runs_and_prints_the_result(self):
+        for name, output in OUTPUT.items():
+            self.assertTrue(commands(name), name)
+            for index, command in enumerate(commands(name)):
+                with self.subTest(command=command):
+                    result = run_command(name, index)
+                    self.assertEqual(result.returncode, 0, result.stderr)
+                    self.assertNotIn("opt fail", result.stderr)
+                    if command[0].startswith("--"):
+                        self.assertEqual(result.stdout, output)
+
+    def test_every_example_is_listed(self):
+        page = (EXAMPLES / "README.md").read_text()
+        for path in EXAMPLES.glob("*.sl"):
+            self.assertIn(f"({path.name})", page)
+
+    def test_fib_is_inlined_into_itself_but_not_for_ever(self):
+        self.assertRegex(trace("fib", 0), r"(?s)inline success fib .*opt done fib <opt>")
+        self.assertIn("inline failed fib ", trace("fib", 0))
+        self.assertEqual(call_trees("fib", 1)[-1],
+                         ["fib"] + ["fib", "fib <dispatched>", "fib <dispatched>"] * 2)
+
+    def test_only_hot_code_is_compiled(self):
+        self.assertRegex(trace("tiering", 0),
+                         r"(?s)opt queued isLeapYear .*opt start isLeapYear .*opt done isLeapYear ")
+        self.assertNotIn("report", trace("tiering", 0))
+        interpreted, compiled = calls_by_tier("tiering", 1, "isLeapYear")
+        self.assertTrue(0 < interpreted < compiled)
+        self.assertEqual(calls_by_tier("tiering", 1, "report"), (1, 0))
+        self.assertEqual(calls_by_tier("tiering", 2, "isLeapYear"), (400000, 0))
+
+    def test_the_chain_of_helpers_is_inlined_whole(self):
+        def callees(index):
+            trees = call_trees("helpers", index)
+            return [callees for root, *callees in trees if root.startswith("countInCircle")][-1]
+
+        self.assertEqual(callees(0), ["isInCircle", "squaredDistance"] + ["square"] * 3)
+        self.assertEqual(callees(1), ["isInCircle <dispatched>"])
+
+    def test_the_budget_runs_out(self):
+        self.assertRegex(trace("budget", 0), r"budget \| [1-9]")
+        self.assertRegex(run_command("budget", 1).stdout, r"stir\d* .*over budget")
+        self.assertRegex(trace("budget", 2), r"(?s)success stir.*failed stir[^\n]*budget")
+
+    def test_a_site_goes_from_direct_to_indirect(self):
+        states = re.findall(r"\|To Call\((.*?)\)", trace("dispatch", 0))
+        self.assertEqual(states[:2], ["direct add", "direct add | subtract"])
+        self.assertEqual(states[-1], "indirect")
+        self.assertRegex(trace("dispatch", 1), r"(?s)call add \|.*<indirect>")
+
+    def test_splitting_gives_each_clone_one_target(self):
+        for caller in "sum", "maximum":
+            self.assertRegex(trace("splitting", 0), rf"split fold <split-.*\|Caller {caller}")
+        callees = [callee for tree in call_trees("splitting", 0) for callee in tree]
+        targets = {(fold, target) for fold, target in zip(callees, callees[1:]) if "<split" in fold}
+        self.assertEqual(sorted(target for _, target in targets), ["add", "larger"])
+        self.assertEqual(len({fold for fold, _ in targets}), 2)
+        self.assertIn("polymorphic Call(direct add | larger)", trace("splitting", 1))
+
+    def test_overflow_deoptimizes_and_the_code_is_compiled_again(self):
+        self.assertRegex(
+            trace("overflow", 0),
+            r"(?s)opt done .*deopt .*in factorial: product = product \* i;"
+            r".*met Number 2432902008176640000, Number 21\n.*big.*opt invalidated .*opt done ",
+        )
+
+    def test_redefinition_invalidates_the_caller(self):
+        self.assertRegex(
+            trace("redefinition", 0),
+            r"(?s)opt done takings.*invalidated takings[^\n]*tax was redefined.*opt done takings",
+        )
+
+    def test_a_running_loop_is_replaced(self):
+        self.assertRegex(trace("loop", 0), r"\Aopt done main <loop at \d+:\d+> <opt> .*\n\Z")
+        self.assertEqual(trace("loop", 1), "")
+
+    def test_inlining_removes_the_allocation(self):
+        self.assertIn("dump graph main", trace("allocation", 0))
+        self.assertNotRegex(trace("allocation", 0), r"= (allocate|call) ")
+        self.assertIn("= allocate ", trace("allocation", 1))
