@@ -24,7 +24,7 @@ enum {
 
 static const Parameter parameters[PARAMETER_COUNT] = {
     [FACTOR] = {"size-factor", 1.3, "bytes of JVM bytecode for each node", true},
-    [CODE_FACTOR] = {"code-factor", 10, "bytes of machine code for each node", true},
+    [CODE_FACTOR] = {"code-factor", 12, "bytes of machine code for each node", true},
     [METHOD_LIMIT] = {"DesiredMethodLimit", 8000, "bytes in a caller with all that it inlines",
                       false},
     [HOT_RATIO] = {"InlineFrequencyRatio", 0.25, "calls per call of the caller that are hot", true},

@@ -174,6 +174,8 @@ static const char *read_parameters(Script *script) {
     Value value = read_index(engine, object, names->elements[i]);
     parameters[i] = (Parameter){string_text(as_string(names->elements[i])),
                                 number_of(engine, value), "", is_float(value)};
+    if (strpbrk(parameters[i].name, ",:="))
+      return wrong_result(script, function, "names without ',', ':' or '='", names->elements[i]);
     if (!parameter_takes(&parameters[i], parameters[i].initial))
       return wrong_result(script, function, "numbers from 0 to 1e15", value);
   }

@@ -9,7 +9,7 @@
 enum { FACTOR, MAX_SIZE, SMALL, CUMULATIVE, ABSOLUTE, RESERVE, MIN_FREQUENCY, PARAMETER_COUNT };
 
 static const Parameter parameters[PARAMETER_COUNT] = {
-    [FACTOR] = {"size-factor", 2.5, "bytes of Ignition bytecode for each node", true},
+    [FACTOR] = {"size-factor", 2.3, "bytes of Ignition bytecode for each node", true},
     [MAX_SIZE] = {"max-inlined-bytecode-size", 460, "bytes in a callee", false},
     [SMALL] = {"max-inlined-bytecode-size-small", 27, "bytes in a callee that is inlined on sight",
                false},

@@ -52,7 +52,8 @@ static void print_refusal(const json_t *call) {
   if (margin)
     printf("      margin: %s is %.6g, and this call needed %.6g\n", text_at(margin, "parameter"),
            number_at(margin, "limit"), number_at(margin, "needed"));
-  print_spenders(call);
+  // What was inlined before matters only to a limit that counts more than the call's own size.
+  if (!margin || number_at(margin, "needed") > number_at(call, "size")) print_spenders(call);
   const char *flag = text_at(call, "flag"), *force = text_at(call, "force_flag");
   if (*flag || *force)
     printf("      flip:   %s%s%s\n", flag, *flag && *force ? "  or  " : "", force);
@@ -116,8 +117,10 @@ static json_t *index_sites(const json_t *explanation, const char *callee) {
   return sites;
 }
 
-// Prints the sites that `wanted` matches, in the order of the source. Returns how many.
-static int print_sites(const json_t *explanation, const Override *wanted, const Targets *program) {
+// Prints the sites that `wanted` matches, in the order of the source, except those in `skipped`.
+// Returns how many.
+static int print_sites(const json_t *explanation, const Override *wanted, const Targets *program,
+                       const Target *skipped) {
   json_t *index = index_sites(explanation, wanted->callee);
   Source *source = program->items[0]->source;
   Nodes sites = sites_of(program, wanted->caller);
@@ -127,6 +130,7 @@ static int print_sites(const json_t *explanation, const Override *wanted, const 
     const char *key = site_key(valid_utf8(source->path), at.line, at.column);
     const json_t *visits = json_object_get(index, key);
     const Function *named = named_callee(*site);
+    if (skipped && node_is_within(*site, skipped->body)) continue;
     if (wanted->position.line && !is_at(wanted->position, at)) continue;
     if (wanted->callee && !visits && !(named && site_may_call(*site, wanted->callee))) continue;
     count++;
@@ -142,13 +146,15 @@ static int print_sites(const json_t *explanation, const Override *wanted, const 
 void print_details(const json_t *explanation, const Override *subject, const Targets *program) {
   const char *name = subject->caller ? NULL : subject->callee;
   if (!name) {
-    print_sites(explanation, subject, program);
+    print_sites(explanation, subject, program, NULL);
     return;
   }
+  const Target *function = NULL;
   FOR_EACH (target, *program)
-    if (strcmp(target_name(*target), name) == 0) print_function(*target);
+    if (strcmp(target_name(*target), name) == 0) function = *target;
+  if (function) print_function(function);
   printf("\nCalls in %s:\n", name);
-  if (!print_sites(explanation, &(Override){.caller = name}, program)) puts("  None.");
-  printf("\nCalls of %s:\n", name);
-  if (!print_sites(explanation, subject, program)) puts("  None.");
+  if (!print_sites(explanation, &(Override){.caller = name}, program, NULL)) puts("  None.");
+  printf("\nCalls of %s from elsewhere:\n", name);
+  if (!print_sites(explanation, subject, program, function)) puts("  None.");
 }
