@@ -88,8 +88,10 @@ class CompareTest(StudyTest):
         none, truffle = program["results"]
         self.assertEqual(none["calls_left"], 1 + 4 * 300)
         self.assertLess(truffle["calls_left"], none["calls_left"])
+        # Once inlined, large() never gets hot by itself.
+        self.assertEqual((none["compilations"], truffle["compilations"]), (3, 2))
         for result in program["results"]:
-            self.assertEqual((result["runs"], result["compilations"]), (2, 3))
+            self.assertEqual(result["runs"], 2)
             self.assertTrue(0 < result["min_ms"] <= result["time_ms"] <= result["max_ms"])
             self.assertGreater(result["code_bytes"], 0)
         self.assertEqual(program["output"], {"same": True, "lines": 1, "varying_lines": 0})
