@@ -124,7 +124,10 @@ static error_t parse_key(int key, char *text, struct argp_state *state) {
   Parser *parser = state->input;
   Options *options = &parser->options;
   if (key == ARGP_KEY_ARG) {
-    words_add(state->quoted ? &options->words : &options->operands, text);
+    // Until there is a FILE, even what follows -- is one.
+    int operand_count = options->operands.count - (options->command != command_table);
+    bool is_word = state->quoted && operand_count >= options->command->min_operands;
+    words_add(is_word ? &options->words : &options->operands, text);
     return 0;
   }
   if (key == TRUFFLE_KEY) {
@@ -184,6 +187,14 @@ void print_help(const Command *command) {
   exit(finish_output(EXIT_SUCCESS));
 }
 
+_Noreturn static void refuse_single_dash(const char *word) {
+  FOR_EACH_OPTION(option) {
+    if (option->name && strcmp(option->name, word + 1) == 0)
+      usage_error("unknown option '%s'; did you mean '-%s'?", word, word);
+  }
+  usage_error("unknown option '%s'; to give it to the program, put it after --", word);
+}
+
 // Checks the option in `word`, and returns whether the next word is its value.
 static bool check_option(const Command *command, const char *word, bool is_last) {
   const Option *option = NULL;
@@ -198,8 +209,7 @@ static bool check_option(const Command *command, const char *word, bool is_last)
     FOR_EACH_OPTION(row) {
       if (row->letter == word[1] && (row->value || !word[2])) option = row;
     }
-    if (!option)
-      usage_error("unknown option '%s'; to give it to the program, put it after --", word);
+    if (!option) refuse_single_dash(word);
     has_value = word[2];
   }
   if (has_value && !option->value) usage_error("--%s takes no value", option->name);

@@ -12,6 +12,7 @@ typedef struct Rewrite {
   Target *target;
   Node *node;
   const char *before; // As node_describe() gave it.
+  int shapes_before;
   bool was_uninitialized;
   bool was_polymorphic;
   const Value *operands; // What the node met.

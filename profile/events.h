@@ -37,7 +37,8 @@ typedef struct Deopt {
   DeoptCause cause;
   const Call *call; // The inlined call that it happened in; its parents led there.
   Node *node;
-  const char *assumed;   // The node's state before, if it has been rewritten already.
+  const char *assumed;   // The node's state before, if it has been rewritten already,
+  int assumed_shapes;    // and how many of its cached shapes it had then.
   const Value *operands; // For a guard: what the node is about to act on.
   int operand_count;
   int rebuilt_objects;

@@ -33,7 +33,7 @@ const Builtin *node_builtin(const Node *node) {
   return cache && cache->count == 1 ? cache->entries[0].target->builtin : NULL;
 }
 
-static int cached_shapes(const Node *node) {
+int node_shape_count(const Node *node) {
   return node->state & SAW_SHAPE ? node->property.cache->count : 0;
 }
 
@@ -41,7 +41,7 @@ bool node_is_polymorphic(const Node *node) {
   if (!node_specializes(node) || !node->state) return false;
   if (node->kind == NODE_CALL) return node->state & SAW_INDIRECT || node->call.cache->count > 1;
   unsigned cases = node->state & ~(SAW_WIDE | SAW_NEGATIVE | SAW_BOXED | SAW_TEXT);
-  return __builtin_popcount(cases) > 1 || cached_shapes(node) > 1;
+  return __builtin_popcount(cases) > 1 || node_shape_count(node) > 1;
 }
 
 bool node_is_within(const Node *node, const Node *ancestor) {
@@ -85,7 +85,7 @@ static const char *describe_case(const Node *node, int index) {
 #undef X
   };
   if (index == CASE_INDEX_SHAPE) {
-    int count = cached_shapes(node);
+    int count = node_shape_count(node);
     return format_text("%d shape%s", count, count == 1 ? "" : "s");
   }
   if (index != CASE_INDEX_DIRECT) return names[index];

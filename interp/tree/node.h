@@ -146,6 +146,8 @@ static inline bool node_is_generic(const Node *node) {
 
 // Whether a call node has only ever called one builtin; returns it, or NULL.
 const struct Builtin *node_builtin(const Node *node);
+// How many shapes a property or index node has cached.
+int node_shape_count(const Node *node);
 bool node_is_polymorphic(const Node *node);
 bool node_is_within(const Node *node, const Node *ancestor);
 // The nodes that have run, not counting blocks and expression statements, which cost nothing.

@@ -9,6 +9,7 @@ Rewrite begin_rewrite(Target *target, Node *node, const Value *operands, int ope
   return (Rewrite){.target = target,
                    .node = node,
                    .before = node_describe(node),
+                   .shapes_before = node_shape_count(node),
                    .was_uninitialized = node->state == 0,
                    .was_polymorphic = node_is_polymorphic(node),
                    .operands = operands,

@@ -74,6 +74,7 @@ static void on_rewrite(const Rewrite *rewrite) {
     leave_compiled_code(sim, (Deopt){.cause = DEOPT_GUARD,
                                      .node = rewrite->node,
                                      .assumed = rewrite->before,
+                                     .assumed_shapes = rewrite->shapes_before,
                                      .operands = rewrite->operands,
                                      .operand_count = rewrite->operand_count});
   sim->profile_hooks.rewritten(rewrite);

@@ -41,6 +41,10 @@ const char *deopt_cause_label(DeoptCause cause) {
   return labels[cause];
 }
 
+const char *deopt_state_label(const Deopt *deopt) {
+  return deopt->assumed ? deopt->assumed : node_describe(deopt->node);
+}
+
 bool log_shows_target(const Log *log, const Target *target) {
   FOR_EACH (name, log->only)
     if (strcmp(*name, target_name(target)) == 0) return true;

@@ -13,6 +13,8 @@ const char *place_label(const Target *target, const Node *node);
 const char *value_label(Engine *engine, Value value);
 const char *values_label(Engine *engine, const Value *values, int count);
 const char *deopt_cause_label(DeoptCause cause);
+// What the node of a failed guard was when its code was compiled.
+const char *deopt_state_label(const Deopt *deopt);
 
 // Whether --trace-only lets a function, or an event, through.
 bool log_shows_target(const Log *log, const Target *target);

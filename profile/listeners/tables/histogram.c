@@ -39,7 +39,7 @@ static void count_refusals(Row **rows, const Call *caller) {
 
 static void count_deopt(Row **rows, const Deopt *deopt) {
   const char *cause =
-      deopt->cause == DEOPT_GUARD ? node_describe(deopt->node) : deopt_cause_label(deopt->cause);
+      deopt->cause == DEOPT_GUARD ? deopt_state_label(deopt) : deopt_cause_label(deopt->cause);
   row_named(rows, format_text("%s %s", place_label(deopt->call->target, deopt->node), cause))
       ->count++;
 }

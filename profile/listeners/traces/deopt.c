@@ -16,6 +16,17 @@ static const char *line_text(const Target *target, const Node *node) {
   return shorten_text(text + strspn(text, " \t"));
 }
 
+// The node's state, with the shapes that it knows spelt out.
+static const char *assumption(Engine *engine, const Deopt *deopt) {
+  const char *text = deopt_state_label(deopt);
+  int count = deopt->assumed ? deopt->assumed_shapes : node_shape_count(deopt->node);
+  for (int i = 0; i < count; i++)
+    text = format_text(
+        "%s%s %s", text, i ? " or" : ":",
+        shorten_text(shape_describe(engine, deopt->node->property.cache->entries[i].shape)));
+  return text;
+}
+
 static void record_inlined_calls(Record *record, const Call *call) {
   json_t *calls = json_array();
   for (; call->parent; call = call->parent) {
@@ -48,8 +59,7 @@ static void print_exit(Log *log, const Event *event) {
   record_inlined_calls(&record, deopt->call);
   if (deopt->cause == DEOPT_INVALIDATED) record_earlier_cause(&record, event->compilation);
   if (deopt->cause == DEOPT_GUARD) {
-    record_line(&record, "assumed", "assumed", "%s",
-                deopt->assumed ? deopt->assumed : node_describe(deopt->node));
+    record_line(&record, "assumed", "assumed", "%s", assumption(target->engine, deopt));
     if (deopt->operand_count)
       record_line(&record, "met", "met", "%s",
                   values_label(target->engine, deopt->operands, deopt->operand_count));

@@ -1,0 +1,30 @@
+// Direct, polymorphic, indirect and recursive calls, a polymorphic read, and a redefinition.
+function one(x) { return x + 1; }
+function two(x) { return x + 2; }
+function three(x) { return x + 3; }
+function four(x) { return x + 4; }
+function five(x) { return x + 5; }
+
+function down(n) {
+  if (n < 1) { return 0; }
+  return down(n - 1);
+}
+
+function step(few, many, box) {
+  return few(box.v) + many(1) + down(2);
+}
+
+function main() {
+  all = [one, two, three, four, five];
+  a = new();
+  a.v = 1;
+  b = new();
+  b.w = 0;
+  b.v = 2;
+  boxes = [a, b];
+  sum = 0;
+  for (i = 0; i < 200; i = i + 1) {
+    sum = sum + step(all[i % 2], all[i % 5], boxes[i % 2]);
+  }
+  println(sum);
+}

@@ -1,0 +1,295 @@
+"""The traces and tables: their layouts, their counts, their formats, and that they only listen."""
+
+import fcntl
+import json
+import os
+import pty
+import re
+import signal
+import struct
+import subprocess
+import tempfile
+import termios
+import unittest
+import xml.etree.ElementTree as xml
+from pathlib import Path
+
+from harness import EAGER, ROOT, TIERS, TIMEOUT_SECONDS, TRIFLE
+from harness import run, run_logged, run_source, run_with_events
+from transcripts import GOLDEN, check_pages, mask
+
+MIXED = ROOT / "tests/golden/mixed.sl"
+CHANGES = ROOT / "tests/golden/changes.sl"
+RECEIPT = ROOT / "examples/receipt.sl"
+PINNED = ["--sync", "--inline=truffle", "--compile-threshold=10", "--osr-threshold=50"]
+
+DECISIONS = ["--trace-compilation-details", "--trace-inlining", "--trace-splitting",
+             "--trace-rewrites", "--trace-deopt"]
+TABLES = ["--profile-calls", "--specialization-stats", "--compilation-stats", "--histogram=nodes",
+          "--histogram=calls", "--histogram=reasons", "--histogram=deopts"]
+EVERYTHING = DECISIONS + TABLES + ["--trace-call-tree", "--trace-ast", "--trace-polymorphism",
+                                   "--trace-expansion", "--dump=graph,c,asm,dot"]
+
+EVERY_TIER = {**TIERS, "at once": ["--sync", "--compile-threshold=1", "--osr-threshold=1"],
+              "pinned": PINNED, "not inlined": EAGER + ["--inline=none"]}
+
+
+def named(events, name):
+    return [event for event in events if event["event"] == name]
+
+
+def totals(events):
+    return {row["function"]: row["total"] for row in named(events, "calls")}
+
+
+def without_costs(events):
+    """Counters add to the graph and the code, and take time."""
+    varying = re.compile(r"_ns$|_ms$|^(built|graph|code)_size$")
+    return [{key: value for key, value in event.items() if not varying.search(key)}
+            for event in events]
+
+
+def render(dot):
+    """The texts that Graphviz draws."""
+    svg = subprocess.run(["dot", "-Tsvg"], input=dot.encode(), capture_output=True, check=True)
+    assert not svg.stderr, svg.stderr
+    pictures = re.findall(r"<svg.*?</svg>", svg.stdout.decode(), re.DOTALL)
+    return [text.text for picture in pictures for text in xml.fromstring(picture).iter()
+            if text.tag.endswith("}text")]
+
+
+class LayoutTest(unittest.TestCase):
+    def test_golden_output(self):
+        self.assertTrue(GOLDEN)
+        check_pages(self, GOLDEN)
+
+    def test_dumps_and_expansions_show_the_code(self):
+        events = run_with_events(*PINNED, *EVERYTHING, RECEIPT).events
+        done = [event["compilation"] for event in named(events, "opt done")]
+        self.assertTrue(done)
+        for name, sign in [("graph", r"return"), ("c", r"return"), ("asm", r"\bret")]:
+            dumps = named(events, f"dump {name}")
+            self.assertEqual([dump["compilation"] for dump in dumps], done)
+            self.assertRegex(dumps[0]["text"], sign)
+        products = [e for e in named(events, "expansion") if e["subject"] == "Multiply(int)"]
+        self.assertRegex(products[0]["instructions"].lower(), "mul")
+        self.assertEqual(products[0]["count"], len(products[0]["instructions"].split()))
+
+    def test_a_failed_compilation_prints_with_no_flag(self):
+        source = "function big(x) {" + "x = x + 1;" * 3000 + "} function main() { big(1); big(1);" \
+                 "big(1); big(1); }"
+        for flags in [[], ["--trace-compilation", "--trace-only=main"], ["--log=/dev/null"]]:
+            with self.subTest(flags):
+                result = run_source(source, *EAGER, *flags)
+                self.assertRegex(result.stderr, r"\A\[trifle\] opt fail +big .*too large.*\n\Z")
+
+    def test_a_histogram_fits_the_terminal(self):
+        reader, writer = pty.openpty()
+        fcntl.ioctl(writer, termios.TIOCSWINSZ, struct.pack("4H", 24, 90, 0, 0))
+        subprocess.run([TRIFLE, "--histogram=calls", RECEIPT], stdout=subprocess.DEVNULL,
+                       stderr=writer, check=True, timeout=TIMEOUT_SECONDS)
+        os.write(writer, b"end")
+        text = b""
+        while not text.endswith(b"end"):
+            text += os.read(reader, 4096)
+        os.close(reader)
+        os.close(writer)
+        self.assertEqual({len(line) for line in text.splitlines()[1:-1]}, {90})
+
+    def test_output_and_traces_keep_their_order(self):
+        source = b'function f() { println("a"); return 1 + 2; } function main() { f(); }'
+        for log in [[], ["--log=-"], ["--log=/dev/stdout"]]:
+            with self.subTest(log), tempfile.TemporaryFile() as both:
+                subprocess.run([TRIFLE, "--trace-rewrites", "--trace-only=f", *log, "-"],
+                               input=source, stdout=both, stderr=both, check=True)
+                both.seek(0)
+                self.assertRegex(both.read().decode(), r"\A.*println.*\na\n.*Add\(int\).*\n\Z")
+
+
+class CountsTest(unittest.TestCase):
+    def test_calls_are_exact_in_every_tier(self):
+        expected = {
+            MIXED: {"main": 1, "step": 200, "down": 600, "one": 140, "two": 140, "three": 40,
+                    "four": 40, "five": 40},
+            RECEIPT: {"main": 1, "total": 2505, "add": 2006, "cost": 2004},
+            CHANGES: {"main": 1, "outer": 21, "twice": 21, "field": 41, "ask": 21, "change": 21,
+                      "answer": 21},
+        }
+        for program, counts in expected.items():
+            for tier, flags in EVERY_TIER.items():
+                with self.subTest(program=program.name, tier=tier):
+                    events = run_with_events(*flags, *TABLES, program).events
+                    self.assertEqual(totals(events), counts)
+                    self.check_rows(events, sum(counts.values()))
+
+    def check_rows(self, events, total):
+        [last] = named(events, "calls total")
+        self.assertEqual(last["total"], total)
+        for row in named(events, "calls") + [last]:
+            self.assertGreaterEqual(row["optimized"], 0)
+            self.assertEqual(row["total"], row["interpreted"] + row["optimized"])
+            self.assertEqual(row["total"], row["direct"] + row["inlined"] + row["indirect"])
+        [histogram] = [h for h in named(events, "histogram") if h["histogram"] == "calls"]
+        self.assertEqual(histogram["total"], total)
+
+    def test_calls_in_compiled_code_are_told_apart(self):
+        [total] = named(run_with_events(*PINNED, "--profile-calls", MIXED).events, "calls total")
+        for column in ["interpreted", "optimized", "direct", "inlined", "indirect"]:
+            self.assertGreater(total[column], 0, column)
+
+    def test_operations_are_exact_in_every_tier(self):
+        def count(program, flags):
+            events = run_with_events(*flags, "--specialization-stats", program).events
+            return {(row["table"], row["kind"]): row["calls"]
+                    for row in named(events, "specialization")
+                    if row["table"] == "operations" or row["kind"] == "all"}
+
+        interpreted = count(RECEIPT, ["--jit=off"])
+        self.assertEqual(interpreted["operations", "property read"], 2 * 2004)
+        self.assertEqual(interpreted["operations", "equality"], 2505)
+        self.assertEqual(interpreted["calls", "all"], 2505 + 2006 + 2004 + 3)
+        for program in [RECEIPT, MIXED, CHANGES]:
+            expected = count(program, ["--jit=off"])
+            for tier, flags in EVERY_TIER.items():
+                with self.subTest(program=program.name, tier=tier):
+                    self.assertEqual(count(program, flags), expected)
+
+    def test_a_limit_cuts_rows_and_not_totals(self):
+        events = run_with_events("--histogram=calls:2", RECEIPT).events
+        [histogram] = named(events, "histogram")
+        self.assertEqual((histogram["unique"], histogram["total"]), (4, 6516))
+        self.assertEqual([row["name"] for row in named(events, "histogram row")], ["total", "add"])
+
+
+class OnlyListeningTest(unittest.TestCase):
+    def test_decisions_are_the_same_with_any_listeners(self):
+        for program in [MIXED, CHANGES, RECEIPT]:
+            for flags in [PINNED, EAGER]:
+                with self.subTest(program=program.name, flags=flags):
+                    few = run_with_events(*flags, *DECISIONS, program)
+                    many = run_with_events(*flags, *EVERYTHING, program)
+                    names = {event["event"] for event in few.events}
+                    self.assertIn("inline success", names)
+                    shared = [event for event in many.events if event["event"] in names]
+                    self.assertEqual(without_costs(shared), without_costs(few.events))
+                    self.assertEqual(many.stdout, run("--jit=off", program).stdout)
+
+    def test_two_runs_are_alike(self):
+        flags = [flag for flag in EVERYTHING if not flag.startswith("--dump")] + ["--dump=dot"]
+        first, second = (run_logged(*PINNED, *flags, CHANGES).log for _ in range(2))
+        self.assertIn("opt done", first)
+        self.assertEqual(mask(first), mask(second))
+
+    def test_every_start_has_an_end(self):
+        events = run_with_events("--compile-threshold=2", "--trace-compilation-details", CHANGES)
+        started = [event["compilation"] for event in named(events.events, "opt start")]
+        ended = [event["compilation"] for event in events.events if "compilation" in event
+                 and event["event"] in ("opt done", "opt fail", "opt unqueued")]
+        self.assertEqual(sorted(ended), started)
+
+
+class FormatTest(unittest.TestCase):
+    def test_json_has_a_version_and_every_event(self):
+        events = run_with_events(*PINNED, RECEIPT).events
+        self.assertEqual((events[0]["event"], events[0]["version"]), ("log", 1))
+        self.assertLessEqual(
+            {"opt queued", "opt start", "opt done", "opt invalidated", "inline success",
+             "inline failed", "rewrite", "split", "deopt", "deopt rewrite", "deopt discard"},
+            {event["event"] for event in events})
+        times = [event["time_ns"] for event in events[1:]]
+        self.assertEqual(times, sorted(times))
+
+    def test_the_manual_lists_every_json_key(self):
+        manual = (ROOT / "docs/logs.md").read_text()
+        for program in [MIXED, CHANGES, RECEIPT]:
+            events = run_with_events(*PINNED, *EVERYTHING, program).events
+            words = {word for event in events for word in [event["event"], *event]}
+            self.assertEqual([word for word in words if f"`{word}`" not in manual], [])
+
+    def test_the_timeline_has_tracks_whose_spans_do_not_overlap(self):
+        log = run_logged(*PINNED, *EVERYTHING, "--log-format=timeline", RECEIPT).log
+        events = json.loads(log)["traceEvents"]
+        tracks = {e["args"]["name"]: e["tid"] for e in events if e["name"] == "thread_name"}
+        spans = {name: [e for e in events if e["ph"] == "X" and e["tid"] == track]
+                 for name, track in tracks.items()}
+        self.assertEqual([span["name"] for span in spans["total"]][:5],
+                         ["interpreted", "queued", "compiling", "compiled", "interpreted"])
+        self.assertIn("total", [span["name"] for span in spans["compiler 1"]])
+        for track in spans.values():
+            for before, after in zip(track, track[1:]):
+                self.assertLessEqual(before["ts"] + before["dur"], after["ts"] + 0.001)
+        self.assertIn({"waiting": 1}, [e["args"] for e in events if e["ph"] == "C"])
+        self.assertIn("deopt", [e["name"] for e in events if e["ph"] == "i"])
+
+    def test_graphviz_draws_the_plan(self):
+        texts = render(run_logged(*PINNED, "--dump=dot", MIXED).log)
+        self.assertLessEqual({"step", "one", "<indirect>", "recursion"}, set(texts))
+
+    def test_awkward_names_survive_in_each_format(self):
+        source = ("function f(x) { return g(x); } function g(x) { return x + 1; } function main() {"
+                  ' for (i = 0; i < 30; i = i + 1) { f(i); } f("é\\日 %s"); }')
+        for raw, shown in [('a "b" \\n &lt; %s é日.sl'.encode(), 'a "b" \\n &lt; %s é日.sl'),
+                           (b"bad\xff\xc3.sl", "bad\ufffd\ufffd.sl")]:
+            with self.subTest(shown), tempfile.TemporaryDirectory() as folder:
+                path = Path(folder, os.fsdecode(raw))
+                path.write_text(source)
+                [deopt] = named(run_with_events(*PINNED, *EVERYTHING, path).events, "deopt")
+                self.assertEqual(deopt["file"], shown)
+                self.assertEqual(deopt["inlined_at"][0]["file"], shown)
+                self.assertIn('"é\\日 %s"', deopt["met"])
+                timeline = run_logged(*PINNED, "--log-format=timeline", path).log
+                self.assertIn(shown, [event.get("args", {}).get("file")
+                                      for event in json.loads(timeline)["traceEvents"]])
+                self.assertIn(f"{shown}:1:24", render(run_logged(*PINNED, "--dump=dot", path).log))
+                text = run(*PINNED, "--trace-deopt", path).stderr
+                self.assertIn(raw.decode(errors="backslashreplace") + ":1:", text)
+
+    def test_control_characters_do_not_break_a_line(self):
+        result = run_source('function main() { x = "a\tb" + 1; }', "--trace-rewrites")
+        self.assertIn("a\\x09b", result.stderr)
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "a\nb.sl").write_text("function main() { x = 1 + 1; }")
+            self.assertRegex(run("--trace-rewrites", Path(folder, "a\nb.sl")).stderr,
+                             r"\A.*a\\nb.sl:1:23.*\n\Z")
+
+
+class EndingTest(unittest.TestCase):
+    PROGRAM = "function f() {} function main() { for (i = 0; i < 100; i = i + 1) { f(); } %s }"
+
+    def end(self, ending, log_format, stop_with=None):
+        """Returns the status and the log."""
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "p.sl").write_text(self.PROGRAM % ending)
+            command = [TRIFLE, *PINNED, *TABLES, "--log=log", f"--log-format={log_format}", "p.sl"]
+            with subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE,
+                                  stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+                try:
+                    if stop_with:
+                        process.stdout.readline()
+                        process.send_signal(stop_with)
+                    process.wait(TIMEOUT_SECONDS)
+                finally:
+                    process.kill()
+            return process.returncode, Path(folder, "log").read_text()
+
+    def test_tables_and_timelines_are_whole_however_a_run_ends(self):
+        # Enough output to get past the buffer shows that the loop is running.
+        spin = 'for (i = 0; true; i = i + 1) { if (i < 2000) { println("ready"); } }'
+        for ending, stop_with, status in [
+            ("1 / 0;", None, 1),
+            ("exit(7);", None, 7),
+            ('println("ready"); readln();', signal.SIGINT, 130),
+            (spin, signal.SIGINT, 130),
+            (spin, signal.SIGTERM, 130),
+        ]:
+            with self.subTest(ending=ending, stop_with=stop_with):
+                returned, log = self.end(ending, "json", stop_with)
+                events = [json.loads(line) for line in log.splitlines()]
+                self.assertEqual((returned, totals(events)), (status, {"f": 100, "main": 1}))
+                self.assertEqual(len(named(events, "histogram")), 4)
+                timeline = json.loads(self.end(ending, "timeline", stop_with)[1])
+                self.assertIn("calls total", [event["name"] for event in timeline["traceEvents"]])
+
+
+if __name__ == "__main__":
+    unittest.main()
