@@ -1,5 +1,5 @@
-// A short program that gives every listener something to say: it gets hot, shares a helper between
-// numbers and strings, and then meets a price that is not an integer.
+// A short program that gives every listener something to say: it gets hot, meets a price that is
+// not an integer, gets hot again, and at last uses its adding helper on a string.
 
 function add(a, b) {
   return a + b;
@@ -24,7 +24,9 @@ function main() {
   for (i = 0; i < 500; i = i + 1) {
     sum = total(item, 4);
   }
-  println(add("whole: ", sum));
   item.price = 2.5;
-  println(add("with cents: ", total(item, 4)));
+  for (i = 0; i < 500; i = i + 1) {
+    sum = total(item, 4);
+  }
+  println(add("sum: ", sum));
 }

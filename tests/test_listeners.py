@@ -111,7 +111,7 @@ class CountsTest(unittest.TestCase):
         expected = {
             MIXED: {"main": 1, "step": 200, "down": 600, "one": 140, "two": 140, "three": 40,
                     "four": 40, "five": 40},
-            RECEIPT: {"main": 1, "total": 2505, "add": 2006, "cost": 2004},
+            RECEIPT: {"main": 1, "total": 5000, "add": 4001, "cost": 4000},
             CHANGES: {"main": 1, "outer": 21, "twice": 21, "field": 41, "ask": 21, "change": 21,
                       "answer": 21},
         }
@@ -145,9 +145,9 @@ class CountsTest(unittest.TestCase):
                     if row["table"] == "operations" or row["kind"] == "all"}
 
         interpreted = count(RECEIPT, ["--jit=off"])
-        self.assertEqual(interpreted["operations", "property read"], 2 * 2004)
-        self.assertEqual(interpreted["operations", "equality"], 2505)
-        self.assertEqual(interpreted["calls", "all"], 2505 + 2006 + 2004 + 3)
+        self.assertEqual(interpreted["operations", "property read"], 2 * 4000)
+        self.assertEqual(interpreted["operations", "equality"], 5000)
+        self.assertEqual(interpreted["calls", "all"], 5000 + 4001 + 4000 + 2)
         for program in [RECEIPT, MIXED, CHANGES]:
             expected = count(program, ["--jit=off"])
             for tier, flags in EVERY_TIER.items():
@@ -157,7 +157,7 @@ class CountsTest(unittest.TestCase):
     def test_a_limit_cuts_rows_and_not_totals(self):
         events = run_with_events("--histogram=calls:2", RECEIPT).events
         [histogram] = named(events, "histogram")
-        self.assertEqual((histogram["unique"], histogram["total"]), (4, 6516))
+        self.assertEqual((histogram["unique"], histogram["total"]), (4, 13002))
         self.assertEqual([row["name"] for row in named(events, "histogram row")], ["total", "add"])
 
 

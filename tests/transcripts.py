@@ -143,12 +143,16 @@ def update_page(page):
     lines = page.read_text().split("\n")
     stale = [example for example in run_page(page) if not example.matches()]
     for example in reversed(stale):
-        lines[example.start:example.start + len(example.expected)] = example.updated()
+        # The manual shows real figures; a test has no use for them.
+        output = [mask(line) if page.resolve() in GOLDEN else line for line in example.updated()]
+        lines[example.start:example.start + len(example.expected)] = output
     if stale:
         page.write_text("\n".join(lines))
         print(f"{page}: updated {len(stale)}")
 
 
 if __name__ == "__main__":
+    if not TRIFLE.exists():
+        sys.exit(f"{TRIFLE} is not built")
     for name in sys.argv[1:] or MANUAL + GOLDEN:
         update_page(Path(name))
