@@ -12,6 +12,8 @@
 
 enum { FIRST_ROW_KEY = 256, TRUFFLE_KEY = 'G' };
 
+#define ALL_GROUPS GROUP_COUNT
+
 #define FOR_EACH_OPTION(option) for (const Option *option = option_table; option->read; option++)
 
 typedef struct Parser {
@@ -142,23 +144,29 @@ static error_t parse_key(int key, char *text, struct argp_state *state) {
   return ARGP_ERR_UNKNOWN;
 }
 
-// argp's own form of the rows that a command takes.
-static struct argp_option *argp_options(const Command *command) {
-  size_t count = GROUP_COUNT + 2;
+// argp's own form of the rows that a command takes: those of one group, or with ALL_GROUPS, all.
+static struct argp_option *argp_options(const Command *command, Group group) {
+  size_t count = 2;
   FOR_EACH_OPTION(option) count++;
   struct argp_option *rows = calloc(count, sizeof *rows), *row = rows;
-  for (Group group = 0; group < GROUP_COUNT; group++) {
-    bool has_title = false;
-    FOR_EACH_OPTION(option) {
-      if (option->group != group || !option->name || !command_takes(command, option)) continue;
-      if (!has_title) *row++ = (struct argp_option){.doc = group_titles[group]};
-      has_title = true;
-      *row++ =
-          (struct argp_option){option->name, key_of(option), option->value, 0, option->help, 0};
-    }
+  if (group == ALL_GROUPS) *row++ = (struct argp_option){.key = TRUFFLE_KEY, .arg = ":NAME"};
+  FOR_EACH_OPTION(option) {
+    if (!option->name || !command_takes(command, option)) continue;
+    if (group != ALL_GROUPS && option->group != group) continue;
+    int rank = (int)(option - option_table) + 1; // Or argp would sort its help by name.
+    *row++ =
+        (struct argp_option){option->name, key_of(option), option->value, 0, option->help, rank};
   }
-  *row = (struct argp_option){.key = TRUFFLE_KEY, .arg = "NAME", .flags = OPTION_HIDDEN};
   return rows;
+}
+
+static void print_group(const Command *command, Group group) {
+  struct argp_option *rows = argp_options(command, group);
+  if (rows->name) {
+    printf("\n%s\n", group_titles[group]);
+    argp_help(&(struct argp){.options = rows}, stdout, ARGP_HELP_LONG, NULL);
+  }
+  free(rows);
 }
 
 static void print_usage(const Command *command) {
@@ -181,8 +189,9 @@ void print_help(const Command *command) {
          "  --inline=POLICY       default, none, truffle, graal, hotspot, v8, or NAME.sl\n"
          "  --sync                compile in the foreground, so that a run repeats");
   }
-  puts("\nOptions go before or after FILE; all that follows -- is for the program.\n");
-  argp_help(&(struct argp){.options = argp_options(command)}, stdout, ARGP_HELP_LONG, NULL);
+  puts("\nOptions go before or after FILE; all that follows -- is for the program.");
+  for (Group group = 0; group < GROUP_COUNT; group++)
+    print_group(command, group);
   puts("\nTruffle's spellings work too, as -G:+Name, -G:-Name and -G:Name=VALUE.");
   exit(finish_output(EXIT_SUCCESS));
 }
@@ -320,8 +329,8 @@ Options options_parse(int argc, char **argv) {
                                .max_depth = DEFAULT_MAX_DEPTH,
                                .what_if = AS_CALIBRATED}};
   argp_err_exit_status = STATUS_USAGE;
-  argp_parse(&(struct argp){.options = argp_options(command), .parser = parse_key}, argc, argv,
-             ARGP_IN_ORDER | ARGP_NO_HELP, NULL, &parser);
+  argp_parse(&(struct argp){.options = argp_options(command, ALL_GROUPS), .parser = parse_key},
+             argc, argv, ARGP_IN_ORDER | ARGP_NO_HELP, NULL, &parser);
   check_operands(&parser.options);
   check_settings(&parser);
   check_listeners(&parser.options);

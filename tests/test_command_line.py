@@ -106,8 +106,11 @@ class ReadingTest(unittest.TestCase):
         self.assertEqual([line for line in result.stdout.splitlines() if len(line) > 80], [])
 
     def test_the_manual_has_every_option(self):
-        manual = "".join(page.read_text() for page in ROOT.glob("docs/*.md"))
-        options = set(re.findall(r"--[a-z][-a-z]+", run("--help").stdout))
+        manual = (ROOT / "docs/command-line.md").read_text()
+        # The simulator has a page of its own.
+        shown = re.sub(r"\nSimulator:\n(.+\n)+", "", run("--help").stdout)
+        options = re.findall(r"^ +(--[-a-z]+)", shown, re.MULTILINE)
+        self.assertIn("--sync", options)
         self.assertEqual([option for option in options if option not in manual], [])
 
     def test_version(self):
