@@ -1,0 +1,71 @@
+"""With --sync, the simulator must make the decisions that libgccjit makes, line for line.
+
+The benchmarks run for a part of one round. With TRIFLE_LONG=1 they run two whole rounds, under
+every built-in policy.
+"""
+
+import difflib
+import os
+import re
+import unittest
+from concurrent.futures import ThreadPoolExecutor
+
+import harness
+
+IS_LONG = os.environ.get("TRIFLE_LONG") == "1"
+POLICIES = ["default", "none", "truffle", "graal", "hotspot", "v8"] if IS_LONG else ["default"]
+TRACES = ["--trace-inlining", "--trace-splitting", "--trace-compilation-details",
+          "--trace-rewrites", "--profile-calls"]
+# Only machine code has these.
+MACHINE_FIGURES = re.compile(r"\|(Time|CodeSize) [^|]*")
+
+
+def decisions(source, jit, flags, stdin):
+    # A program that reads the clock may act on what it reads.
+    source = source.replace(b"nanoTime()", b"0")
+    result = harness.run_source(source, f"--jit={jit}", "--log=/dev/stderr", *TRACES, *flags,
+                                stdin=stdin)
+    return MACHINE_FIGURES.sub("", result.stderr).splitlines(True)
+
+
+def shortened(benchmark):
+    source = benchmark.read_text().replace("round < 20", "round < 2" if IS_LONG else "round < 1")
+    if not IS_LONG:
+        source = re.sub(r"(?<=checksum, run\()\d+", lambda n: str(int(n[0]) // 20 + 1), source)
+    return source.encode()
+
+
+def input_of(program):
+    path = program.with_suffix(".in")
+    return path.read_bytes() if path.exists() else ""
+
+
+class FaithfulnessTest(unittest.TestCase):
+    def check(self, runs):
+        """Each run is a name, a source, flags and an input."""
+        def compare(run):
+            real, simulated = (decisions(run[1], jit, *run[2:]) for jit in ("gcc", "sim"))
+            difference = difflib.unified_diff(real, simulated, "gcc", "sim", n=1)
+            return "".join(list(difference)[:20]), any("opt done" in line for line in real)
+
+        with ThreadPoolExecutor(max_workers=2) as pool:
+            outcomes = list(pool.map(compare, runs))
+        for run, (difference, _) in zip(runs, outcomes):
+            with self.subTest(program=run[0], flags=run[2]):
+                if difference:
+                    self.fail("the traces differ:\n" + difference)
+        self.assertTrue(any(has_compiled for _, has_compiled in outcomes))
+
+    def check_programs(self, pattern, flags):
+        self.check([(program.name, program.read_bytes(), flags, input_of(program))
+                    for program in sorted(harness.ROOT.glob(pattern))])
+
+    def test_cases(self):
+        self.check_programs("tests/cases/*/*.sl", harness.EAGER)
+
+    def test_examples(self):
+        self.check_programs("examples/*.sl", ["--sync"])
+
+    def test_benchmarks(self):
+        self.check([(program.name, shortened(program), ["--sync", f"--inline={policy}"], "")
+                    for program in sorted(harness.ROOT.glob("bench/*.sl")) for policy in POLICIES])
