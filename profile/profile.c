@@ -74,9 +74,10 @@ static void review(Profile *profile, Unit *unit, Frame *frame, Node *node) {
   set_alarm(profile, unit);
 }
 
-static bool can_run_compiled(const Profile *profile, const Unit *unit, const Frame *frame) {
-  return unit->tier == TIER_COMPILED &&
-         (uintptr_t)frame > profile->engine->compiled_stack_limit + STACK_MARGIN;
+// A frame that an exit has rebuilt is in the heap, so its address says nothing about the stack.
+static bool can_run_compiled(const Profile *profile, const Unit *unit) {
+  return unit->tier == TIER_COMPILED && (uintptr_t)__builtin_frame_address(0) >
+                                            profile->engine->compiled_stack_limit + STACK_MARGIN;
 }
 
 static Value on_call(Frame *frame) {
@@ -86,7 +87,7 @@ static Value on_call(Frame *frame) {
   Unit *unit = unit_of(frame->target, NULL);
   if (unit->tier != TIER_COMPILED)
     review(profile, unit, frame->site ? frame->caller : NULL, frame->site);
-  if (can_run_compiled(profile, unit, frame))
+  if (can_run_compiled(profile, unit))
     return profile->backend->run(profile->backend, unit->compilation, frame);
   frame->target->original->tally.interpreted++;
   return interpret(frame);
@@ -97,7 +98,7 @@ static Value on_loop(Frame *frame, Node *loop) {
   if (!frame->profiling) return VALUE_CONTINUE;
   Unit *unit = unit_of(frame->target, loop);
   if (unit->tier != TIER_COMPILED) review(profile, unit, frame, loop);
-  if (!can_run_compiled(profile, unit, frame)) return VALUE_CONTINUE;
+  if (!can_run_compiled(profile, unit)) return VALUE_CONTINUE;
   return profile->backend->run(profile->backend, unit->compilation, frame);
 }
 
