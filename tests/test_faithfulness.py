@@ -16,8 +16,8 @@ IS_LONG = os.environ.get("TRIFLE_LONG") == "1"
 POLICIES = ["default", "none", "truffle", "graal", "hotspot", "v8"] if IS_LONG else ["default"]
 TRACES = ["--trace-inlining", "--trace-splitting", "--trace-compilation-details",
           "--trace-rewrites", "--profile-calls"]
-# Only machine code has these.
-MACHINE_FIGURES = re.compile(r"\|(Time|CodeSize) [^|]*")
+# The simulator estimates the first two, and its graphs have no instructions that count calls.
+MACHINE_FIGURES = re.compile(r"\|(Time|CodeSize|GraalNodes) [^|]*")
 
 
 def decisions(source, jit, flags, stdin):
@@ -25,7 +25,9 @@ def decisions(source, jit, flags, stdin):
     source = source.replace(b"nanoTime()", b"0")
     result = harness.run_source(source, f"--jit={jit}", "--log=/dev/stderr", *TRACES, *flags,
                                 stdin=stdin)
-    return MACHINE_FIGURES.sub("", result.stderr).splitlines(True)
+    # Machine code recurses deeper before it overflows, so the calls are not compared then.
+    log = result.stderr.partition("Resource exhausted: Stack overflow")[0]
+    return MACHINE_FIGURES.sub("", log).splitlines(True)
 
 
 def shortened(benchmark):

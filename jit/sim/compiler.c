@@ -41,16 +41,26 @@ bool is_compiler_ready(Backend *backend, bool wait) {
   return sim->now >= sim->compiler_ready_at && free_thread(sim);
 }
 
-void start_compiling(Backend *backend, Compilation *compilation) {
+// The interpreter does any counting for listeners. Leaving it out of the graph means that listening
+// does not move the clock.
+static const Graph *build_graph(Profile *profile, Compilation *compilation, Provenance **provenance,
+                                const char **failure) {
   static ExitBuffer unused_buffer;
   static const Value unused_alarm;
+  Linkage linkage = {.exit_buffer = &unused_buffer, .alarm = &unused_alarm, .provenance = provenance};
+  bool counts_calls = profile->counts_calls, counts_operations = profile->counts_operations;
+  profile->counts_calls = profile->counts_operations = false;
+  const Graph *graph = compile_to_graph(profile, compilation, &linkage, &(Exits){0}, failure);
+  profile->counts_calls = counts_calls;
+  profile->counts_operations = counts_operations;
+  return graph;
+}
+
+void start_compiling(Backend *backend, Compilation *compilation) {
   Simulator *sim = (Simulator *)backend;
   Provenance *provenance;
-  Linkage linkage = {
-      .exit_buffer = &unused_buffer, .alarm = &unused_alarm, .provenance = &provenance};
-  Exits exits;
   const char *failure;
-  const Graph *graph = compile_to_graph(sim->profile, compilation, &linkage, &exits, &failure);
+  const Graph *graph = build_graph(sim->profile, compilation, &provenance, &failure);
   if (!graph) return compilation_failed(sim->profile, compilation, failure);
   pay(sim, COST_BUILD, (uint64_t)compilation->built_size);
   compilation->built_at = profile_now(sim->profile);
