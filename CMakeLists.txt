@@ -50,7 +50,7 @@ add_executable(trifle cli/main.c)
 target_link_libraries(trifle cli)
 
 file(GLOB worker_sources CONFIGURE_DEPENDS jit/worker/*.c)
-add_executable(trifle-worker ${worker_sources} jit/graph/graph.c)
+add_executable(trifle-worker ${worker_sources} jit/graph/graph.c jit/gcc/folder.c)
 target_link_libraries(trifle-worker gccjit)
 add_dependencies(trifle trifle-worker)
 

@@ -1,12 +1,23 @@
 // Reads the command line, and runs its command on the guest stack.
 #include "cli/run.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
+// Else the next file or socket to be opened would get the program's output. Each is opened the
+// wrong way round, so that using it still fails.
+static void occupy_closed_streams(void) {
+  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 static int run_command(void *context) {
   const Options *options = context;
   return options->command->run(options);
 }
 
 int main(int argc, char **argv) {
+  occupy_closed_streams();
   Options options = options_parse(argc, argv);
   return finish_output(with_guest_stack((int)options.max_depth, run_command, &options));
 }

@@ -167,6 +167,8 @@ const Option option_table[] = {
    .needs = NEEDS_COMPILER},
   {"queue-order", "hottest-first|first-come", read_choice, FIELD(queue_order), GROUP_ENGINE,
    "which of the waiting functions is compiled next", .needs = NEEDS_COMPILER},
+  {"compile-timeout", "SECONDS", read_count, FIELD(compile_timeout), GROUP_ENGINE,
+   "how long GCC may take before a compilation fails", .min = 1, .max = 86400, .needs = NEEDS_GCC},
   {"max-heap", "SIZE", read_size, FIELD(max_heap), GROUP_ENGINE,
    "the heap's limit, such as 512M or 4G", .min = 1 << 20, .max = (uint64_t)1 << 40},
   {"max-depth", "N", read_count, FIELD(max_depth), GROUP_ENGINE,

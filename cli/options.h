@@ -29,7 +29,7 @@ typedef struct Options {
 
   Jit jit;
   bool sync, no_split;
-  uint64_t compile_threshold, osr_threshold;
+  uint64_t compile_threshold, osr_threshold, compile_timeout;
   Words policies;               // Each --inline; a single run follows the last.
   uint64_t max_heap, max_depth; // A `max_heap` of 0 leaves the heap's own limit.
   unsigned stress;

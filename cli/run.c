@@ -1,29 +1,15 @@
 #include "cli/run.h"
 
 #include "cli/inlining.h"
+#include "cli/interrupt.h"
 #include "jit/gcc/backend.h"
+#include "jit/gcc/library.h"
 
 #include <errno.h>
 #include <stdio_ext.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-// A signal handler takes no argument of ours.
-static Engine *running_engine;
-
-static void interrupt(int signal) {
-  (void)signal;
-  running_engine->interrupted = 1;
-}
-
-// Without SA_RESTART, so that a program that waits for input stops too.
-static void catch_interrupts(Engine *engine) {
-  running_engine = engine;
-  struct sigaction action = {.sa_handler = interrupt};
-  sigaction(SIGINT, &action, NULL);
-  sigaction(SIGTERM, &action, NULL);
-}
 
 Source *read_program(const char *path) {
   const char *error;
@@ -53,6 +39,13 @@ static Engine *make_engine(const Run *run) {
   return engine;
 }
 
+static const char *code_folder(const Options *options) {
+  if (!options->keep_code) return NULL;
+  const char *error, *folder = library_folder(options->keep_code, &error);
+  if (!folder) usage_error("--keep-code: %s", error);
+  return folder;
+}
+
 static Profile *make_profile(const Run *run, Engine *engine) {
   const Options *options = run->options;
   Tiering tiering = {
@@ -67,7 +60,10 @@ static Profile *make_profile(const Run *run, Engine *engine) {
   if (!run->inlining) require_sites(tiering.inlining, run->source);
   Profile *profile = profile_new(engine, &tiering);
   switch (options->jit) {
-  case JIT_GCC: profile->backend = gcc_backend_new(profile, options->keep_code); break;
+  case JIT_GCC:
+    profile->backend =
+        gcc_backend_new(profile, code_folder(options), (int)options->compile_timeout);
+    break;
   case JIT_SIM:
     profile->backend = simulator_new(profile, costs_from_options(options), options->what_if);
     break;
@@ -152,7 +148,7 @@ int run_program(const Run *run) {
   Recorder *recorder =
       options->save_decisions ? recorder_new(profile, options->save_decisions) : NULL;
   FILE *stream = open_log(options->log_path);
-  catch_interrupts(engine);
+  catch_interrupts(profile);
   signal(SIGPIPE, SIG_IGN); // A write to a closed pipe fails instead, so that the run can tidy up.
   Log *log = log_new(profile, options->log_format, stream);
   FOR_EACH (name, options->trace_only)
@@ -163,6 +159,7 @@ int run_program(const Run *run) {
   if (run->prepare) run->prepare(run, profile);
 
   int status = engine_run(engine, run->source);
+  stop_chasing_interrupts();
   profile_finish(profile);
   const Decisions *followed = profile->tiering.inlining->decisions;
   if (followed && !has_run_failed(engine)) decisions_report_stale(followed, engine, engine->errors);

@@ -54,7 +54,7 @@ struct Engine {
   // Whether the source can reach stacktrace() or helloEqualsWorld(). If so, every variable is
   // kept, and compiled code writes out its frames before a call.
   bool inspects_frames;
-  volatile sig_atomic_t interrupted;
+  volatile sig_atomic_t interrupted; // The number of the signal, or 0.
 
   Hooks hooks;
   struct Profile *profile; // Belongs to whoever set the hooks.

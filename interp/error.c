@@ -5,7 +5,7 @@
 #include "interp/values/array.h"
 #include "interp/values/operations.h"
 
-enum { INTERRUPT_STATUS = 128 + SIGINT, MAX_SUGGESTED_KEYS = 10000 };
+enum { SIGNALLED_STATUS = 128, MAX_SUGGESTED_KEYS = 10000 };
 
 #define TYPE_ERROR "Type error"
 
@@ -23,7 +23,7 @@ Value fail(Engine *engine, const char *format, ...) {
 }
 
 Value fail_interrupted(Engine *engine) {
-  return end_run(engine, ENDING_INTERRUPT, INTERRUPT_STATUS, "Interrupted");
+  return end_run(engine, ENDING_INTERRUPT, SIGNALLED_STATUS + engine->interrupted, "Interrupted");
 }
 
 Value fail_by_exiting(Engine *engine, int status) {

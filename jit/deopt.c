@@ -121,5 +121,7 @@ static Value run_frames(void *context) {
 }
 
 Value deoptimize(const ExitBuffer *buffer) {
-  return catch_failure(buffer->exit->compilation->unit->target->engine, run_frames, (void *)buffer);
+  Engine *engine = buffer->exit->compilation->unit->target->engine;
+  if (engine->interrupted) return fail_interrupted(engine);
+  return catch_failure(engine, run_frames, (void *)buffer);
 }

@@ -27,6 +27,8 @@ typedef struct Tiering {
 
 enum { DEFAULT_COMPILE_THRESHOLD = 1000, DEFAULT_OSR_THRESHOLD = 1000 };
 
+enum { DEFAULT_COMPILE_TIMEOUT = 30 }; // In seconds.
+
 typedef enum Tier {
   TIER_INTERPRETED,
   TIER_QUEUED,
@@ -106,6 +108,9 @@ struct Backend {
   void (*install)(Backend *backend, Compilation *compilation);
   void (*discard)(Backend *backend, Compilation *compilation);
   void (*stop)(Backend *backend);
+  // For a signal handler; may be NULL. Makes all code exit once its present call returns, and says
+  // whether the address is in compiled code.
+  bool (*interrupt)(Backend *backend, const void *address);
   bool sees_every_call; // Whether each call must go through the call hook.
 };
 

@@ -9,10 +9,13 @@
 #include "jit/gcc/library.h"
 #include "jit/gcc/worker.h"
 
+#include <limits.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 enum {
   REQUESTS_PER_WORKER = 100, // libgccjit leaks, so a worker is replaced after this many.
+  MAX_REPLACEMENTS = 3,      // Of workers that have crashed or hung.
   UNLOAD_INTERVAL = 16,      // Libraries loaded between two looks for dead ones.
 };
 
@@ -26,7 +29,13 @@ typedef struct Code {
   Library *library;
 } Code;
 
-typedef enum Phase { PHASE_STOPPED, PHASE_STARTING, PHASE_IDLE, PHASE_BUSY } Phase;
+typedef enum Phase {
+  PHASE_STOPPED,
+  PHASE_STARTING,
+  PHASE_IDLE,
+  PHASE_BUSY,
+  PHASE_TALKING, // Lasts only if the heap runs out in mid-message, and then nothing more is said.
+} Phase;
 
 typedef struct GccBackend {
   Backend backend;
@@ -34,10 +43,11 @@ typedef struct GccBackend {
   const char *keep_code;
   Worker worker;
   Phase phase;
-  int request_count;
+  int request_count, replacement_count;
   LIST(Code *) batch;
   int batch_size;
   LIST(Library *) libraries;
+  atomic_bool is_changing_libraries; // A signal handler reads them.
   ExitBuffer *exit_buffer;
 } GccBackend;
 
@@ -46,17 +56,34 @@ static void clear_batch(GccBackend *gcc) {
   gcc->batch.count = gcc->batch.capacity = gcc->batch_size = 0;
 }
 
-static void give_up(GccBackend *gcc, const char *reason) {
+static void abandon_batch(GccBackend *gcc) {
+  FOR_EACH (code, gcc->batch)
+    if (!(*code)->library) free((*code)->alarm);
+  clear_batch(gcc);
   worker_stop(&gcc->worker);
   gcc->phase = PHASE_STOPPED;
-  clear_batch(gcc);
-  profile_give_up(gcc->profile, reason);
+}
+
+static void give_up(GccBackend *gcc, const char *reason) {
+  abandon_batch(gcc);
+  profile_give_up(gcc->profile, format_text("%s; going on without the compiler", reason));
+}
+
+// A crash or a hang costs only the compilations that were under way, unless it keeps happening.
+static void lose_worker(GccBackend *gcc) {
+  const Worker *worker = &gcc->worker;
+  if (worker->trouble == TROUBLE_INTERRUPTED) return abandon_batch(gcc);
+  if (worker->trouble == TROUBLE_LASTING || !gcc->batch.count ||
+      ++gcc->replacement_count > MAX_REPLACEMENTS)
+    return give_up(gcc, worker->error);
+  FOR_EACH (code, gcc->batch)
+    compilation_failed(gcc->profile, (*code)->compilation, worker->error);
+  abandon_batch(gcc);
 }
 
 static void receive_greeting(GccBackend *gcc) {
   int32_t version;
-  if (!worker_receive(&gcc->worker, &version, sizeof version))
-    return give_up(gcc, gcc->worker.error);
+  if (!worker_receive(&gcc->worker, &version, sizeof version)) return lose_worker(gcc);
   if (version != PROTOCOL_VERSION)
     return give_up(gcc, "trifle-worker belongs to another version of Trifle");
   gcc->phase = PHASE_IDLE;
@@ -64,9 +91,10 @@ static void receive_greeting(GccBackend *gcc) {
 
 static bool is_ready(Backend *backend, bool wait) {
   GccBackend *gcc = (GccBackend *)backend;
+  if (gcc->profile->engine->interrupted) return false;
   if (gcc->phase == PHASE_STOPPED) {
     gcc->phase = PHASE_STARTING;
-    if (!worker_start(&gcc->worker)) give_up(gcc, gcc->worker.error);
+    if (!worker_start(&gcc->worker)) lose_worker(gcc);
   }
   if (gcc->phase == PHASE_STARTING && (wait || worker_has_answered(&gcc->worker)))
     receive_greeting(gcc);
@@ -115,15 +143,22 @@ static bool send_function(Worker *worker, Code *code) {
          worker_send(worker, graph->lists.items, (size_t)graph->lists.count * sizeof(Ref));
 }
 
+// For debuggers, which would look for a relative path in the worker's folder.
+static const char *full_path(const Source *source) {
+  char *path = allocate_plain(PATH_MAX);
+  return realpath(source->path, path) ? path : source->path;
+}
+
 static void send_batch(GccBackend *gcc) {
-  const char *path = gcc->batch.items[0]->compilation->unit->target->source->path;
+  const Source *source = gcc->batch.items[0]->compilation->unit->target->source;
+  const char *path = gcc->keep_code ? full_path(source) : "";
   Request request = {gcc->batch.count, gcc->keep_code ? (int32_t)strlen(path) + 1 : 0,
                      gcc->profile->views & VIEW_C, gcc->profile->views & VIEW_ASSEMBLY};
   bool is_sent = worker_send(&gcc->worker, &request, sizeof request) &&
                  worker_send(&gcc->worker, path, (size_t)request.path_size);
   FOR_EACH (code, gcc->batch)
     is_sent = is_sent && send_function(&gcc->worker, *code);
-  if (!is_sent) return give_up(gcc, gcc->worker.error);
+  if (!is_sent) return lose_worker(gcc);
   gcc->request_count++;
   gcc->phase = PHASE_BUSY;
 }
@@ -143,11 +178,11 @@ static void unload_dead_code(GccBackend *gcc) {
 
 static const char *load_batch(GccBackend *gcc, char **parts, int library_size) {
   const char *error = NULL;
-  const char *path =
-      gcc->keep_code ? format_text("%s/%s.so", gcc->keep_code, gcc->batch.items[0]->name) : NULL;
+  const char *stem =
+      gcc->keep_code ? format_text("%s/%s", gcc->keep_code, gcc->batch.items[0]->name) : NULL;
   if (gcc->request_count % UNLOAD_INTERVAL == 0 && !gcc->keep_code) unload_dead_code(gcc);
   Library *library =
-      library_load(parts[PART_LIBRARY], (size_t)library_size, gcc->request_count, path, &error);
+      library_load(parts[PART_LIBRARY], (size_t)library_size, gcc->request_count, stem, &error);
   if (!library) return error;
   LIST_ADD(gcc->libraries, library);
   FOR_EACH (code, gcc->batch) {
@@ -164,6 +199,7 @@ static const char *load_batch(GccBackend *gcc, char **parts, int library_size) {
 }
 
 static void receive_batch(GccBackend *gcc) {
+  gcc->phase = PHASE_TALKING;
   Reply reply;
   char *parts[PART_COUNT] = {0};
   bool is_received = worker_receive(&gcc->worker, &reply, sizeof reply);
@@ -174,9 +210,11 @@ static void receive_batch(GccBackend *gcc) {
     parts[part][size] = '\0';
     is_received = worker_receive(&gcc->worker, parts[part], size);
   }
-  if (!is_received) return give_up(gcc, gcc->worker.error);
-  const char *error =
-      parts[PART_ERROR] ? parts[PART_ERROR] : load_batch(gcc, parts, reply.sizes[PART_LIBRARY]);
+  if (is_received && parts[PART_ERROR]) worker_dismiss(&gcc->worker, parts[PART_ERROR]);
+  if (!is_received || parts[PART_ERROR]) return lose_worker(gcc);
+  gcc->is_changing_libraries = true;
+  const char *error = load_batch(gcc, parts, reply.sizes[PART_LIBRARY]);
+  gcc->is_changing_libraries = false;
   if (error) return give_up(gcc, error);
   clear_batch(gcc);
   gcc->phase = PHASE_IDLE;
@@ -232,10 +270,24 @@ static void stop(Backend *backend) {
   worker_stop(&((GccBackend *)backend)->worker);
 }
 
-Backend *gcc_backend_new(Profile *profile, const char *keep_code) {
+static bool interrupt(Backend *backend, const void *address) {
+  GccBackend *gcc = (GccBackend *)backend;
+  if (gcc->is_changing_libraries) return false;
+  bool is_compiled = false;
+  FOR_EACH (library, gcc->libraries) {
+    is_compiled |= library_contains(*library, (uintptr_t)address);
+    FOR_EACH (code, (*library)->codes)
+      *(*code)->alarm = 0;
+  }
+  return is_compiled;
+}
+
+Backend *gcc_backend_new(Profile *profile, const char *keep_code, int timeout) {
   GccBackend *gcc = NEW(GccBackend);
-  *gcc = (GccBackend){.backend = {is_ready, start, poll_worker, run, install, discard, stop, false},
-                      .profile = profile,
-                      .keep_code = keep_code};
+  *gcc = (GccBackend){
+      .backend = {is_ready, start, poll_worker, run, install, discard, stop, interrupt, false},
+      .profile = profile,
+      .keep_code = keep_code,
+      .worker = {.timeout = timeout, .interrupted = &profile->engine->interrupted}};
   return &gcc->backend;
 }

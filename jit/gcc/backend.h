@@ -3,5 +3,6 @@
 
 #include "profile/profile.h"
 
-// `keep_code` is NULL, or a folder that keeps each compiled library with debug information.
-Backend *gcc_backend_new(Profile *profile, const char *keep_code);
+// `keep_code` is NULL, or a library_folder() that keeps each library, with debug information.
+// `timeout` is the seconds that GCC may take over one request.
+Backend *gcc_backend_new(Profile *profile, const char *keep_code, int timeout);

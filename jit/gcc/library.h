@@ -10,12 +10,15 @@ typedef struct Library {
   LIST(struct Code *) codes;
 } Library;
 
-// Loads from memory or, given a path, from a file that it writes there. On failure, returns NULL
-// and a message in `error`.
-Library *library_load(const void *bytes, size_t size, int serial, const char *path,
+// Makes a folder to keep libraries in, if need be, and returns its full path. It is refused if
+// another user could change what is in it. These two return NULL and a message on failure.
+const char *library_folder(const char *path, const char **error);
+// Loads from memory or, given a stem, from a new file whose path starts so.
+Library *library_load(const void *bytes, size_t size, int serial, const char *stem,
                       const char **error);
 // Also gives the function's size in bytes.
 void *library_function(Library *library, const char *name, int *size);
+bool library_contains(const Library *library, uintptr_t address);
 // Whether a call into it has yet to return.
 bool library_is_running(const Library *library);
 void library_unload(Library *library);

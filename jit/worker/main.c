@@ -3,11 +3,16 @@
 // libgccjit leaks, takes a global lock, and calls exit() on an internal error. Here none of that
 // can hurt the program, which can also end without waiting for it. The worker reads graphs from
 // its socket and answers with a shared library; see protocol.h. It runs in a folder of its own.
+#include "jit/gcc/folder.h"
 #include "jit/gcc/protocol.h"
 #include "jit/worker/lower.h"
 
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -35,9 +40,25 @@ static const char *const gcc_options[] = {
     "-fno-split-paths",
 };
 
+// The engine kills a worker that it is done with, so the socket closes only if the engine has been
+// killed itself. That leaves the folder, and any assembler at work in it, to the worker.
+static _Noreturn void outlive_engine(void) {
+  char folder[PATH_MAX];
+  if (getcwd(folder, sizeof folder)) folder_remove(folder);
+  kill(-getpid(), SIGKILL);
+  _exit(1);
+}
+
+// GCC may be busy or stuck, and a handler can do little. A fresh start finds the socket closed.
+static void start_afresh(int number) {
+  (void)number;
+  execl("/proc/self/exe", "trifle-worker", NULL);
+}
+
 static void *receive(FILE *input, size_t size) {
   void *bytes = malloc(size + 1);
-  if (!bytes || fread(bytes, 1, size, input) != size) exit(1);
+  if (!bytes) abort();
+  if (fread(bytes, 1, size, input) != size) outlive_engine();
   return bytes;
 }
 
@@ -59,7 +80,6 @@ static void receive_function(FILE *input, gcc_jit_context *context, const char *
 
 static gcc_jit_context *new_context(bool has_debug_info) {
   gcc_jit_context *context = gcc_jit_context_acquire();
-  gcc_jit_context_set_bool_print_errors_to_stderr(context, false);
   gcc_jit_context_set_int_option(context, GCC_JIT_INT_OPTION_OPTIMIZATION_LEVEL,
                                  getenv("OL") ? atoi(getenv("OL")) : 2);
   gcc_jit_context_set_bool_option(context, GCC_JIT_BOOL_OPTION_DEBUGINFO, has_debug_info);
@@ -83,7 +103,7 @@ static void compile(gcc_jit_context *context, const Request *request) {
 
 static void send_file(FILE *output, const char *path, int size) {
   FILE *file = fopen(path, "rb");
-  if (!file) exit(1);
+  if (!file) abort();
   void *bytes = receive(file, (size_t)size);
   fwrite(bytes, 1, (size_t)size, output);
   free(bytes);
@@ -107,13 +127,20 @@ static void reply(FILE *output, const char *error) {
 }
 
 int main(void) {
-  FILE *input = fdopen(WORKER_SOCKET, "rb"), *output = fdopen(WORKER_SOCKET, "wb");
-  if (!input || !output) {
+  char folder[PATH_MAX];
+  if (!getcwd(folder, sizeof folder) || !folder_is_named(folder)) {
     fputs("trifle-worker compiles code for trifle, which starts it when needed.\n", stderr);
     return 2;
   }
+  FILE *input = fdopen(WORKER_SOCKET, "rb"), *output = fdopen(WORKER_SOCKET, "wb");
+  if (!input || !output) outlive_engine();
+  fcntl(WORKER_SOCKET, F_SETFD, FD_CLOEXEC);
+  signal(SIGPIPE, SIG_IGN);
+  signal(SIGUSR1, start_afresh);
+  prctl(PR_SET_PDEATHSIG, SIGUSR1);
   fwrite(&(int32_t){PROTOCOL_VERSION}, sizeof(int32_t), 1, output);
   fflush(output);
+  folder_remove_abandoned("..");
   for (Request request; fread(&request, sizeof request, 1, input) == 1;) {
     char *path = receive(input, (size_t)request.path_size);
     gcc_jit_context *context = new_context(request.path_size);
@@ -124,5 +151,5 @@ int main(void) {
     gcc_jit_context_release(context);
     free(path);
   }
-  return 0;
+  outlive_engine();
 }
