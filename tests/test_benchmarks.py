@@ -15,9 +15,11 @@ from runner import programs, report  # noqa: E402
 
 CUT = programs.Cut(rounds=2, divisor=100)
 ALL = programs.with_rounds() + programs.whole_processes("wide")
+# Profiles that have settled need few recompilations, which keeps this test quick.
+SETTLED = ["--sync", "--compile-threshold=10000", "--osr-threshold=10000"]
 ENGINES = {
     "interpreter": ("sl", [harness.TRIFLE, "--jit=off"]),
-    "compiled": ("sl", [harness.TRIFLE, "--sync"]),
+    "compiled": ("sl", [harness.TRIFLE, *SETTLED]),
     "node": ("js", ["node"]),
     "luajit": ("lua", ["luajit"]),
 }
@@ -80,6 +82,10 @@ class Runner(unittest.TestCase):
         self.assertEqual(result.returncode, 0, result.stderr)
         self.assertRegex(result.stdout, r"trifle +node +luajit +vs node +vs luajit +vs best\n")
         self.assertRegex(result.stdout, r"\nfib( +[\d.]+){3}( +[\d.]+x){3}\n")
+
+    def test_reports_the_memory_of_trifle_and_of_its_worker(self):
+        result = bench_run("--mode=wide", "--no-peers", "--flags=--sync", "stack_machine")
+        self.assertRegex(result.stdout, r"trifle +worker\nstack_machine +[\d.]+ +[\d.]+\n")
 
     def test_a_wrong_result_fails_and_gets_no_figure(self):
         result = bench_run("--mode=startup", trifle=shutil.which("echo"))

@@ -7,7 +7,7 @@ from typing import Optional
 
 from .measure import Figures
 
-VERSION = 1
+VERSION = 2
 
 
 class Cache:

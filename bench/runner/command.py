@@ -101,13 +101,9 @@ def choose_contenders(options: argparse.Namespace) -> list[Contender]:
     return [c for c in chosen if c.language == "sl" or not options.no_peers]
 
 
-def require(executable: str) -> None:
-    if not shutil.which(executable):
-        sys.exit(f"{executable} is not installed; bench/README.md says how to get it.")
-
-
 def version(contender: Contender) -> str:
-    require(contender.command[0])
+    if not shutil.which(contender.command[0]):
+        sys.exit(f"{contender.command[0]} is not installed; bench/README.md says how to get it.")
     flag = "-v" if contender.language == "lua" else "--version"
     text = subprocess.check_output([contender.command[0], flag], text=True)
     return text.splitlines()[0].split(" -- ")[0]
@@ -137,8 +133,7 @@ class Session:
         path = self.folder / f"{program.name}.{contender.language}"
         path.write_text(source)
         run = measure.Run([*contender.command, str(path)], self.folder,
-                          program.expected(self.mode.cut), "memory" in self.mode.figures,
-                          self.timeout)
+                          program.expected(self.mode.cut), self.timeout)
         return run, Cache.key(source, contender.command, self.versions[contender.name])
 
     def interleave(self, program: Program,
@@ -146,10 +141,11 @@ class Session:
         """The contenders take turns, so that a busy moment on the machine slows them alike."""
         samples: dict[str, list[measure.Figures]] = {name: [] for name in runs}
         for turn in range(self.runs):
+            with_memory = turn == 0 and "memory" in self.mode.figures
             for name in list(samples):
                 show_progress(f"{program.name}: {name}, run {turn + 1} of {self.runs}")
                 try:
-                    samples[name].append(measure.measure(runs[name]))
+                    samples[name].append(measure.measure(runs[name], with_memory))
                 except measure.Failure as failure:
                     self.failures.append(f"FAILED {program.name} on {name}: {failure}")
                     del samples[name]
@@ -174,8 +170,6 @@ class Session:
 
 def main() -> int:
     options = parse_options()
-    require("time")
-    measure.adopt_orphans()
     with tempfile.TemporaryDirectory(prefix="trifle-bench-") as folder:
         session = Session(options, Path(folder))
         chosen = [program for program in session.mode.programs

@@ -1,18 +1,18 @@
 """Runs one process, and measures its time and its memory."""
 
-import ctypes
-import os
-import signal
+import re
 import statistics
 import subprocess
 import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from . import programs
 
-PR_SET_CHILD_SUBREAPER = 36
+SAMPLE_SECONDS = 0.004
+PEAK_LINE = re.compile(r"^VmHWM:\s*(\d+) kB", re.MULTILINE)
 
 # One run's figures by name: "warm" and "whole" in milliseconds, "memory" and "worker" in MB.
 Figures = dict[str, float]
@@ -27,71 +27,67 @@ class Run:
     command: list[str]
     folder: Path  # Holds the file `input`, and takes the run's other files.
     expected: str
-    with_memory: bool
     timeout: float
 
 
-def adopt_orphans() -> None:
-    """Trifle exits without waiting for its worker. This hands the worker to us, to be measured."""
-    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, ctypes.c_ulong(1), 0, 0, 0)
+def sample_memory(pid: int, figures: Figures, ended: threading.Event) -> None:
+    """Reads the peaks of a process and its worker while they run.
+
+    The peak that Linux reports at exit would not do: it takes in the parent's and the children's.
+    """
+    def read_peak(name: str, process: object) -> None:
+        if peak := PEAK_LINE.search(Path(f"/proc/{process}/status").read_text()):
+            figures[name] = max(figures.get(name, 0), int(peak[1]) / 1024)
+
+    while not ended.wait(SAMPLE_SECONDS):
+        with suppress(FileNotFoundError, ProcessLookupError):  # It has just ended.
+            read_peak("memory", pid)
+            for thread in Path(f"/proc/{pid}/task").iterdir():
+                for child in (thread / "children").read_text().split():
+                    # Until it has started, a child shares its parent's memory.
+                    if Path(f"/proc/{child}/comm").read_text() == "trifle-worker\n":
+                        read_peak("worker", child)
 
 
-def reap_orphans() -> float:
-    """Waits for what the run left behind, and returns the largest peak among it, in MB."""
-    peak = 0
-    while True:
-        try:
-            peak = max(peak, os.wait3(0)[2].ru_maxrss)
-        except ChildProcessError:
-            return peak / 1024
-
-
-def time_process(command: list[str], folder: Path, timeout: float) -> float:
+def watch_process(run: Run, with_memory: bool) -> Figures:
     with (
-        open(folder / "input") as stdin,
-        open(folder / "output", "w") as stdout,
-        open(folder / "errors", "w") as stderr,
+        open(run.folder / "input") as stdin,
+        open(run.folder / "output", "w") as stdout,
+        open(run.folder / "errors", "w") as stderr,
     ):
         start = time.perf_counter()
-        process = subprocess.Popen(
-            command, stdin=stdin, stdout=stdout, stderr=stderr, start_new_session=True
-        )
+        process = subprocess.Popen(run.command, stdin=stdin, stdout=stdout, stderr=stderr)
+    figures: Figures = {}
+    ended = threading.Event()
+    sampler = threading.Thread(target=sample_memory, args=(process.pid, figures, ended))
+    if with_memory:
+        sampler.start()
     # Popen.wait() would poll if it were given the timeout, and blur short times.
-    watchdog = threading.Timer(timeout, os.killpg, (process.pid, signal.SIGKILL))
+    watchdog = threading.Timer(run.timeout, process.kill)
     watchdog.start()
     try:
         status = process.wait()
         elapsed = time.perf_counter() - start
-    except KeyboardInterrupt:
-        os.killpg(process.pid, signal.SIGINT)
-        raise
     finally:
         watchdog.cancel()
-    if elapsed >= timeout:
-        raise Failure(f"still running after {timeout:g} seconds")
+        ended.set()
+    if with_memory:
+        sampler.join()
+    if elapsed >= run.timeout:
+        raise Failure(f"still running after {run.timeout:g} seconds")
     if status != 0:
-        errors = (folder / "errors").read_text(errors="replace")
+        errors = (run.folder / "errors").read_text(errors="replace")
         raise Failure(f"status {status}: {errors[:500].strip()}")
-    return elapsed * 1000
+    return figures | {"whole": elapsed * 1000}
 
 
-def measure(run: Run) -> Figures:
-    # A child's peak starts at its parent's, so a small process must stand between us and it.
-    peak_file = run.folder / "peak"
-    wrapper = ["time", "--format=%M", f"--output={peak_file}"] if run.with_memory else []
-    try:
-        figures = {"whole": time_process(wrapper + run.command, run.folder, run.timeout)}
-    finally:
-        worker = reap_orphans()
+def measure(run: Run, with_memory: bool) -> Figures:
+    figures = watch_process(run, with_memory)
     output = (run.folder / "output").read_text(errors="replace")
     if programs.result(output) != run.expected:
         raise Failure(f"gave {programs.result(output)!r}, expected {run.expected!r}")
     if rounds := programs.round_times(output):
         figures["warm"] = statistics.median(rounds[len(rounds) // 2:])
-    if run.with_memory:
-        figures["memory"] = int(peak_file.read_text()) / 1024
-        if worker:
-            figures["worker"] = worker
     return figures
 
 
