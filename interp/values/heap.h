@@ -101,9 +101,11 @@ void *grow_list(void *items, int *capacity, size_t item_size);
   } while (0)
 
 // `item` points at each element in turn. The list must not grow meanwhile.
+// NOLINTBEGIN(bugprone-macro-parentheses): `item` is a name to declare
 #define FOR_EACH(item, list)                                                                       \
   for (__typeof__(&*(list).items) item = (list).items; item && item < (list).items + (list).count; \
        item++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // uthash keeps its tables in collected memory too. Include it after this file.
 #define uthash_malloc(size) allocate(size)

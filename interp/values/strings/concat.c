@@ -10,7 +10,7 @@
 
 // Copying this much costs no more than keeping a rope's node.
 enum { MAX_EAGER_COPY = 256 };
-enum { OTHER_END_DIVISOR = 8 };
+enum { OTHER_END_DIVISOR = 4 };
 
 // Recurs only into the shorter side, which bounds the depth by the logarithm of the size.
 static void copy_text(char *to, const String *string) {
