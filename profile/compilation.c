@@ -24,13 +24,12 @@ static void remove_dependent(const Call *call, Compilation *compilation) {
   }
 }
 
-bool start_compilation(Profile *profile, Unit *unit) {
+bool start_compilation(Profile *profile, Unit *unit, Plan *plan) {
   Compilation *compilation = NEW(Compilation);
   *compilation = (Compilation){.id = ++profile->compilation_count,
-                               .unit = unit,
-                               .queued_at = unit->queued_at,
+                               .unit = unit, .plan = plan, .queued_at = unit->queued_at,
                                .started_at = profile_now(profile)};
-  compilation->plan = plan_inlining(profile->tiering.inlining, unit->target, unit->loop);
+  
   if (compilation->plan->error) {
     fail(profile->engine, "%s", compilation->plan->error);
     profile_give_up(profile, NULL);

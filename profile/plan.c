@@ -1,5 +1,6 @@
 // Builds the tree of calls from the profile, and records what a policy makes of it.
 #include "profile/inlining.h"
+#include "profile/profile.h"
 
 #include <math.h>
 #include <uthash.h>
@@ -8,20 +9,11 @@
 typedef struct KnownSize {
   const Target *target;
   int size;
+  double work;
   UT_hash_handle hh;
 } KnownSize;
 
-static int target_size(Plan *plan, const Target *target) {
-  KnownSize *known;
-  HASH_FIND_PTR(plan->known_sizes, &target, known);
-  if (!known) {
-    known = NEW(KnownSize);
-    known->target = target;
-    known->size = (int)fmax(1, node_size(target->body));
-    HASH_ADD_PTR(plan->known_sizes, target, known);
-  }
-  return known->size;
-}
+
 
 static bool is_loop_root(const Call *call) {
   return !call->parent && call->site;
@@ -31,6 +23,36 @@ static bool is_loop_root(const Call *call) {
 // is compiled, whereas a callee's own count may stop long before its caller's.
 static uint64_t interpreted_runs(const Call *call) {
   return is_loop_root(call) ? call->site->children[BODY]->flow.count : call->target->calls;
+}
+
+static double nodes_run(const Node *node, double runs, bool skips_compiled) {
+  double total = node->kind == NODE_BLOCK || node->kind == NODE_EXPRESSION ? 0 : runs;
+  for (uint32_t i = 0; i < node->child_count && runs > 0; i++) {
+    const Node *child = node->children[i];
+    const Unit *unit = child->kind == NODE_LOOP ? child->flow.loop->unit : NULL;
+    if (skips_compiled && unit && unit->tier == TIER_COMPILED) continue;
+    const Node *counter = node->kind == NODE_LOOP ? node->children[BODY] : node->kind == NODE_IF && i ? child : NULL;
+    total += nodes_run(child, counter ? (double)counter->flow.count : runs, skips_compiled);
+  }
+  return total;
+}
+
+double call_work(const Call *call, bool skips_compiled) {
+  double runs = fmax(1, (double)interpreted_runs(call));
+  return nodes_run(is_loop_root(call) ? call->site : call->target->body, runs, skips_compiled) / runs;
+}
+
+static void measure(Plan *plan, Call *call) {
+  const Target *target = call->target;
+  KnownSize *known;
+  HASH_FIND_PTR(plan->known_sizes, &target, known);
+  if (!known) {
+    known = NEW(KnownSize);
+    *known = (KnownSize){.target = target, .size = (int)fmax(1, node_size(target->body)), .work = call_work(call, false)};
+    HASH_ADD_PTR(plan->known_sizes, target, known);
+  }
+  call->size = known->size;
+  call->work = known->work;
 }
 
 static Call *add_call(Call *caller, Node *site, uint64_t count, int loop_depth) {
@@ -72,7 +94,7 @@ static void add_direct_calls(Plan *plan, Call *caller, Node *site, int loop_dept
     if (!can_inline(target)) continue;
     Call *call = add_call(caller, site, cache->entries[i].count, loop_depth);
     call->target = target;
-    call->size = target_size(plan, target);
+    measure(plan, call);
     call->site_callees = callees;
     for (const Call *above = caller; above; above = above->parent)
       call->recursion += above->target->original == target->original;
@@ -161,7 +183,8 @@ Plan *plan_inlining(const Inlining *inlining, Target *target, Node *loop) {
   Call *root = NEW(Call);
   *root = (Call){.site = loop, .target = target, .local_frequency = 1, .frequency = 1};
   root->fate = FATE_INLINED;
-  root->size = loop ? node_size(loop) : target_size(plan, target);
+  root->size = (int)fmax(1, node_size(loop ? loop : target->body));
+  root->work = call_work(root, false);
   root->count = interpreted_runs(root);
   plan->root = root;
   plan->size = root->size;

@@ -44,6 +44,7 @@ struct Call {
   bool is_expanded;
 
   int size;               // Of the callee's own tree.
+  double work; // The nodes of that tree that run in an average call.
   uint64_t count;         // Interpreted calls at this site.
   double local_frequency; // Calls for each call of the immediate caller.
   double frequency;       // Calls for each call of the root.
@@ -94,6 +95,10 @@ static inline Target *call_caller(const Call *call) {
 static inline Position call_position(const Call *call) {
   return source_position(call_caller(call)->source, call->site->position);
 }
+
+// The nodes of a call's own tree that run in an average call, or for a loop in one iteration. With
+// `skips_compiled`, it leaves out the loops that have code of their own.
+double call_work(const Call *call, bool skips_compiled);
 
 // For policies. They decide only calls whose parent is inlined. An override can turn either
 // decision round, so they read `fate` afterwards. An inlined call is expanded at once.

@@ -7,8 +7,7 @@
 
 #include <time.h>
 
-// A function is compiled from its calls, so a long loop in its first call does not queue it.
-enum { MIN_CALLS = 1 };
+
 // Compiled code that finds no room on the stack hands its call back; this keeps it from bouncing.
 enum { STACK_MARGIN = 256 << 10 };
 
@@ -64,8 +63,7 @@ void set_alarm(const Profile *profile, Unit *unit) {
 // Queues the unit if it is hot, and now and then looks in on the compiler.
 static void review(Profile *profile, Unit *unit, Frame *frame, Node *node) {
   uint64_t count = unit_count(unit);
-  bool is_hot = unit->tier == TIER_INTERPRETED && count >= unit->threshold &&
-                (unit->loop || unit->target->calls >= MIN_CALLS);
+  bool is_hot = unit->tier == TIER_INTERPRETED && count >= unit->threshold ;
   if (can_compile(profile) && is_hot) enqueue(profile, unit);
   if (can_compile(profile) && (is_hot || count >= unit->next_poll)) {
     unit->next_poll = count + ALARM_INTERVAL;

@@ -48,7 +48,8 @@ struct Unit {
 
   uint64_t next_poll; // The count at which it next looks in on the compiler.
   int64_t queued_at, seen_at;
-  uint64_t count_when_seen; // Its count when the queue last looked.
+  // In runs, which are calls of a function or iterations of a loop.
+  uint64_t runs_when_queued, runs_when_seen, runs_when_ripe;
 
   // For a function only.
   LIST(Compilation *) dependents; // Those that contain its nodes.
@@ -138,6 +139,7 @@ struct Profile {
   int64_t started_at;
 
   LIST(Unit *) queue;
+  int64_t next_look; // When the queue is next worth looking through.
   LIST(Compilation *) live; // Running or installed.
   int compilation_count;
   int64_t stress_exits, stress_countdown;

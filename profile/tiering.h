@@ -10,7 +10,7 @@ void unqueue(Profile *profile, Unit *unit, const char *reason);
 bool advance_queue(Profile *profile);
 
 // compilation.c
-bool start_compilation(Profile *profile, Unit *unit);
+bool start_compilation(Profile *profile, Unit *unit, Plan *plan);
 // Throws away the code, or cancels it if it is not installed yet.
 void invalidate(Profile *profile, Compilation *compilation, const char *reason,
                 const Rewrite *cause);

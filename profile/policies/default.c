@@ -1,14 +1,20 @@
 // Trifle's own policy: spend a budget of nodes where it saves the most calls for each node.
+//
+// GCC is slow, so code that is not worth its compile time is left out even when there is room:
+// cold calls, callees that run so long that the call is nothing to them, and recursion in all but
+// small functions.
 #include "profile/policies/policy.h"
 
-enum { BUDGET, TINY, MIN_FREQUENCY, MAX_RECURSION, PARAMETER_COUNT };
+enum { BUDGET, TINY, MIN_FREQUENCY, MAX_WORK, MAX_RECURSION, RECURSION_BUDGET, RECURSIVE_SIZE, PARAMETER_COUNT };
 
 static const Parameter parameters[PARAMETER_COUNT] = {
-    [BUDGET] = {"budget", 800, "nodes that inlining may add to a compilation", false},
+    [BUDGET] = {"budget", 1000, "nodes that inlining may add to a compilation", false},
     [TINY] = {"tiny", 12, "a callee of up to this many nodes is inlined even if cold", false},
-    [MIN_FREQUENCY] = {"min-frequency", 0.02, "a call is cold below this many calls per root call",
-                       true},
+    [MIN_FREQUENCY] = {"min-frequency", 0.02, "a call is cold below this many calls per root call", true},
+    [MAX_WORK] = {"max-work", 600, "a callee that runs more nodes than this per call stays a call", true},
     [MAX_RECURSION] = {"max-recursion", 3, "levels of a function inlined into itself", false},
+    [RECURSION_BUDGET] = {"recursion-budget", 160, "size up to which recursion may grow a compilation", false},
+    [RECURSIVE_SIZE] = {"recursive-size", 40, "nodes of the largest recursive function to inline", false},
 };
 
 static double benefit(Plan *plan, Call *call, const double *values) {
@@ -19,18 +25,41 @@ static double benefit(Plan *plan, Call *call, const double *values) {
   return score;
 }
 
+static bool calls_itself(Plan *plan, Call *call) {
+  plan_expand(plan, call);
+  FOR_EACH (child, call->children)
+    if ((*child)->target == call->target) return true;
+  return false;
+}
+
+static void decide_recursion(Plan *plan, Call *call, const double *values) {
+  int size = plan->size + call->size;
+  if (call->recursion > values[MAX_RECURSION])
+    plan_refuse_by(plan, call, "recursion too deep", MAX_RECURSION, call->recursion);
+  else if (call->size > values[RECURSIVE_SIZE])
+    plan_refuse_by(plan, call, "recursive and large", RECURSIVE_SIZE, call->size);
+  else if (size > values[RECURSION_BUDGET])
+    plan_refuse_by(plan, call, "over the recursion budget", RECURSION_BUDGET, size);
+  else
+    plan_accept(plan, call, "hot");
+}
+
 static void decide_call(Plan *plan, Call *call, const double *values) {
   int spent = plan->size - plan->root->size + call->size;
   // Tiny callees may overdraw the budget, but thousands of them must not swamp the compiler.
   bool is_tiny = call->size <= values[TINY] && spent <= 2 * values[BUDGET];
-  if (call->recursion > values[MAX_RECURSION])
-    plan_refuse_by(plan, call, "recursion too deep", MAX_RECURSION, call->recursion);
-  else if (is_tiny && call->recursion == 0)
+  if (is_tiny && call->recursion == 0)
     plan_accept(plan, call, "tiny");
   else if (call->frequency < values[MIN_FREQUENCY])
     plan_refuse_by(plan, call, "cold", MIN_FREQUENCY, call->frequency);
+  else if (call->work > values[MAX_WORK])
+    plan_refuse_by(plan, call, "runs too long to gain", MAX_WORK, call->work);
   else if (spent > values[BUDGET])
     plan_refuse_by(plan, call, "over budget", BUDGET, spent);
+  else if (call->recursion)
+    decide_recursion(plan, call, values);
+  else if (calls_itself(plan, call))
+    plan_refuse(plan, call, "only the first call of a recursion");
   else
     plan_accept(plan, call, "hot");
 }
