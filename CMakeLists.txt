@@ -31,7 +31,7 @@ function(add_layer name)
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
-add_layer(interp gc gmp unistring m)
+add_layer(interp libgc.a gmp unistring m)
 add_layer(profile interp jansson)
 add_layer(jit profile ${CMAKE_DL_LIBS})
 add_layer(cli jit)

@@ -55,6 +55,7 @@ struct Unit {
   LIST(Compilation *) dependents; // Those that contain its nodes.
   bool wants_split;
   Target *cloned_for; // For a clone, the caller that it was made for.
+  Value *function_arguments; // What its first caller passed, with 0 for all but functions; or NULL.
 };
 
 typedef enum Outcome {

@@ -1,8 +1,13 @@
 // Call-target splitting.
 //
 // A helper that several callers use in different ways turns polymorphic, though each caller alone
-// would keep it simple. Such a function is marked, and each site that calls it from then on gets a
-// private clone with a fresh profile. A function with one caller passes the question up to it.
+// would keep it simple. Clones with profiles of their own cure that, in two ways.
+//
+// Ahead of time: a new site that passes other functions as arguments than the first site did gets
+// a clone for those functions, so that the original never sees them.
+//
+// After the fact: a function in which a node has turned polymorphic is marked, and each site that
+// calls it from then on gets its own clone. One with a single caller passes the mark up to it.
 #include "interp/tree/execute.h"
 #include "profile/tiering.h"
 
@@ -18,13 +23,78 @@ static bool can_split(const Profile *profile, const Target *target) {
          profile->cloned_nodes + target->node_count <= SPLIT_BUDGET;
 }
 
+static Target *split(Profile *profile, Target *callee, Target *caller, Node *site) {
+  Target *clone = target_clone(callee->original);
+  clone->first_caller = unit_of(clone, NULL)->cloned_for = caller;
+  profile->split_count++;
+  profile->cloned_nodes += clone->node_count;
+  profile_emit(profile, (Event){.kind = EVENT_SPLIT, .split = &(Split){clone, caller, site}});
+  return clone;
+}
+
+static DirectCall *entry_for(const Node *site, const Function *function) {
+  CallCache *cache = site->call.cache;
+  for (int i = 0; i < cache->count; i++)
+    if (cache->entries[i].function == function) return &cache->entries[i];
+  return NULL;
+}
+
+static void rebind(DirectCall *entry, Target *callee) {
+  entry->target->caller_count--;
+  entry->target = callee;
+  callee->caller_count++;
+}
+
+static Value *find_function_arguments(const Target *callee, const Value *arguments, int count) {
+  Value *functions = NULL;
+  for (int i = 0; i < count && i < callee->parameter_count; i++) {
+    if (!is_function(arguments[i])) continue;
+    if (!functions) functions = NEW_ARRAY(Value, callee->parameter_count);
+    functions[i] = arguments[i];
+  }
+  return functions;
+}
+
+static bool calls_a_variable_or_passes_it(const Node *node, int slot) {
+  for (uint32_t i = 0; i < node->child_count; i++) {
+    const Node *child = node->children[i];
+    if (node->kind == NODE_CALL && child->kind == NODE_READ_LOCAL && child->slot == slot) return true;
+    if (calls_a_variable_or_passes_it(child, slot)) return true;
+  }
+  return false;
+}
+
+// A constructor that only stores a function has nothing to gain.
+static bool may_call_any(const Target *callee, const Value *functions) {
+  for (int slot = 0; slot < callee->parameter_count; slot++)
+    if (functions[slot] && calls_a_variable_or_passes_it(callee->body, slot)) return true;
+  return false;
+}
+
+static void split_for_functions(Profile *profile, const Rewrite *link) {
+  DirectCall *entry = entry_for(link->node, as_function(link->operands[0]));
+  if (!entry || !entry->target->body || entry->target->node_count > MAX_SPLIT_SIZE) return;
+  Target *original = entry->target;
+  Value *functions = find_function_arguments(original, link->operands + 1, link->operand_count - 1);
+  if (!functions || !may_call_any(original, functions)) return;
+  Unit *first = unit_of(original, NULL);
+  if (!first->function_arguments) first->function_arguments = functions;
+  for (Target *copy = original; copy; copy = copy->next_clone) {
+    const Value *known = copy->unit->function_arguments;
+    if (known && memcmp(known, functions, (size_t)original->parameter_count * sizeof(Value)) == 0)
+      return rebind(entry, copy);
+  }
+  if (!can_split(profile, original)) return;
+  rebind(entry, split(profile, original, link->target, link->node));
+  entry->target->unit->function_arguments = functions;
+}
+
 // Returns whether clones could tell the target's callers apart.
 static bool mark(Profile *profile, Target *target, int level) {
   Unit *unit = unit_of(target, NULL);
   if (unit->wants_split) return true;
   // In its first call, a function has only itself to blame.
-  if (level > MAX_SPLIT_LEVELS || !target->first_caller || target->calls < 2 ||
-      !can_split(profile, target))
+  if (level > MAX_SPLIT_LEVELS || !target->first_caller || target->calls < 2 || !can_split(profile, target))
     return false;
   if (!target->has_other_callers && !mark(profile, target->first_caller, level + 1)) return false;
   unit->wants_split = true;
@@ -34,6 +104,7 @@ static bool mark(Profile *profile, Target *target, int level) {
 
 void consider_splitting(Profile *profile, const Rewrite *rewrite) {
   const Node *node = rewrite->node;
+  if (rewrite->is_link) split_for_functions(profile, rewrite);
   // Overflow and growth come from the values, which every clone would meet again.
   if (node_is_polymorphic(node) && !(node->state & (SAW_BIG | SAW_GENERIC)))
     mark(profile, rewrite->target, 0);
@@ -46,36 +117,16 @@ static Target *enclosing_copy(Target *caller, const Target *callee) {
   return NULL;
 }
 
-static void rebind(Frame *frame, Target *callee) {
-  Rewrite rewrite = begin_rewrite(frame->caller->target, frame->site, NULL, 0);
-  CallCache *cache = frame->site->call.cache;
-  for (int i = 0; i < cache->count; i++)
-    if (cache->entries[i].target == frame->target) cache->entries[i].target = callee;
-  frame->target->caller_count--;
-  callee->caller_count++;
-  frame->target = callee;
-  end_rewrite(&rewrite);
-}
-
 void split_call(Profile *profile, Frame *frame) {
   Target *caller = frame->caller->target, *callee = frame->target;
   // Compiled code calls what it was compiled to call.
   if (frame->site->state & SAW_INDIRECT || !frame->caller->profiling) return;
   Target *copy = enclosing_copy(caller, callee);
-  if (copy) {
-    if (copy != callee) rebind(frame, copy);
-    return;
-  }
-  if (!can_split(profile, callee)) {
-    callee->unit->wants_split = false;
-    return;
-  }
-  if (callee->unit->cloned_for == caller) return;
-  Target *clone = target_clone(callee->original);
-  clone->first_caller = unit_of(clone, NULL)->cloned_for = caller;
-  profile->split_count++;
-  profile->cloned_nodes += clone->node_count;
-  profile_emit(profile,
-               (Event){.kind = EVENT_SPLIT, .split = &(Split){clone, caller, frame->site}});
-  rebind(frame, clone);
+  if (!copy && !can_split(profile, callee)) callee->unit->wants_split = false;
+  else if (!copy && callee->unit->cloned_for != caller) copy = split(profile, callee, caller, frame->site);
+  if (!copy || copy == callee) return;
+  Rewrite rewrite = begin_rewrite(caller, frame->site, NULL, 0);
+  rebind(entry_for(frame->site, callee->function), copy);
+  frame->target = copy;
+  end_rewrite(&rewrite);
 }

@@ -115,6 +115,7 @@ static DirectCall *find_entry(const Node *node, const Function *function) {
 // Rewrites the node for a callee that has no entry, or has the stale entry `entry`.
 static DirectCall *link_call(Target *caller, Node *node, const Value *operands, DirectCall *entry) {
   Rewrite rewrite = begin_rewrite(caller, node, operands, (int)node->child_count);
+  rewrite.is_link = true;
   if (!node->call.cache) node->call.cache = NEW(CallCache);
   CallCache *cache = node->call.cache;
   if (entry ? ++cache->relinks > MAX_RELINKS : cache->count == MAX_CACHED_CALLEES) {
