@@ -32,7 +32,7 @@ function price(id) {
 
 function main() {
   sum = 0;
-  for (id = 0; id < 3000000; id = id + 1) {
+  for (id = 0; id < 1000000; id = id + 1) {
     sum = sum + price(id);
   }
   println(sum);

@@ -95,8 +95,8 @@ class CompareTest(StudyTest):
             self.assertTrue(0 < result["min_ms"] <= result["time_ms"] <= result["max_ms"])
             self.assertGreater(result["code_bytes"], 0)
         self.assertEqual(program["output"], {"same": True, "lines": 1, "varying_lines": 0})
-        self.assertEqual([(site["line"], site["column"]) for site in program["disagreements"]],
-                         [(2, 28), (3, 27), (3, 38)])
+        self.assertEqual([(site["callee"], site["calls"]) for site in program["disagreements"]],
+                         [("small", 600), ("small", 600), ("large", 300)])
         self.assertEqual(program["disagreements"][0]["fates"],
                          {"none": "refused", "truffle": "inlined"})
         times = [each["results"][0]["time_ms"] for each in data["programs"]]
@@ -121,6 +121,13 @@ class CompareTest(StudyTest):
         result = self.run_here("compare", "clock.sl", *TWO)
         self.assertEqual(result.returncode, 0)
         self.assertIn("varies between runs, in 1 line of its output; the rest (1 line)", result.stdout)
+
+    def test_simulated_runs_repeat_and_still_tell_the_clock_apart(self):
+        self.write("clock.sl", PROGRAM.replace("println(sum);", "println(sum); println(nanoTime());"))
+        data = self.data("compare", "clock.sl", "--jit=sim", *TWO)
+        self.assertEqual(self.data("compare", "clock.sl", "--jit=sim", *TWO), data)
+        self.assertEqual(data["programs"][0]["output"],
+                         {"same": True, "lines": 2, "varying_lines": 1})
 
     def test_a_failure_stops_it(self):
         self.write("p.sl", "function decide(call) { return call.nothing; }")

@@ -1,6 +1,7 @@
 // trifle compare: policies side by side.
 #include "cli/inlining.h"
 #include "cli/study/commands.h"
+#include "cli/study/differences.h"
 #include "cli/study/experiment.h"
 #include "cli/study/results.h"
 
@@ -40,10 +41,27 @@ static void print_results(const json_t *results, bool has_measures) {
   putchar('\n');
 }
 
+// `none` disagrees on every inlined site, which would hide where the others disagree.
+static json_t *disagreements_without_none(const json_t *sites) {
+  json_t *kept = json_array();
+  FOR_EACH_JSON (site, sites) {
+    json_t *fates = json_copy(json_object_get(site, "fates"));
+    json_object_del(fates, "none");
+    if (!all_agree(fates)) json_array_append(kept, site);
+  }
+  return kept;
+}
+
 static void print_disagreements(const json_t *sites, const json_t *variants) {
+  bool is_filtered = false;
+  FOR_EACH_JSON (variant, variants)
+    is_filtered |=
+        json_array_size(variants) > 2 && strcmp(text_at(variant, "variant"), "none") == 0;
+  if (is_filtered) sites = disagreements_without_none(sites);
   size_t count = json_array_size(sites);
   if (count == 0) return;
-  printf("The policies disagree on %s:\n", counted((double)count, "site"));
+  printf("The policies%s disagree on %s:\n", is_filtered ? " that inline" : "",
+         counted((double)count, "site"));
   Table table = {.alignment = "l"};
   table_heading(&table, "site|call");
   FOR_EACH_JSON (variant, variants)

@@ -71,7 +71,7 @@ static void add_fates(json_t *merged, const char *variant, json_t *sites) {
   }
 }
 
-static bool all_agree(json_t *fates) {
+bool all_agree(json_t *fates) {
   const char *variant;
   json_t *fate;
   json_object_foreach(fates, variant, fate) {

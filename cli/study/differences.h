@@ -18,3 +18,5 @@ json_t *check_outputs(TrialGroups groups);
 // The sites whose fate is not the same everywhere, those with the most called callees first:
 // [{caller, callee, line, column, calls, fates: {VARIANT: "inlined" | "refused" | "mixed"}}].
 json_t *find_disagreements(TrialGroups groups);
+// Whether a site's `fates` are all the same.
+bool all_agree(json_t *fates);

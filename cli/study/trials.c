@@ -21,7 +21,7 @@ typedef struct Child {
   pid_t pid; // 0 if this slot is free.
   FILE *output, *errors, *measures;
 
-  int64_t compile_time;
+  int64_t compile_time, busy_until;
   int code_size, compilations, deopts;
   json_t *sites;
 } Child;
@@ -76,7 +76,10 @@ static void measure(Listener *listener, Profile *profile, const Event *event) {
     note_sites(child->sites, compilation->plan->root);
   if (event->kind == EVENT_DONE) {
     child->compilations++;
-    child->compile_time += compilation->finished_at - compilation->started_at;
+    // The compilations of one batch share their time.
+    if (child->busy_until < compilation->started_at) child->busy_until = compilation->started_at;
+    child->compile_time += compilation->finished_at - child->busy_until;
+    child->busy_until = compilation->finished_at;
     child->code_size += compilation->code_size;
   }
   child->deopts += event->kind == EVENT_DEOPT;

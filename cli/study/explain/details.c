@@ -52,8 +52,9 @@ static void print_refusal(const json_t *call) {
   if (margin)
     printf("      margin: %s is %.6g, and this call needed %.6g\n", text_at(margin, "parameter"),
            number_at(margin, "limit"), number_at(margin, "needed"));
-  // What was inlined before matters only to a limit that counts more than the call's own size.
-  if (!margin || number_at(margin, "needed") > number_at(call, "size")) print_spenders(call);
+  // What was inlined before matters only to a limit that counts it.
+  if (!margin || number_at(margin, "needed") >= number_at(call, "spent") + number_at(call, "size"))
+    print_spenders(call);
   const char *flag = text_at(call, "flag"), *force = text_at(call, "force_flag");
   if (*flag || *force)
     printf("      flip:   %s%s%s\n", flag, *flag && *force ? "  or  " : "", force);
