@@ -157,14 +157,18 @@ static void plot(const json_t *results, bool has_measures) {
                                     has_measures ? "|" MEASURE_HEADING : ""));
   double slowest = 1e-6;
   const char *best = NULL;
+  int as_good = 0;
   FOR_EACH_JSON (result, results)
     slowest = fmax(slowest, number_at(result, "time_ms"));
   FOR_EACH_JSON (result, results) {
     if (json_object_get(result, "time_ms")) add_point(&table, result, slowest, has_measures);
     if (is_true_at(result, "best")) best = text_at(result, "variant");
+    as_good += is_true_at(result, "within_noise");
   }
   table_print(&table);
-  if (best) printf("\nBest: %s\n", best);
+  if (best)
+    printf("\nBest: %s%s\n", best,
+           as_good ? format_text(", with %s within noise", counted(as_good, "other")) : "");
 }
 
 static void print_tables(const json_t *experiment) {

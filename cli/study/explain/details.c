@@ -153,7 +153,13 @@ void print_details(const json_t *explanation, const Override *subject, const Tar
   const Target *function = NULL;
   FOR_EACH (target, *program)
     if (strcmp(target_name(*target), name) == 0) function = *target;
-  if (function) print_function(function);
+  if (!function) {
+    printf("\nThe file does not define %s. --format=json also lists the sites of functions that\n"
+           "are defined as the program runs.\n",
+           name);
+    return;
+  }
+  print_function(function);
   printf("\nCalls in %s:\n", name);
   if (!print_sites(explanation, &(Override){.caller = name}, program, NULL)) puts("  None.");
   printf("\nCalls of %s from elsewhere:\n", name);
