@@ -55,7 +55,7 @@ static void read_max_caller_size(const Setting *setting) {
 }
 
 static void read_histogram(const Setting *setting) {
-  char *limit = strdup(setting->text);
+  char *limit = strdupa(setting->text);
   int kind = parse_choice(setting, strsep(&limit, ":"), "nodes|calls|reasons|deopts");
   ((int *)setting->field)[kind] = limit ? (int)parse_count(setting, limit, 1, INT_MAX) : INT_MAX;
 }
@@ -195,7 +195,7 @@ const Option option_table[] = {
   {"log", "FILE", read_text, FIELD(log_path), GROUP_OUTPUT,
    "write traces and tables here, not to standard error", .is_output = true},
   {"log-format", "text|json|timeline", read_choice, FIELD(log_format), GROUP_OUTPUT,
-   "text, JSON Lines, or Trace Event JSON for Perfetto"},
+   "plain text, JSON Lines, or Trace Event JSON for Perfetto"},
   {"keep-code", "DIR", read_text, FIELD(keep_code), GROUP_OUTPUT,
    "keep the compiled libraries, with debug information, for perf and gdb", .needs = NEEDS_GCC},
 

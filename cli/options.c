@@ -14,7 +14,7 @@ enum { FIRST_ROW_KEY = 256, TRUFFLE_KEY = 'G' };
 
 #define ALL_GROUPS GROUP_COUNT
 
-#define FOR_EACH_OPTION(option) for (const Option *option = option_table; option->read; option++)
+#define FOR_EACH_OPTION(row) for (const Option *(row) = option_table; (row)->read; (row)++)
 
 typedef struct Parser {
   Options options;
@@ -86,9 +86,14 @@ static const Option *find_option(const Command *command, const char *prefix, con
   usage_error("unknown option '%s%s'%s", prefix, name, *hint ? hint : "; see 'trifle --help'");
 }
 
+static void require_option(const Command *command, const Option *option, const char *prefix,
+                           const char *name) {
+  if (!command_takes(command, option))
+    usage_error("%s%s is not for 'trifle %s', only for %s", prefix, name,
+                *command->name ? command->name : command->operands, option->commands);
+}
+
 static void apply(Parser *parser, const Option *option, const char *spelling, const char *text) {
-  if (!command_takes(parser->options.command, option))
-    usage_error("%s is only for 'trifle %s'", spelling, option->commands);
   if (!*text) usage_error("%s needs a value", spelling);
   Setting setting = {option, spelling, strdup(text), &parser->options,
                      (char *)&parser->options + option->field};
@@ -103,10 +108,11 @@ static void apply_truffle_option(Parser *parser, const char *text) {
   bool has_sign = text[0] == ':' && (text[1] == '+' || text[1] == '-');
   if (text[0] != ':' || has_sign == (strchr(text, '=') != NULL))
     usage_error("'-G%s' is none of -G:+Name, -G:-Name and -G:Name=VALUE", text);
-  char *value = strdup(text + 1 + has_sign);
+  char *value = strdupa(text + 1 + has_sign);
   char *name = strsep(&value, "=");
-  const char *prefix = strndup(join("-G", text), strlen("-G:") + has_sign);
+  const char *prefix = !has_sign ? "-G:" : text[1] == '+' ? "-G:+" : "-G:-";
   const Option *option = find_option(parser->options.command, prefix, name, truffle_name);
+  require_option(parser->options.command, option, prefix, name);
   const char *spelling = join(prefix, name);
   if (option->value) {
     if (has_sign) usage_error("%s needs a value: -G:%s=%s", spelling, name, option->value);
@@ -204,53 +210,50 @@ _Noreturn static void refuse_single_dash(const char *word) {
   usage_error("unknown option '%s'; to give it to the program, put it after --", word);
 }
 
-// Checks the option in `word`, and returns whether the next word is its value.
-static bool check_option(const Command *command, const char *word, bool is_last) {
-  const Option *option = NULL;
-  bool has_value;
-  if (word[1] == '-') {
-    char *value = strdup(word + 2);
-    option = find_option(command, "--", strsep(&value, "="), long_name);
-    has_value = value != NULL;
-  } else if (word[1] == TRUFFLE_KEY && word[2]) {
-    return false;
-  } else {
-    FOR_EACH_OPTION(row) {
-      if (row->letter == word[1] && (row->value || !word[2])) option = row;
-    }
-    if (!option) refuse_single_dash(word);
-    has_value = word[2];
+static const Option *find_letter(const Command *command, const char *word) {
+  const Option *found = NULL;
+  FOR_EACH_OPTION(option) {
+    if (option->letter != word[1] || (word[2] && !option->value)) continue;
+    if (!found || command_takes(command, option)) found = option;
   }
-  if (has_value && !option->value) usage_error("--%s takes no value", option->name);
-  if (is_last && !has_value && option->value)
-    usage_error("--%s needs a value: --%s=%s", option->name, option->name, option->value);
-  return option->value && !has_value;
+  if (!found) refuse_single_dash(word);
+  return found;
 }
 
-static bool is_option(const char *word) {
-  return word[0] == '-' && word[1];
+// Returns the option in `words[*index]`, or NULL for any other word, -G included. Moves the index
+// past the word, and past the option's value.
+static const Option *scan_word(const Command *command, char **words, int *index) {
+  const char *word = words[(*index)++];
+  if (word[0] != '-' || !word[1] || (word[1] == TRUFFLE_KEY && word[2])) return NULL;
+  bool is_long = word[1] == '-';
+  size_t end = is_long ? strcspn(word, "=") : 2;
+  const Option *option = is_long
+                             ? find_option(command, "--", strndupa(word + 2, end - 2), long_name)
+                             : find_letter(command, word);
+  if (word[end] && !option->value) usage_error("--%s takes no value", option->name);
+  if (!word[end] && option->value && !words[(*index)++])
+    usage_error("--%s needs a value: --%s=%s", option->name, option->name, option->value);
+  return option;
+}
+
+static bool ends_options(const char *word) {
+  return !word || strcmp(word, "--") == 0;
 }
 
 // The first operand may name a command.
-static const Command *find_command(int argc, char **argv) {
+static const Command *find_command(char **argv) {
   int i = 1;
-  while (i < argc && is_option(argv[i]) && strcmp(argv[i], "--") != 0)
-    i += 1 + check_option(command_table, argv[i], i == argc - 1);
-  for (const Command *command = command_table + 1; i < argc && command->name; command++)
+  while (!ends_options(argv[i]) && argv[i][0] == '-' && argv[i][1])
+    scan_word(command_table, argv, &i);
+  for (const Command *command = command_table + 1; argv[i] && command->name; command++)
     if (strcmp(command->name, argv[i]) == 0) return command;
   return command_table;
 }
 
-static void check_options(const Command *command, int argc, char **argv) {
-  for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
-    if (!is_option(argv[i])) continue;
-    if (argv[i][1] == '-') {
-      const char *name = strndup(argv[i] + 2, strcspn(argv[i] + 2, "="));
-      const Option *option = find_option(command, "--", name, long_name);
-      if (!command_takes(command, option))
-        usage_error("--%s is only for 'trifle %s'", name, option->commands);
-    }
-    i += check_option(command, argv[i], i == argc - 1);
+static void check_options(const Command *command, char **argv) {
+  for (int i = 1; !ends_options(argv[i]);) {
+    const Option *option = scan_word(command, argv, &i);
+    if (option) require_option(command, option, "--", option->name);
   }
 }
 
@@ -321,8 +324,8 @@ static void check_listeners(const Options *options) {
 }
 
 Options options_parse(int argc, char **argv) {
-  const Command *command = find_command(argc, argv);
-  check_options(command, argc, argv);
+  const Command *command = find_command(argv);
+  check_options(command, argv);
   Parser parser = {.options = {.command = command,
                                .compile_threshold = DEFAULT_COMPILE_THRESHOLD,
                                .osr_threshold = DEFAULT_OSR_THRESHOLD,

@@ -97,8 +97,8 @@ typedef struct Option {
   const char *commands; // Those that take it, as "a|b", with "run" for a plain run. NULL for all.
   unsigned needs;
   char letter;
-  uint64_t min, max; // For a number.
   bool is_output;    // It names a file to write, which must not be a file that is read.
+  uint64_t min, max; // For a number.
 } Option;
 
 // Each table ends with a row of zeros.

@@ -36,6 +36,7 @@ class ReadingTest(unittest.TestCase):
             (["--dump=c,dott"], "did you mean 'dot'?"),
             (["--histogram=call"], "did you mean 'calls'?"),
             (["--histogram=calls:0"], "--histogram takes a whole number from 1"),
+            (["--runs=3"], "--runs is not for 'trifle FILE [WORDS...]', only for compare"),
             (["--sync=yes"], "--sync takes no value"),
             (["--log="], "--log needs a value"),
             (["--log=no/such/folder"], "cannot write the log 'no/such/folder'"),

@@ -31,7 +31,8 @@ EVERYTHING = DECISIONS + TABLES + ["--trace-call-tree", "--trace-ast", "--trace-
                                    "--trace-expansion", "--dump=graph,c,asm,dot"]
 
 EVERY_TIER = {**TIERS, "at once": ["--sync", "--compile-threshold=1", "--osr-threshold=1"],
-              "pinned": PINNED, "not inlined": EAGER + ["--inline=none"]}
+              "pinned": PINNED, "simulated": ["--jit=sim", *PINNED],
+              "not inlined": EAGER + ["--inline=none"]}
 
 
 def named(events, name):
@@ -40,6 +41,12 @@ def named(events, name):
 
 def totals(events):
     return {row["function"]: row["total"] for row in named(events, "calls")}
+
+
+def operations(events):
+    """Which kind a call is depends on splitting, and so on the tier."""
+    return {(row["table"], row["kind"]): row["calls"] for row in named(events, "specialization")
+            if row["table"] == "operations" or row["kind"] == "all"}
 
 
 def without_costs(events):
@@ -75,6 +82,14 @@ class LayoutTest(unittest.TestCase):
         self.assertRegex(products[0]["instructions"].lower(), "mul")
         self.assertEqual(products[0]["count"], len(products[0]["instructions"].split()))
 
+    def test_kept_code_has_the_functions_names(self):
+        with tempfile.TemporaryDirectory() as folder:
+            self.assertEqual(run(*PINNED, f"--keep-code={folder}", RECEIPT).stderr, "")
+            library = min(Path(folder).glob("total*.so"))
+            listing = subprocess.check_output(["objdump", "-dl", library], text=True)
+        self.assertRegex(listing, r"<total\w*>:")
+        self.assertIn("receipt.sl:16", listing)
+
     def test_a_failed_compilation_prints_with_no_flag(self):
         source = "function big(x) {" + "x = x + 1;" * 3000 + "} function main() { big(1); big(1);" \
                  "big(1); big(1); }"
@@ -107,7 +122,7 @@ class LayoutTest(unittest.TestCase):
 
 
 class CountsTest(unittest.TestCase):
-    def test_calls_are_exact_in_every_tier(self):
+    def test_counts_are_exact_in_every_tier(self):
         expected = {
             MIXED: {"main": 1, "step": 200, "down": 600, "one": 140, "two": 140, "three": 40,
                     "four": 40, "five": 40},
@@ -116,10 +131,12 @@ class CountsTest(unittest.TestCase):
                       "answer": 21},
         }
         for program, counts in expected.items():
+            interpreted = operations(run_with_events("--jit=off", *TABLES, program).events)
             for tier, flags in EVERY_TIER.items():
                 with self.subTest(program=program.name, tier=tier):
                     events = run_with_events(*flags, *TABLES, program).events
                     self.assertEqual(totals(events), counts)
+                    self.assertEqual(operations(events), interpreted)
                     self.check_rows(events, sum(counts.values()))
 
     def check_rows(self, events, total):
@@ -137,22 +154,11 @@ class CountsTest(unittest.TestCase):
         for column in ["interpreted", "optimized", "direct", "inlined", "indirect"]:
             self.assertGreater(total[column], 0, column)
 
-    def test_operations_are_exact_in_every_tier(self):
-        def count(program, flags):
-            events = run_with_events(*flags, "--specialization-stats", program).events
-            return {(row["table"], row["kind"]): row["calls"]
-                    for row in named(events, "specialization")
-                    if row["table"] == "operations" or row["kind"] == "all"}
-
-        interpreted = count(RECEIPT, ["--jit=off"])
-        self.assertEqual(interpreted["operations", "property read"], 2 * 4000)
-        self.assertEqual(interpreted["operations", "equality"], 5000)
-        self.assertEqual(interpreted["calls", "all"], 5000 + 4001 + 4000 + 2)
-        for program in [RECEIPT, MIXED, CHANGES]:
-            expected = count(program, ["--jit=off"])
-            for tier, flags in EVERY_TIER.items():
-                with self.subTest(program=program.name, tier=tier):
-                    self.assertEqual(count(program, flags), expected)
+    def test_operations_are_counted(self):
+        counts = operations(run_with_events("--specialization-stats", RECEIPT).events)
+        self.assertEqual(counts["operations", "property read"], 2 * 4000)
+        self.assertEqual(counts["operations", "equality"], 5000)
+        self.assertEqual(counts["calls", "all"], 5000 + 4001 + 4000 + 2)
 
     def test_a_limit_cuts_rows_and_not_totals(self):
         events = run_with_events("--histogram=calls:2", RECEIPT).events
@@ -180,12 +186,15 @@ class OnlyListeningTest(unittest.TestCase):
         self.assertIn("opt done", first)
         self.assertEqual(mask(first), mask(second))
 
-    def test_every_start_has_an_end(self):
-        events = run_with_events("--compile-threshold=2", "--trace-compilation-details", CHANGES)
-        started = [event["compilation"] for event in named(events.events, "opt start")]
-        ended = [event["compilation"] for event in events.events if "compilation" in event
-                 and event["event"] in ("opt done", "opt fail", "opt unqueued")]
-        self.assertEqual(sorted(ended), started)
+    def test_a_cancelled_compilation_says_so(self):
+        # So slow a compiler is still busy when the program ends.
+        source = "function main() { for (i = 0; i < 3000000; i = i + 1) {} }"
+        flags = ["--jit=sim", "--compiler-speed=0.01", "-"]
+        details = run_with_events("--trace-compilation-details", *flags, stdin=source).events
+        started = [event["compilation"] for event in named(details, "opt start")]
+        self.assertTrue(started)
+        brief = run_with_events("--trace-compilation", *flags, stdin=source).events
+        self.assertEqual([event["compilation"] for event in named(brief, "opt unqueued")], started)
 
 
 class FormatTest(unittest.TestCase):

@@ -23,9 +23,9 @@ typedef struct Listening {
   int histogram_rows[HISTOGRAM_KIND_COUNT]; // The most to show; 0 for no histogram.
 } Listening;
 
-bool wants_traces(const Listening *listening);
+bool wants_traces(const Listening *on);
 // After profile_finish(), call log_finish().
-void listeners_install(Log *log, Listening listening);
+void listeners_install(Log *log, Listening on);
 
 // A trace with no state: it prints what it has to say about an event.
 typedef void Trace(Log *log, const Event *event);

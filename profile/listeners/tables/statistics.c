@@ -111,8 +111,8 @@ static void hear(Watcher *watcher, const Event *event) {
     statistics->busy_time += compilation->finished_at - compilation->started_at;
     statistics->failures += kind == EVENT_FAILED;
     statistics->cancellations += kind == EVENT_UNQUEUED;
+    if (kind == EVENT_DONE) measure(statistics, compilation);
   }
-  if (kind == EVENT_DONE) measure(statistics, event->compilation);
   if (kind == EVENT_SHUTDOWN) print_statistics(statistics, event->time);
 }
 
