@@ -86,9 +86,9 @@ class LayoutTest(unittest.TestCase):
         with tempfile.TemporaryDirectory() as folder:
             self.assertEqual(run(*PINNED, f"--keep-code={folder}", RECEIPT).stderr, "")
             library = min(Path(folder).glob("total*.so"))
-            listing = subprocess.check_output(["objdump", "-dl", library], text=True)
-        self.assertRegex(listing, r"<total\w*>:")
-        self.assertIn("receipt.sl:16", listing)
+            listing = subprocess.check_output(["readelf", "-s", "-wL", library], text=True)
+        self.assertRegex(listing, r"FUNC .* total_\d+")
+        self.assertRegex(listing, r"receipt\.sl +16 ")
 
     def test_a_failed_compilation_prints_with_no_flag(self):
         source = "function big(x) {" + "x = x + 1;" * 3000 + "} function main() { big(1); big(1);" \
@@ -187,14 +187,15 @@ class OnlyListeningTest(unittest.TestCase):
         self.assertEqual(mask(first), mask(second))
 
     def test_a_cancelled_compilation_says_so(self):
-        # So slow a compiler is still busy when the program ends.
-        source = "function main() { for (i = 0; i < 3000000; i = i + 1) {} }"
-        flags = ["--jit=sim", "--compiler-speed=0.01", "-"]
-        details = run_with_events("--trace-compilation-details", *flags, stdin=source).events
-        started = [event["compilation"] for event in named(details, "opt start")]
-        self.assertTrue(started)
-        brief = run_with_events("--trace-compilation", *flags, stdin=source).events
-        self.assertEqual([event["compilation"] for event in named(brief, "opt unqueued")], started)
+        # In the simulator, one of these lengths ends the program while the compiler is busy.
+        endings = set()
+        for power in range(16, 24):
+            source = f"function main() {{ for (i = 0; i < {2 ** power}; i = i + 1) {{}} }}"
+            events = run_with_events("--jit=sim", "--trace-compilation", "--trace-inlining", "-",
+                                     stdin=source).events
+            endings.add(tuple(event["event"] for event in events[1:]))
+        planned = ("inline start", "inline done")
+        self.assertEqual(endings - {(), (*planned, "opt done")}, {(*planned, "opt unqueued")})
 
 
 class FormatTest(unittest.TestCase):
@@ -289,7 +290,7 @@ class EndingTest(unittest.TestCase):
             ("exit(7);", None, 7),
             ('println("ready"); readln();', signal.SIGINT, 130),
             (spin, signal.SIGINT, 130),
-            (spin, signal.SIGTERM, 130),
+            (spin, signal.SIGTERM, 143),
         ]:
             with self.subTest(ending=ending, stop_with=stop_with):
                 returned, log = self.end(ending, "json", stop_with)
