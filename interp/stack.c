@@ -73,8 +73,14 @@ int with_guest_stack(int max_depth, int (*action)(void *context), void *context)
   inner.uc_stack = (stack_t){.ss_sp = stack.base, .ss_size = stack.size};
   inner.uc_link = &outer;
   makecontext(&inner, run_action, 0);
-  __sanitizer_start_switch_fiber(NULL, stack.base, stack.size);
-  swapcontext(&outer, &inner);
+  // swapcontext() would be shorter, but AddressSanitizer warns about it on every run.
+  volatile bool has_run = false;
+  getcontext(&outer);
+  if (!has_run) {
+    has_run = true;
+    __sanitizer_start_switch_fiber(NULL, stack.base, stack.size);
+    setcontext(&inner);
+  }
   __sanitizer_finish_switch_fiber(NULL, NULL, NULL);
   munmap(stack.base, stack.size);
   stack.base = NULL;
