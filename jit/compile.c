@@ -27,7 +27,7 @@ static void check_stack(Builder *b, Ref *arguments, int count) {
 }
 
 static void translate_function(Builder *b, Target *target) {
-  Type any = type_of_kinds(KIND_ANY & ~KIND_UNSET);
+  Type any = type_of_kinds(KIND_VALUE);
   Ref arguments[REGISTER_ARGUMENTS + 1];
   int in_registers =
       target->parameter_count < REGISTER_ARGUMENTS ? target->parameter_count : REGISTER_ARGUMENTS;

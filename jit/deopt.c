@@ -39,9 +39,12 @@ static void rebuild_objects(Rebuild *rebuild, const Exit *exit) {
       fields[i] = as_object(rebuild->objects[i])->slots;
     }
   }
-  for (int i = 0; i < exit->objects.count; i++)
-    FOR_EACH (field, exit->objects.items[i].fields)
-      *fields[i]++ = value_of(rebuild, *field);
+  for (int i = 0; i < exit->objects.count; i++) {
+    const ExitObject *object = &exit->objects.items[i];
+    for (int j = 0; j < object->fields.count; j++)
+      fields[i][j] =
+          field_bits(object->unboxed >> j & 1, value_of(rebuild, object->fields.items[j]));
+  }
 }
 
 static Frame *make_frame(const Rebuild *rebuild, const Call *call, int level) {

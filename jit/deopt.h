@@ -28,6 +28,7 @@ typedef LIST(ExitValue) ExitValues;
 typedef struct ExitObject {
   ShapeId shape;
   int capacity, site;
+  uint32_t unboxed; // A bit for each field that is a plain double.
   ExitValues fields;
 } ExitObject;
 

@@ -20,7 +20,7 @@ static inline const ShapeEntry *find_entry(const Node *node, Value receiver) {
 ALWAYS_INLINE Value read_cached(Node *node, Frame *frame, Value receiver) {
   const ShapeEntry *entry = find_entry(node, receiver);
   if (UNLIKELY(!entry)) return perform_access(node, frame, receiver, 0, 0);
-  return *object_field(as_object(receiver), entry->location);
+  return read_field(as_object(receiver), entry->location);
 }
 
 static Value execute_read_property(Node *node, Frame *frame) {
@@ -34,14 +34,16 @@ static Value execute_read_property_of_local(Node *node, Frame *frame) {
 static Value execute_write_property(Node *node, Frame *frame) {
   Value receiver = evaluate(node->children[0], frame), value = evaluate(node->children[1], frame);
   const ShapeEntry *entry = find_entry(node, receiver);
-  if (UNLIKELY(!entry)) return perform_access(node, frame, receiver, value, 0);
+  if (UNLIKELY(!entry || !field_allows(entry->location.field, value)))
+    return perform_access(node, frame, receiver, value, 0);
   Object *object = as_object(receiver);
   if (entry->next_shape) {
     if (UNLIKELY(entry->location.slot >= object->capacity || is_roomy(object)))
       return perform_access(node, frame, receiver, value, 0);
     object->shape = entry->next_shape;
   }
-  return *object_field(object, entry->location) = value;
+  *object_field(object, entry->location) = field_bits(entry->location.is_unboxed, value);
+  return value;
 }
 
 // The element that a case in the node's state reaches, or NULL.

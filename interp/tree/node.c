@@ -2,7 +2,7 @@
 #include "interp/tree/node.h"
 
 #include "interp/builtins.h"
-#include "interp/function.h"
+#include "interp/tree/shape_cache.h"
 
 const NodeKindInfo node_kinds[NODE_KIND_COUNT] = {
 #define X(id, name, symbol, family, ...) {name, symbol, FAMILY_##family, {__VA_ARGS__}},
@@ -84,10 +84,7 @@ static const char *describe_case(const Node *node, int index) {
       CASES(X)
 #undef X
   };
-  if (index == CASE_INDEX_SHAPE) {
-    int count = node_shape_count(node);
-    return format_text("%d shape%s", count, count == 1 ? "" : "s");
-  }
+  if (index == CASE_INDEX_SHAPE) return describe_shape_cache(node);
   if (index != CASE_INDEX_DIRECT) return names[index];
   const char *text = "direct";
   for (int i = 0; i < node->call.cache->count; i++)

@@ -3,6 +3,7 @@
 #include "interp/tree/allocation.h"
 #include "interp/tree/cases.h"
 #include "interp/tree/execute.h"
+#include "interp/tree/shape_cache.h"
 #include "interp/values/operations.h"
 
 Rewrite begin_rewrite(Target *target, Node *node, const Value *operands, int operand_count) {
@@ -30,52 +31,6 @@ void add_cases(Target *target, Node *node, unsigned cases, const Value *operands
   Rewrite rewrite = begin_rewrite(target, node, operands, count);
   node->state |= cases;
   end_rewrite(&rewrite);
-}
-
-static const ShapeEntry *cached_entry(const Node *node, ShapeId shape) {
-  const ShapeCache *cache = node->property.cache;
-  for (int i = 0; cache && i < cache->count; i++)
-    if (cache->entries[i].shape == shape) return &cache->entries[i];
-  return NULL;
-}
-
-static ShapeEntry look_up_entry(Engine *engine, const Node *node, ShapeId shape) {
-  String *name = node->property.name;
-  if (!name) return (ShapeEntry){shape, 0, shape_find_elements(engine, shape)};
-  ShapeEntry entry = {shape, 0, shape_find(engine, shape, name)};
-  if (entry.location.slot < 0 && node->kind == NODE_WRITE_PROPERTY) {
-    entry.next_shape = shape_after_adding(engine, shape, name);
-    if (entry.next_shape) entry.location = (Location){(int16_t)shape_size(engine, shape), -1};
-  }
-  return entry;
-}
-
-static bool entry_serves(const Node *node, const ShapeEntry *entry, const Value *operands) {
-  Object *object = as_object(operands[0]);
-  if (entry->location.slot < 0 || entry->location.slot >= object->capacity) return false;
-  if (node->property.name) return true;
-  Value elements = *object_field(object, entry->location);
-  return is_in_bounds(elements, operands[1]) &&
-         as_array(elements)->elements[as_int(operands[1])] != VALUE_UNSET;
-}
-
-// Whether the node's shape cache serves this access, if need be with one more entry.
-static bool cache_shape(Target *target, Node *node, const Value *operands) {
-  const ShapeEntry *cached = cached_entry(node, shape_of(operands[0]));
-  if (cached) return entry_serves(node, cached, operands);
-  if (node->property.cache && node->property.cache->count == MAX_CACHED_SHAPES) return false;
-  ShapeEntry entry = look_up_entry(target->engine, node, shape_of(operands[0]));
-  if (!entry_serves(node, &entry, operands)) return false;
-
-  Rewrite rewrite = begin_rewrite(target, node, operands, (int)node->child_count);
-  if (!node->property.cache) node->property.cache = allocate_plain(sizeof(ShapeCache));
-  ShapeCache *cache = node->property.cache;
-  if (!(node->state & SAW_SHAPE)) cache->count = 0;
-  cache->entries[cache->count++] = entry;
-  node->property.first = cache->entries;
-  node->state |= SAW_SHAPE;
-  end_rewrite(&rewrite);
-  return true;
 }
 
 static unsigned access_cases(Target *target, Node *node, const Value *operands) {

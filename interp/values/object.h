@@ -14,7 +14,7 @@
 // dense non-negative integer keys with VALUE_UNSET for holes, and a dictionary for the rest.
 #pragma once
 
-#include "interp/values/heap.h"
+#include "interp/values/field.h"
 #include "interp/values/string.h"
 
 enum { MAX_OBJECT_CAPACITY = MAX_SMALL_CELL / sizeof(Value) - 1 };
@@ -30,6 +30,8 @@ typedef struct Object {
 typedef struct Location {
   int16_t slot;    // In the object; -1 if the shape does not have the property.
   int16_t spilled; // -1, or the index in the store that `slot` points at (a plain Value *).
+  bool is_unboxed; // As the field says.
+  Field *field;
 } Location;
 
 typedef struct Shapes Shapes;
@@ -42,6 +44,22 @@ static inline Object *as_object(Value value) {
 static inline Value *object_field(Object *object, Location location) {
   Value *slot = &object->slots[location.slot];
   return location.spilled < 0 ? slot : (Value *)*slot + location.spilled;
+}
+
+static inline Value read_field(Object *object, Location location) {
+  Value bits = *object_field(object, location);
+  if (LIKELY(!location.is_unboxed)) return bits;
+  double number;
+  memcpy(&number, &bits, sizeof number);
+  return from_float(number);
+}
+
+// What a field stores for a value that it allows.
+static inline Value field_bits(bool is_unboxed, Value value) {
+  if (LIKELY(!is_unboxed)) return value;
+  double number = as_float(value);
+  memcpy(&value, &number, sizeof value);
+  return value;
 }
 
 static inline Value object_new(int capacity, int site) {
@@ -57,7 +75,7 @@ Location shape_find_elements(Engine *engine, ShapeId shape);
 int shape_size(Engine *engine, ShapeId shape);
 // The shape after adding `name` in slot shape_size(), given an object with room for it; or 0 if
 // adding takes more than that, because the shape has spilled, has a dictionary or is at a limit.
-ShapeId shape_after_adding(Engine *engine, ShapeId shape, String *name);
+ShapeId shape_after_adding(Engine *engine, ShapeId shape, String *name, Value value);
 // Such as "{x, y}".
 const char *shape_describe(Engine *engine, ShapeId shape);
 

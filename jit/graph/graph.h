@@ -67,6 +67,7 @@ typedef enum Purity {
   X(LOAD_8, "load-8", WORD, PINNED)                                                     \
   X(LOAD_FLOAT, "load-float", FLOAT, PINNED)                                            \
   X(STORE, "store", VOID, EFFECT) /* c to the same address */                           \
+  X(STORE_FLOAT, "store-float", VOID, EFFECT)                                           \
   X(STORE_32, "store-32", VOID, EFFECT)                                                 \
   X(ALLOCATE, "allocate", WORD, PINNED) /* from the free list a; b refills it */        \
   X(SCRATCH, "scratch", WORD, PINNED)   /* the address of some words of stack */        \

@@ -12,25 +12,6 @@
 #include "profile/profile.h"
 
 // What a value may be. Raw numbers, such as shapes and addresses, count as KIND_INT.
-typedef enum Kind {
-  KIND_INT = 1 << 0,
-  KIND_FLOAT = 1 << 1,
-  KIND_BOOL = 1 << 2,
-  KIND_NULL = 1 << 3,
-  KIND_UNSET = 1 << 4,
-  KIND_TYPE = 1 << 5,
-  KIND_STRING = 1 << 6,
-  KIND_BIG_INT = 1 << 7,
-  KIND_BOXED_FLOAT = 1 << 8,
-  KIND_FUNCTION = 1 << 9,
-  KIND_ARRAY = 1 << 10,
-  KIND_OBJECT = 1 << 11,
-  KIND_ANY = (1 << 12) - 1,
-  KIND_CONSTANT = KIND_BOOL | KIND_NULL | KIND_UNSET | KIND_TYPE,
-  KIND_REFERENCE = KIND_FUNCTION | KIND_ARRAY | KIND_OBJECT,
-  KIND_CELL = KIND_STRING | KIND_BIG_INT | KIND_BOXED_FLOAT | KIND_REFERENCE,
-} Kind;
-
 typedef struct Type {
   unsigned kinds;
   int64_t low, high; // If it is an integer, of its word; if an unboxed boolean, 0 or 1.
@@ -90,7 +71,8 @@ typedef struct Virtual {
   uint16_t capacity, site; // For an object.
   int count;
   Ref fields[MAX_OBJECT_CAPACITY];
-  Alias aliases[MAX_OBJECT_CAPACITY];
+  uint8_t aliases[MAX_OBJECT_CAPACITY];
+  uint32_t unboxed; // A bit for each field that is a plain double.
 } Virtual;
 
 enum { UNREACHABLE = -1, MAX_KNOWN = 48 };

@@ -116,16 +116,6 @@ Ref constant_float(Builder *b, double number) {
   return constant(b, FLOAT, bits, type_of_kinds(KIND_FLOAT));
 }
 
-static Kind kind_of(Value value) {
-  if (value == VALUE_NULL) return KIND_NULL;
-  if (value == VALUE_UNSET) return KIND_UNSET;
-  if (is_bool(value)) return KIND_BOOL;
-  if (is_tagged_float(value)) return KIND_FLOAT;
-  if (is_string(value)) return KIND_STRING;
-  if (is_function(value)) return KIND_FUNCTION;
-  return is_cell(value) ? KIND_BIG_INT : KIND_TYPE;
-}
-
 static Ref constant_tagged(Builder *b, Value value) {
   return constant(b, WORD, (int64_t)value, type_of_kinds(kind_of(value)));
 }

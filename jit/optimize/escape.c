@@ -59,8 +59,8 @@ static Ref allocate_object(Builder *b, const Virtual *virtual) {
   size_t size = sizeof(Object) + virtual->capacity * sizeof(Value);
   Ref object = allocate_cell(b, virtual, size, (uint32_t) virtual->site << 16 | virtual->capacity);
   for (int i = 0; i < virtual->count; i++)
-    initialize(b, OP_STORE, FIELD(virtual->aliases[i], object, Object, slots[i]),
-               virtual->fields[i]);
+    initialize(b, virtual->unboxed >> i & 1 ? OP_STORE_FLOAT : OP_STORE,
+               FIELD(virtual->aliases[i], object, Object, slots[i]), virtual->fields[i]);
   return object;
 }
 

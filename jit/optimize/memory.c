@@ -56,17 +56,18 @@ Ref load(Builder *b, Operation op, Address address, Type type) {
 }
 
 void initialize(Builder *b, Operation op, Address address, Ref value) {
-  Ref word = as_word(b, value);
-  append(b,
-         (Instruction){
-             .op = op, .a = address.base, .b = address.index, .c = word, .number = address.offset},
-         (Type){0});
+  Ref stored = op == OP_STORE_FLOAT ? value : as_word(b, value);
+  append(
+      b,
+      (Instruction){
+          .op = op, .a = address.base, .b = address.index, .c = stored, .number = address.offset},
+      (Type){0});
   // A float is remembered without its tag.
   remember(b, address, resolve_in(b, &b->state, value));
 }
 
 void store(Builder *b, Operation op, Address address, Ref value) {
-  as_word(b, value);
+  materialize(b, value);
   forget_memory(b, (uint64_t)1 << address.alias);
   initialize(b, op, address, value);
 }

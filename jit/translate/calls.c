@@ -58,7 +58,7 @@ static Ref call_out(Builder *b, Ref function, const Ref *arguments, int count) {
   forget_memory(b, ALL_MUTABLE);
   withdraw_frames(b);
   drop_operands(b);
-  push_call_result(b, result, type_of_kinds(~KIND_UNSET));
+  push_call_result(b, result, type_of_kinds(KIND_VALUE));
   return NONE;
 }
 
@@ -95,7 +95,7 @@ static Type builtin_result(const Builtin *builtin) {
   case BUILTIN_substring: return type_of_kinds(KIND_STRING);
   case BUILTIN_new_array:
   case BUILTIN_keys: return type_of_kinds(KIND_ARRAY);
-  default: return type_of_kinds(~KIND_UNSET);
+  default: return type_of_kinds(KIND_VALUE);
   }
 }
 

@@ -87,6 +87,5 @@ Ref translate_slow_path(Builder *b) {
       family == FAMILY_COMPARISON || family == FAMILY_EQUALITY || family == FAMILY_NEGATION;
   bool writes = family == FAMILY_PROPERTY_WRITE || family == FAMILY_INDEX_WRITE;
   return finish_call(b, perform_operation, arguments, 3,
-                     type_of_kinds(gives_bool ? KIND_BOOL : KIND_ANY & ~KIND_UNSET),
-                     writes ? ALL_MUTABLE : 0);
+                     type_of_kinds(gives_bool ? KIND_BOOL : KIND_VALUE), writes ? ALL_MUTABLE : 0);
 }

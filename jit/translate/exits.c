@@ -19,7 +19,7 @@ static ExitValue describe_object(Snapshot *snapshot, const Virtual *virtual) {
   if (index == snapshot->objects.count) {
     LIST_ADD(snapshot->objects, virtual->ref);
     LIST_ADD(snapshot->exit->objects,
-             (ExitObject){virtual->shape, virtual->capacity, virtual->site, {0}});
+             (ExitObject){virtual->shape, virtual->capacity, virtual->site, virtual->unboxed, {0}});
     ExitValues fields = {0};
     for (int i = 0; i < virtual->count; i++)
       LIST_ADD(fields, describe(snapshot, virtual->fields[i]));

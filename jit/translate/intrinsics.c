@@ -18,7 +18,7 @@ static Ref translate_floor(Builder *b, Ref number) {
 static Ref translate_math(Builder *b, BuiltinId id, Case which) {
   Ref number = operand(b, 1);
   if (which == SAW_FLOAT)
-    number = require_float(b, number);
+    number = require_float(b, number, b->node->state & SAW_BOXED);
   else
     require_kind(b, number, KIND_INT);
   if (!is_reachable(b)) return NONE;
@@ -85,7 +85,7 @@ static Ref translate_pop(Builder *b, Ref array) {
   require(b, emit(b, OP_LESS, constant_word(b, 0), array_size(b, array)));
   Ref last = emit_with(b, OP_SUBTRACT, array_size(b, array), (int64_t)from_int(1));
   Address address = element_address(b, array, last);
-  Ref element = load(b, OP_LOAD, address, type_of_kinds(KIND_ANY & ~KIND_UNSET));
+  Ref element = load(b, OP_LOAD, address, type_of_kinds(KIND_VALUE));
   // Else the array would keep the element alive.
   store(b, OP_STORE, address, constant_word(b, 0));
   store(b, OP_STORE, FIELD(ALIAS_ARRAY_HEADER, array, Array, size), last);

@@ -21,9 +21,9 @@ Ref call_math(Builder *b, const void *function, Ref left, Ref right) {
       b, (Instruction){.op = OP_FLOAT_CALL, .a = left, .b = right, .number = (int64_t)function});
 }
 
-Ref require_float(Builder *b, Ref ref) {
+Ref require_float(Builder *b, Ref ref, bool may_be_boxed) {
   if (instruction_at(b, ref)->op == OP_TAG_FLOAT) return as_double(b, ref);
-  if (!(b->node->state & SAW_BOXED)) {
+  if (!may_be_boxed || is_only(b, ref, KIND_FLOAT)) {
     require_kind(b, ref, KIND_FLOAT);
     return is_reachable(b) ? as_double(b, ref) : ref;
   }
@@ -98,7 +98,7 @@ static Ref operate_on_int_refs(Builder *b, NodeKind kind, Ref left, Ref right) {
 }
 
 static Ref float_operand(Builder *b, Ref ref, bool is_integer) {
-  if (!is_integer) return require_float(b, ref);
+  if (!is_integer) return require_float(b, ref, b->node->state & SAW_BOXED);
   require_kind(b, ref, KIND_INT);
   if (!is_reachable(b)) return ref;
   if (node_family(b->node) != FAMILY_ARITHMETIC) {
@@ -158,7 +158,7 @@ static Ref translate_binary_case(Builder *b, Case which) {
 static Ref translate_unary_case(Builder *b, Case which) {
   Ref value = operand(b, 0);
   if (which == SAW_FLOAT)
-    value = require_float(b, value);
+    value = require_float(b, value, b->node->state & SAW_BOXED);
   else
     require_kind(b, value, which == SAW_INT ? KIND_INT : KIND_BOOL);
   if (!is_reachable(b)) return NONE;

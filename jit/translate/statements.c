@@ -17,7 +17,7 @@ static Ref read_variable(Builder *b, const Node *node) {
   if (node->kind == NODE_READ_LOCAL || !(known_type(b, value).kinds & KIND_UNSET)) return value;
   Ref is_unset = emit(b, OP_EQUAL, value, constant_value(b, VALUE_UNSET));
   Ref result = emit_select(b, is_unset, constant_value(b, VALUE_NULL), value);
-  narrow(b, result, type_of_kinds(~KIND_UNSET));
+  narrow(b, result, type_of_kinds(KIND_VALUE));
   return result;
 }
 

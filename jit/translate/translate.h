@@ -79,7 +79,7 @@ Ref call_runtime(Builder *b, const void *function, Type result, uint64_t changed
 Ref spill_values(Builder *b, const Ref *values, int count, int skip);
 
 // numbers.c
-Ref require_float(Builder *b, Ref ref);
+Ref require_float(Builder *b, Ref ref, bool may_be_boxed);
 Ref int_as_double(Builder *b, Ref ref);
 Ref checked(Builder *b, Operation op, Ref left, Ref right);
 Ref tag_int(Builder *b, Ref raw);
@@ -98,8 +98,15 @@ void require_either_kind(Builder *b, unsigned kinds);
 Ref translate_identity_case(Builder *b);
 Ref translate_string_equality(Builder *b, Ref left, Ref right);
 
-// access.c
+// properties.c
+// Any property or index node.
 void translate_access(Builder *b);
+
+// elements.c
+// These three are cases of an index node.
+Ref access_array(Builder *b);
+Ref access_by_string(Builder *b);
+Ref access_dense_element(Builder *b, Ref elements);
 Ref translate_array_literal(Builder *b);
 Ref array_size(Builder *b, Ref array);
 Address element_address(Builder *b, Ref array, Ref index);

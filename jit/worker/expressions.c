@@ -135,7 +135,7 @@ static LValue *accessed(Lowering *l, const Instruction *access) {
              : access->op == OP_LOAD_32 || access->op == OP_STORE_32 ? 4
                                                                      : 8;
   return memory_at(l, address,
-                   access->op == OP_LOAD_FLOAT
+                   access->op == OP_LOAD_FLOAT || access->op == OP_STORE_FLOAT
                        ? l->types[FLOAT]
                        : gcc_jit_context_get_int_type(l->context, size, false));
 }
@@ -267,6 +267,7 @@ static RValue *lower_result(Lowering *l, Ref ref, RValue *a, RValue *b) {
                           word(l, FLOAT_BIAS)),
                    l->types[FLOAT]);
   case OP_STORE:
+  case OP_STORE_FLOAT:
   case OP_STORE_32: {
     LValue *place = accessed(l, instruction);
     assign(l, place,

@@ -19,7 +19,8 @@ TEST(objects_built_alike_share_a_shape) {
   ShapeId shape = shape_of(with_names(3, "xy"));
   assert_int_equal(shape_of(with_names(7, "xy")), shape);
   assert_int_not_equal(shape_of(with_names(3, "yx")), shape);
-  assert_int_equal(shape_after_adding(engine, shape_of(with_names(3, "x")), symbol("y")), shape);
+  assert_int_equal(
+      shape_after_adding(engine, shape_of(with_names(3, "x")), symbol("y"), from_int(0)), shape);
   assert_int_equal(shape_find(engine, shape, symbol("y")).slot, 1);
   assert_int_equal(shape_find(engine, shape, symbol("z")).slot, -1);
   assert_int_equal(shape_find(engine, SHAPE_ARRAY, symbol("x")).slot, -1);
@@ -32,7 +33,7 @@ TEST(a_full_object_spills_its_last_slot) {
   assert_int_equal(moved.slot, 2);
   assert_int_equal(moved.spilled, 0);
   assert_int_equal(*object_field(as_object(object), moved), from_int('c'));
-  assert_int_equal(shape_after_adding(engine, shape_of(object), symbol("f")), 0);
+  assert_int_equal(shape_after_adding(engine, shape_of(object), symbol("f"), from_int(0)), 0);
 }
 
 TEST(computed_keys_follow_shapes_but_make_none) {

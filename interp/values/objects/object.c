@@ -41,22 +41,35 @@ static Value to_key(Engine *engine, Value value) {
   return display(engine, value);
 }
 
-static inline Value *find_named(Engine *engine, Object *object, String *name) {
-  Location location = shape_find(engine, object->shape, name);
-  if (location.slot >= 0) return object_field(object, location);
+static Value *find_in_dictionary(const Engine *engine, Object *object, String *name) {
   Dictionary *dictionary = object_dictionary(engine, object);
   return dictionary ? dictionary_find(dictionary, from_cell(name)) : NULL;
 }
 
 Value read_property(Engine *engine, Value receiver, String *name) {
-  Value *place = is_object(receiver) ? find_named(engine, as_object(receiver), name) : NULL;
+  if (!is_object(receiver)) return fail_undefined_property(engine, receiver, from_cell(name));
+  Location location = shape_find(engine, shape_of(receiver), name);
+  if (location.slot >= 0) return read_field(as_object(receiver), location);
+  Value *place = find_in_dictionary(engine, as_object(receiver), name);
   return place ? *place : fail_undefined_property(engine, receiver, from_cell(name));
 }
 
 Value write_property(Engine *engine, Value receiver, String *name, Value value) {
   if (!is_object(receiver)) return fail_undefined_property(engine, receiver, from_cell(name));
-  Value *place = find_named(engine, as_object(receiver), name);
+  Location location = shape_find(engine, shape_of(receiver), name);
+  if (location.slot >= 0) return overwrite_slot(engine, as_object(receiver), location, value);
+  Value *place = find_in_dictionary(engine, as_object(receiver), name);
   return place ? *place = value : object_add_named(engine, as_object(receiver), name, value);
+}
+
+// For a key that is in neither the elements nor the dictionary.
+static Value access_slot(Engine *engine, Object *object, Value key, Value value) {
+  Location location = object_find_slot(engine, object, key);
+  if (location.slot >= 0)
+    return value == VALUE_UNSET ? read_field(object, location)
+                                : overwrite_slot(engine, object, location, value);
+  return value == VALUE_UNSET ? fail_undefined_property(engine, from_cell(object), key)
+                              : object_add_computed(engine, object, key, value);
 }
 
 // Reads if `value` is VALUE_UNSET, and otherwise writes.
@@ -73,8 +86,7 @@ __attribute__((noinline)) static Value access_index(Engine *engine, Value receiv
     Value key = to_key(engine, index);
     if (key == VALUE_FAILED) return key;
     place = object_find(engine, as_object(receiver), key);
-    if (!place && value == VALUE_UNSET) return fail_undefined_property(engine, receiver, key);
-    if (!place) return object_add_computed(engine, as_object(receiver), key, value);
+    if (!place) return access_slot(engine, as_object(receiver), key, value);
   }
   return value == VALUE_UNSET ? *place : (*place = value);
 }
@@ -99,7 +111,9 @@ Value write_index(Engine *engine, Value receiver, Value key, Value value) {
 
 Value object_has(Engine *engine, Object *object, Value key) {
   key = to_key(engine, key);
-  return key == VALUE_FAILED ? key : from_bool(object_find(engine, object, key));
+  if (key == VALUE_FAILED) return key;
+  return from_bool(object_find(engine, object, key) ||
+                   object_find_slot(engine, object, key).slot >= 0);
 }
 
 static bool is_natural_key(Value key) {

@@ -1,7 +1,7 @@
 // Growing and searching the tree of shapes.
 #include "interp/values/objects/shape.h"
 
-static const Location nowhere = {-1, -1};
+static const Location nowhere = {.slot = -1, .spilled = -1};
 
 Shapes *shapes_new(void) {
   Shapes *shapes = NEW(Shapes);
@@ -13,7 +13,7 @@ Shapes *shapes_new(void) {
 static Location search(const Engine *engine, ShapeId id, Value name) {
   const Shape *whole = shape_with_id(engine, id);
   for (const Shape *shape = whole; shape->size; shape = shape_with_id(engine, shape->parent))
-    if (shape->name == name) return shape_location(whole, shape->size - 1);
+    if (shape->name == name) return shape_location(whole, shape);
   return nowhere;
 }
 
@@ -39,11 +39,13 @@ ShapeId shape_existing_child(Engine *engine, ShapeId parent, Value name) {
   return child ? (ShapeId)as_int(*child) : 0;
 }
 
-ShapeId shape_child(Engine *engine, ShapeId parent, Value name) {
+ShapeId shape_child(Engine *engine, ShapeId parent, Value name, Value value) {
   ShapeId id = shape_existing_child(engine, parent, name);
-  if (id) return id;
+  Field *replaced = id ? shape_with_id(engine, id)->field : NULL;
+  if (id && (!replaced->is_unboxed || is_float(value))) return id;
   Shape child = *shape_with_id(engine, parent);
   child.name = name;
+  child.field = field_new(value);
   child.transitions = NULL;
   child.parent = parent;
   child.named_count += !is_int(name);
@@ -58,7 +60,12 @@ ShapeId shape_child(Engine *engine, ShapeId parent, Value name) {
   all[id].elements = search(engine, id, NAME_ELEMENTS);
   all[id].dictionary = search(engine, id, NAME_DICTIONARY);
   if (!all[parent].transitions) all[parent].transitions = dictionary_new();
-  dictionary_add(all[parent].transitions, name, from_int(id));
+  if (replaced) {
+    *dictionary_find(all[parent].transitions, name) = from_int(id);
+    retire_field(replaced);
+  } else {
+    dictionary_add(all[parent].transitions, name, from_int(id));
+  }
   return id;
 }
 
@@ -69,9 +76,10 @@ bool shape_accepts(Engine *engine, ShapeId shape, String *name) {
          shape_existing_child(engine, shape, from_cell(name));
 }
 
-ShapeId shape_after_adding(Engine *engine, ShapeId shape, String *name) {
+ShapeId shape_after_adding(Engine *engine, ShapeId shape, String *name, Value value) {
   if (shape < SHAPE_EMPTY_OBJECT || shape_with_id(engine, shape)->store_slot >= 0) return 0;
-  return shape_accepts(engine, shape, name) ? shape_child(engine, shape, from_cell(name)) : 0;
+  return shape_accepts(engine, shape, name) ? shape_child(engine, shape, from_cell(name), value)
+                                            : 0;
 }
 
 int shape_names(Engine *engine, ShapeId shape, Value *names) {

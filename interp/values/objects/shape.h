@@ -14,6 +14,7 @@ enum { MAX_NAMED_PROPERTIES = 64, MAX_SHAPES = 1 << 18 };
 
 typedef struct Shape {
   Value name;
+  Field *field;
   Dictionary *transitions; // From a name to the child's id; NULL while there is none.
   ShapeId parent;
   int16_t size;
@@ -40,15 +41,19 @@ static inline const Shape *shape_with_id(const Engine *engine, ShapeId id) {
   return &engine->shapes->all.items[id];
 }
 
-// Where the property that was added at `index` is.
-static inline Location shape_location(const Shape *shape, int index) {
-  if (shape->store_slot < 0 || index < shape->store_slot) return (Location){(int16_t)index, -1};
-  return (Location){shape->store_slot, (int16_t)(index - shape->store_slot)};
+// Where an object of the shape `whole` keeps the property that its ancestor `adder` added.
+static inline Location shape_location(const Shape *whole, const Shape *adder) {
+  Location location = {(int16_t)(adder->size - 1), -1, adder->field->is_unboxed, adder->field};
+  if (whole->store_slot < 0 || location.slot < whole->store_slot) return location;
+  location.spilled = (int16_t)(location.slot - whole->store_slot);
+  location.slot = whole->store_slot;
+  return location;
 }
 
 // 0 if no object has gone that way yet.
 ShapeId shape_existing_child(Engine *engine, ShapeId parent, Value name);
-ShapeId shape_child(Engine *engine, ShapeId parent, Value name);
+// The child whose new field can hold `value`.
+ShapeId shape_child(Engine *engine, ShapeId parent, Value name, Value value);
 // Whether a symbol may still get a slot of its own.
 bool shape_accepts(Engine *engine, ShapeId shape, String *name);
 // Writes the symbols in the order they were added, and returns their number.

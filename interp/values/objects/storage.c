@@ -20,7 +20,7 @@ static void make_room_in_store(Value *slot, int count) {
 static void spill(Engine *engine, Object *object) {
   Value *store = NEW_ARRAY(Value, FIRST_STORE_CAPACITY),
         *last = &object->slots[object->capacity - 1];
-  object->shape = shape_child(engine, object->shape, NAME_SPILL);
+  object->shape = shape_child(engine, object->shape, NAME_SPILL, VALUE_NULL);
   store[0] = *last;
   *last = (Value)store;
 }
@@ -32,8 +32,43 @@ static Value add_slot(Engine *engine, Object *object, Value name, Value value) {
     make_room_in_store(&object->slots[old->store_slot], index - old->store_slot);
   else if (index == object->capacity)
     spill(engine, object);
-  object->shape = shape_child(engine, object->shape, name);
-  return *object_field(object, shape_location(shape_with_id(engine, object->shape), index)) = value;
+  object->shape = shape_child(engine, object->shape, name, value);
+  const Shape *grown = shape_with_id(engine, object->shape);
+  Location location = shape_location(grown, grown);
+  *object_field(object, location) = field_bits(location.is_unboxed, value);
+  note_write(location.field, value, false);
+  return value;
+}
+
+// Builds the object again, property by property, with `value` in place of an unboxed float.
+static void rebuild(Engine *engine, Object *object, const Field *replaced, Value value) {
+  enum { MOST = MAX_NAMED_PROPERTIES + 2 };
+  Value names[MOST], values[MOST];
+  const Shape *whole = shape_with_id(engine, object->shape);
+  int count = 0, changed = 0;
+  for (const Shape *part = whole; part->size; part = shape_with_id(engine, part->parent)) {
+    if (part->name == NAME_SPILL) continue;
+    if (part->field == replaced) changed = count;
+    names[count] = part->name;
+    values[count++] =
+        part->field == replaced ? value : read_field(object, shape_location(whole, part));
+  }
+  object->shape = SHAPE_EMPTY_OBJECT;
+  while (count-- > 0) {
+    add_slot(engine, object, names[count], values[count]);
+    if (count == changed) note_write(shape_with_id(engine, object->shape)->field, value, true);
+  }
+}
+
+Value overwrite_slot(Engine *engine, Object *object, Location location, Value value) {
+  if (location.is_unboxed && !is_float(value)) {
+    note_write(location.field, from_float(0), true);
+    rebuild(engine, object, location.field, value);
+  } else {
+    *object_field(object, location) = field_bits(location.is_unboxed, value);
+    note_write(location.field, value, true);
+  }
+  return value;
 }
 
 static bool is_dense(int64_t largest_key, size_t count) {

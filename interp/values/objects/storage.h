@@ -25,7 +25,7 @@ static inline Dictionary *object_dictionary(const Engine *engine, Object *object
   return hidden_property(object, shape_with_id(engine, object->shape)->dictionary);
 }
 
-// Where the key's value is, or NULL.
+// Where the key's value is, if in the elements or the dictionary; else NULL.
 ALWAYS_INLINE Value *object_find(Engine *engine, Object *object, Value key) {
   if (is_int(key)) {
     Elements *elements = object_elements(engine, object);
@@ -35,13 +35,17 @@ ALWAYS_INLINE Value *object_find(Engine *engine, Object *object, Value key) {
     }
   }
   Dictionary *dictionary = object_dictionary(engine, object);
-  Value *found = dictionary ? dictionary_find(dictionary, key) : NULL;
-  if (found || is_int(key) || !shape_with_id(engine, object->shape)->named_count) return found;
-  String *symbol = find_symbol(engine, as_string(key));
-  if (!symbol) return NULL;
-  Location location = shape_find(engine, object->shape, symbol);
-  return location.slot < 0 ? NULL : object_field(object, location);
+  return dictionary ? dictionary_find(dictionary, key) : NULL;
 }
+
+static inline Location object_find_slot(Engine *engine, const Object *object, Value key) {
+  bool has_names = !is_int(key) && shape_with_id(engine, object->shape)->named_count;
+  String *symbol = has_names ? find_symbol(engine, as_string(key)) : NULL;
+  return symbol ? shape_find(engine, object->shape, symbol) : (Location){.slot = -1};
+}
+
+// Replaces the value in a slot, and returns the new one.
+Value overwrite_slot(Engine *engine, Object *object, Location location, Value value);
 
 // These add a key that is absent: a name from the source, which may make a shape, or a computed
 // key, which never does. They return the value, or fail past MAX_PROPERTIES.

@@ -1,0 +1,168 @@
+// Properties. A shape check fixes where a property is, so the access is one load or store. A write
+// checks that the field allows its value, so a read knows the kind of what it gets.
+#include "jit/translate/translate.h"
+
+// The cache entries that one piece of code serves.
+typedef struct Group {
+  ShapeEntry entry; // The first.
+  ShapeId shapes[MAX_CACHED_SHAPES];
+  int count;
+  unsigned kinds;
+  bool is_overwritten;
+} Group;
+
+static bool belongs_to(const Group *group, const ShapeEntry *entry, bool writes) {
+  Location model = group->entry.location, location = entry->location;
+  return group->entry.next_shape == entry->next_shape && model.slot == location.slot &&
+         model.spilled == location.spilled && model.is_unboxed == location.is_unboxed &&
+         (!writes || group->kinds == location.field->kinds);
+}
+
+static int find_groups(const Node *node, Group *groups) {
+  int count = 0;
+  for (int i = 0; node->state & SAW_SHAPE && i < node->property.cache->count; i++) {
+    const ShapeEntry *entry = &node->property.cache->entries[i];
+    Group *group = groups;
+    while (group < groups + count && !belongs_to(group, entry, node->kind == NODE_WRITE_PROPERTY))
+      group++;
+    if (group == groups + count) groups[count++] = (Group){.entry = *entry};
+    group->shapes[group->count++] = entry->shape;
+    group->kinds |= entry->location.field->kinds;
+    group->is_overwritten |= entry->location.field->is_overwritten;
+  }
+  return count;
+}
+
+// Shapes made around the same time have close numbers, so one bit test usually covers a group,
+// and no branch depends on which of them it was.
+static void require_shape_among(Builder *b, Ref shape, const Group *group) {
+  enum { WORD_BITS = 64 };
+  ShapeId first = group->shapes[0] / WORD_BITS * WORD_BITS;
+  Ref any = constant_bool(b, false);
+  uint64_t mask = 0;
+  for (int i = 0; i < group->count; i++) {
+    any = emit(b, OP_EITHER, any, emit_with(b, OP_EQUAL, shape, group->shapes[i]));
+    if (group->shapes[i] - first < WORD_BITS) mask |= (uint64_t)1 << (group->shapes[i] - first);
+  }
+  if (group->count < 2 || __builtin_popcountll(mask) < group->count || is_constant(b, any))
+    return require(b, any);
+  Ref bit = first ? emit_with(b, OP_SUBTRACT, shape, first) : shape;
+  require(b, emit_with(b, OP_BELOW, bit, WORD_BITS));
+  Ref shifted = emit(b, OP_SHIFT_RIGHT_UNSIGNED, constant_word(b, (int64_t)mask), bit);
+  require(b, negation(b, emit_with(b, OP_EQUAL, emit_with(b, OP_AND, shifted, 1), 0)));
+}
+
+static Address field_address(Builder *b, Ref object, Location location, Alias alias) {
+  if (location.spilled < 0) return FIELD(alias, object, Object, slots[location.slot]);
+  Ref spill = load(b, OP_LOAD, FIELD(ALIAS_HIDDEN, object, Object, slots[location.slot]),
+                   type_of_kinds(KIND_INT));
+  return (Address){alias, spill, NONE, location.spilled * (int64_t)sizeof(Value)};
+}
+
+static Alias field_alias(Builder *b, const Group *group) {
+  return group->is_overwritten ? property_alias(b, b->node->property.name) : ALIAS_IMMUTABLE;
+}
+
+static Ref read_from(Builder *b, Ref object, const Group *group) {
+  Location location = group->entry.location;
+  const Virtual *virtual = virtual_in(b, &b->state, object);
+  if (virtual) return virtual->fields[location.slot];
+  Address address = field_address(b, object, location, field_alias(b, group));
+  if (location.is_unboxed) return load(b, OP_LOAD_FLOAT, address, type_of_kinds(KIND_FLOAT));
+  return group->kinds == KIND_NULL ? constant_value(b, VALUE_NULL)
+                                   : load(b, OP_LOAD, address, type_of_kinds(group->kinds));
+}
+
+// Returns the value as the field stores it.
+static Ref require_allowed(Builder *b, Ref value, const Group *group) {
+  if (group->entry.location.is_unboxed) return require_float(b, value, true);
+  if (group->kinds == KIND_VALUE || is_only(b, value, group->kinds)) return value;
+  if (group->kinds & KIND_NULL) {
+    Ref is_allowed = identical(b, value, constant_value(b, VALUE_NULL));
+    if (group->kinds & KIND_CELL)
+      is_allowed = emit(b, OP_EITHER, is_allowed, test_kind(b, value, KIND_CELL));
+    require(b, is_allowed);
+    narrow(b, value, type_of_kinds(group->kinds));
+  } else {
+    require_kind(b, value, group->kinds);
+  }
+  return value;
+}
+
+static void require_room(Builder *b, Ref object, int slot) {
+  const Virtual *virtual = virtual_in(b, &b->state, object);
+  if (virtual) return require(b, constant_bool(b, slot < virtual->capacity));
+  Ref upper_half = load(b, OP_LOAD_32, FIELD(ALIAS_IMMUTABLE, object, Object, capacity),
+                        int_type(0, UINT32_MAX));
+  require(b,
+          emit(b, OP_LESS, constant_word(b, slot), emit_with(b, OP_AND, upper_half, UINT16_MAX)));
+}
+
+static void write_virtual(Builder *b, Virtual *object, const Group *group, Ref value) {
+  Location location = group->entry.location;
+  object->fields[location.slot] = value;
+  if (!group->entry.next_shape) return;
+  object->shape = group->entry.next_shape;
+  object->unboxed |= (uint32_t)location.is_unboxed << object->count;
+  object->aliases[object->count++] = field_alias(b, group);
+}
+
+static Ref write_to(Builder *b, const Group *group) {
+  const ShapeEntry *entry = &group->entry;
+  if (entry->next_shape) require_room(b, operand(b, 0), entry->location.slot);
+  Ref value = is_reachable(b) ? require_allowed(b, operand(b, 1), group) : NONE;
+  if (!is_reachable(b)) return NONE;
+  Ref object = operand(b, 0);
+  const Virtual *virtual = virtual_in(b, &b->state, object);
+  if (virtual) {
+    write_virtual(b, change_virtual(b, virtual), group, value);
+    return value;
+  }
+  Operation op = entry->location.is_unboxed ? OP_STORE_FLOAT : OP_STORE;
+  Address address = field_address(b, object, entry->location, field_alias(b, group));
+  if (!entry->next_shape) {
+    store(b, op, address, value);
+  } else {
+    initialize(b, op, address, value);
+    store(b, OP_STORE_32, FIELD(ALIAS_SHAPE, object, Object, shape),
+          constant_word(b, entry->next_shape));
+  }
+  return value;
+}
+
+static Ref access_by_shape(Builder *b, const Group *group) {
+  Ref object = operand(b, 0);
+  require_kind(b, object, KIND_CELL);
+  if (is_reachable(b)) require_shape_among(b, load_shape(b, object), group);
+  if (!is_reachable(b)) return NONE;
+  narrow(b, object, type_of_kinds(KIND_OBJECT));
+  if (b->node->kind == NODE_READ_PROPERTY) return read_from(b, object, group);
+  if (b->node->kind == NODE_WRITE_PROPERTY) return write_to(b, group);
+  Address elements = field_address(b, object, group->entry.location, ALIAS_HIDDEN);
+  return access_dense_element(b, load(b, OP_LOAD, elements, type_of_kinds(KIND_ARRAY)));
+}
+
+// A read whose cache is full can learn nothing more, so it goes straight to the lookup.
+static Ref access_generically(Builder *b) {
+  const Node *node = b->node;
+  bool is_full = node->state & SAW_SHAPE && node->property.cache->count == MAX_CACHED_SHAPES;
+  if (is_full && node->kind == NODE_READ_PROPERTY)
+    return call_runtime(b, read_property, type_of_kinds(KIND_VALUE), 0);
+  return translate_slow_path(b);
+}
+
+void translate_access(Builder *b) {
+  unsigned state = b->node->state;
+  Group groups[MAX_CACHED_SHAPES];
+  int group_count = find_groups(b->node, groups);
+  Dispatch dispatch = {.cases_left =
+                           group_count +
+                           __builtin_popcount(state & (SAW_ARRAY | SAW_STRING | SAW_GENERIC))};
+  if (state & SAW_ARRAY && begin_case(b, &dispatch)) end_case(b, &dispatch, access_array(b));
+  for (int i = 0; i < group_count; i++)
+    if (begin_case(b, &dispatch)) end_case(b, &dispatch, access_by_shape(b, &groups[i]));
+  if (state & SAW_STRING && begin_case(b, &dispatch)) end_case(b, &dispatch, access_by_string(b));
+  if (state & SAW_GENERIC && begin_case(b, &dispatch))
+    end_case(b, &dispatch, access_generically(b));
+  end_dispatch(b, &dispatch);
+}
