@@ -65,8 +65,9 @@ static Ref raw_quotient(Builder *b, Ref left, Ref right) {
 }
 
 Ref quotient(Builder *b, Ref left, Ref right) {
-  Ref result = tag_int(b, raw_quotient(b, left, right));
-  if (is_constant(b, result)) return result;
+  Ref first_new = b->graph->instructions.count, result = tag_int(b, raw_quotient(b, left, right));
+  // An older instruction may be this quotient only because of what is known on this path.
+  if (result < first_new || is_constant(b, result)) return result;
   info_of(b, result)->subject = left;
   info_of(b, result)->divisor = right;
   return result;
