@@ -38,6 +38,7 @@ bool start_compilation(Profile *profile, Unit *unit, Plan *plan) {
   unit->tier = TIER_COMPILING;
   unit->compilation = compilation;
   unit->compilations++;
+  unit_of(unit->target->original, NULL)->was_compiled = true;
   LIST_ADD(profile->live, compilation);
   add_dependent(compilation->plan->root, compilation);
   profile_emit(profile, (Event){.kind = EVENT_STARTED, .unit = unit, .compilation = compilation});

@@ -10,6 +10,7 @@
 
 // Compiled code that finds no room on the stack hands its call back; this keeps it from bouncing.
 enum { STACK_MARGIN = 256 << 10 };
+enum { MAX_WASTED_BODIES = 10 };
 
 static int64_t read_clock(Engine *engine) {
   if (engine->hooks.clock) return engine->hooks.clock(engine);
@@ -27,10 +28,12 @@ Unit *unit_of(Target *target, Node *loop) {
   Unit **unit = loop ? &loop->flow.loop->unit : &target->unit;
   if (LIKELY(*unit)) return *unit;
   const Tiering *tiering = &target->engine->profile->tiering;
+  const Unit *original = target->original->unit;
   *unit = NEW(Unit);
   **unit = (Unit){.target = target,
                   .loop = loop,
                   .threshold = loop ? tiering->osr_threshold : tiering->compile_threshold};
+  if (original) (*unit)->threshold <<= original->wasted_bodies;
   return *unit;
 }
 
@@ -107,7 +110,16 @@ static void on_rewrite(const Rewrite *rewrite) {
   if (profile->tiering.split) consider_splitting(profile, rewrite);
 }
 
+// A function that keeps being redefined would else be compiled again every time.
+static void pass_on_waste(const Unit *replaced) {
+  int wasted = replaced->wasted_bodies + replaced->was_compiled;
+  Unit *successor = unit_of(replaced->target->function->target, NULL);
+  successor->wasted_bodies = wasted < MAX_WASTED_BODIES ? wasted : MAX_WASTED_BODIES;
+  successor->threshold <<= successor->wasted_bodies;
+}
+
 static void on_redefinition(Target *replaced) {
+  if (replaced->unit) pass_on_waste(replaced->unit);
   if (replaced->body || replaced->builtin)
     invalidate_for_redefinition(replaced->engine->profile, replaced);
 }
