@@ -132,6 +132,7 @@ class Expressions:
         self.world = world
         self.random = world.random
         self.variables: list[Variable] = []
+        self.earlier: list[tuple[Type, str]] = []  # Repeating one gives the compiler a reuse.
 
     def pick(self, variables: list[Variable]) -> Variable:
         """Prefers the newest, so that results get used."""
@@ -168,7 +169,12 @@ class Expressions:
         targets = self.assignable(kind)
         if targets and world.chance(0.04):
             return f"({self.pick(targets).name} = {self.bounded(kind, depth - 1)})"
-        return self.fill(world.choose_rule(RULES[kind], world.rules.get(kind, [])), depth - 1)
+        repeats = [text for each, text in self.earlier if each is kind and len(text) < 40]
+        if repeats and world.chance(0.15):
+            return self.random.choice(repeats)
+        text = self.fill(world.choose_rule(RULES[kind], world.rules.get(kind, [])), depth - 1)
+        self.earlier.append((kind, text))
+        return text
 
     def bounded(self, kind: Type, depth: int) -> str:
         """For a value that may be fed back, where repeated squaring would never end."""
@@ -187,7 +193,7 @@ class Expressions:
             return self.constant(Type.DIVISOR, self.world.chance(0.3))
         if letter == "M":
             return str(self.random.choice(MASKS))
-        return self.make(Type(letter), depth) if letter.islower() else self.leaf(Type(letter.lower()))
+        return self.make(Type(letter.lower()), depth if letter.islower() else 0)
 
     def fill(self, template: str, depth: int) -> str:
         """A hole that ends in ! is bounded."""

@@ -33,7 +33,7 @@ COMPILING = {
 CHEAP = {
     "default": "",
     "sim": f"--jit=sim {EAGER}",
-    "sim-deopt": f"--jit=sim {EAGER} --stress=deopt",
+    "sim-gc": f"--jit=sim {EAGER} --stress=gc",
     **{f"sim-{name}": f"--jit=sim {EAGER} --inline={policy}" for name, policy in POLICIES.items()},
 }
 MODES = {"interpreter": "--jit=off", **COMPILING, **CHEAP}

@@ -21,6 +21,8 @@ def without_lines(text: str) -> Iterator[str]:
     """Drops a line or a whole block, or keeps only a block's contents."""
     lines = text.splitlines(keepends=True)
     for start in reversed(range(len(lines))):
+        if lines[start].strip() == "}":
+            continue
         end = closing(lines, start, lambda line: line.count("{") - line.count("}"))
         yield "".join(lines[:start] + lines[end + 1:])
         if end > start:
@@ -41,7 +43,8 @@ def parts_of(inside: str) -> list[str]:
 
 def with_simpler_expressions(text: str) -> Iterator[str]:
     """Replaces a call or a bracket with one of its parts."""
-    for match in re.finditer(r"(?<![\w\])])(?<!if )(?<!for )(?<!while )(?<!function )\w*[(\[]", text):
+    opening = r"(?<![\w\])])(?<!if )(?<!for )(?<!while )(?<!function )\w*[(\[]"
+    for match in re.finditer(opening, text):
         start = match.end() - 1
         end = closing(text, start, lambda character: (character in "([") - (character in ")]"))
         if not re.match(r"\s*table\d+ = $", text[text.rfind("\n", 0, start) + 1: start]):

@@ -6,6 +6,9 @@ from values import Type
 RULES = {
     "": ["println({v});"],
     "ranges": ["if ({I1} > {K2}) {\nprintln({I1} - {K2});\n}"],
+    "division": [
+        "q = {I1} / {Q2};\nif ({D3} == {Q2}) {\nprintln({I1} / {D3});\n}\nprintln(q * {D3});",
+    ],
     "floats": ["if (abs({N1}) < 1e30) {\nprintln(floor({N1}));\n}"],
     "arrays": [
         "{a}[{i} & 1] = {n!};", "{A}[0] = {n!};", "{A}[1] = {n!};",
@@ -81,9 +84,9 @@ class Body(Expressions):
         return [*lines, f"{name} = made;"]
 
     def block(self, most: int) -> list[str]:
-        outer_count = len(self.variables)
+        variables, earlier = list(self.variables), list(self.earlier)
         lines = [line for _ in range(self.random.randint(1, most)) for line in self.statement()]
-        del self.variables[outer_count:]
+        self.variables, self.earlier = variables, earlier
         return lines
 
     def condition(self) -> str:
@@ -121,7 +124,8 @@ class Body(Expressions):
             [f"for ({name} = 0; {name} < {trips}; {name} = {name} + 1) {{"],
             [f"for ({name} = {start} - 2; {name} <= {start} + 1; {name} = {name} + 1) {{"],
             [f"{name} = {limit};", f"while (({name} = {name} - 1) >= 0) {{"],
-            [f"{name} = 0;", "while (true) {", f"if (({name} = {name} + 1) > {trips}) {{ break; }}"],
+            [f"{name} = 0;", "while (true) {",
+             f"if (({name} = {name} + 1) > {trips}) {{ break; }}"],
         ])
         self.loop_depth += 1
         lines = [*head, *self.assignment(), *self.block(3), "}"]

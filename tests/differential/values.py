@@ -51,7 +51,7 @@ class Values:
         self.signs = random.choice([[1], [1], [1, -1], [1, -1, -1]])
         widest = random.choice([31, 32, 61, 62, 62, 64])
         bits = [count for count in BOUNDARY_BITS if count <= widest]
-        self.boundaries = [2 ** random.choice(bits) for _ in range(2)] + [2**widest]
+        self.boundaries = [1 << random.choice(bits) for _ in range(2)] + [1 << widest]
 
     def small(self) -> int:
         return self.random.choice([0, 1, 1, 2, 2, 3, 4, 5, 7, 8, 10, 15, 16, 100, 255])

@@ -1,0 +1,82 @@
+"""Checks the tester itself: plants faults in a copy of the compiler, and sees each one caught."""
+
+import argparse
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from modes import ROOT, Runner
+from tester import Tester, seed_range
+
+
+class Fault(NamedTuple):
+    name: str
+    path: str
+    right: str
+    wrong: str
+
+
+FAULTS = [
+    Fault("range-of-difference", "jit/optimize/fold.c",
+          "{x.low - y.high, x.high - y.low}", "{x.low - y.low, x.high - y.high}"),
+    Fault("comparison-off-by-one", "jit/optimize/types.c",
+          "truth ? test.b : test.a, truth)", "truth ? test.b : test.a, 1)"),
+    Fault("unchecked-shift", "jit/translate/numbers.c",
+          "if (may_overflow(b, OP_SHIFT_LEFT, left, count))", "if (false)"),
+    Fault("negative-remainder-as-mask", "jit/translate/division.c",
+          "dividend.low >= 0 && is_power_of_two(divisor)", "is_power_of_two(divisor)"),
+    Fault("nan-compares-wrongly", "jit/translate/numbers.c",
+          "emit(b, OP_FLOAT_LESS_EQUAL, left, right)",
+          "negation(b, emit(b, OP_FLOAT_LESS, right, left))"),
+    Fault("store-forgets-nothing", "jit/optimize/memory.c",
+          "forget_memory(b, (uint64_t)1 << address.alias);", ""),
+    Fault("exit-splits-aliases", "jit/translate/exits.c",
+          "snapshot->objects.items[index] != virtual->ref)",
+          "(snapshot->objects.items[index] != virtual->ref || index < 9))"),
+    Fault("dead-at-continue", "jit/translate/liveness.c",
+          "case NODE_CONTINUE: return analysis.at_continue;",
+          "case NODE_CONTINUE: return analysis.at_break;"),
+    Fault("select-swaps-arms", "jit/graph/select.c",
+          "flatten(graph, index, if_true, if_false)", "flatten(graph, index, if_false, if_true)"),
+    Fault("discarded-code-runs-on", "jit/gcc/backend.c", "  *code->alarm = 0;", ""),
+]
+
+
+def is_caught(fault: Fault, copy: Path, seeds: range) -> bool:
+    path = copy / fault.path
+    text = path.read_text()
+    if text.count(fault.right) != 1:
+        sys.exit(f"{fault.name}: {fault.path} no longer has one `{fault.right}`")
+    path.write_text(text.replace(fault.right, fault.wrong))
+    try:
+        subprocess.run(["ninja", "-C", copy / "build", "trifle"], check=True, capture_output=True)
+    finally:
+        path.write_text(text)
+    tester = Tester(Runner(copy / "build" / "trifle", timeout=10))
+    failure = next(tester.check_seeds(seeds, "compiling"), None)
+    verdict = f"caught by seed {failure.seed}: {failure.problem[:50]}" if failure else "MISSED"
+    print(f"{fault.name:28} {verdict}", flush=True)
+    return failure is not None
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="FAULT", help="all of them by default")
+    parser.add_argument("--seeds", type=seed_range, default="1..1000", metavar="A..B")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - {fault.name for fault in FAULTS}:
+        parser.error(f"unknown fault: {min(unknown)}")
+    copy = ROOT / "build" / "planted"
+    skipped = shutil.ignore_patterns("build", "build-*", ".git")
+    # The copies get new times, so that no earlier fault stays in an object file.
+    shutil.copytree(ROOT, copy, ignore=skipped, copy_function=shutil.copy, dirs_exist_ok=True)
+    subprocess.run(["cmake", "-S", copy, "-B", copy / "build", "-G", "Ninja"], check=True,
+                   capture_output=True)
+    chosen = [fault for fault in FAULTS if fault.name in arguments.names or not arguments.names]
+    return 0 if all([is_caught(fault, copy, arguments.seeds) for fault in chosen]) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

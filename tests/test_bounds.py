@@ -1,0 +1,230 @@
+"""Programs that have sent other JITs out of control. Each runs under a cap on its memory."""
+
+import json
+import resource
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from harness import EAGER, TIMEOUT_SECONDS, TRIFLE
+
+MEMORY_CAP = 3 << 30
+# AddressSanitizer reserves far more address space than any cap allows.
+IS_SANITIZED = b"__asan_init" in TRIFLE.read_bytes()
+
+
+def cap_memory():
+    if not IS_SANITIZED:
+        resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
+
+
+def counted(count, body):
+    return f"for (i = 0; i < {count}; i = i + 1) {{ {body} }}"
+
+
+class Bounded(unittest.TestCase):
+    TRACES = ["--trace-compilation-details", "--trace-splitting"]
+
+    def start(self, source, *arguments):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        (self.folder / "program.sl").write_text(source)
+        process = self.enterContext(subprocess.Popen(
+            [TRIFLE, "--sync", *self.TRACES, "--log=log", "--log-format=json", *arguments,
+             "program.sl"],
+            cwd=self.folder, text=True, preexec_fn=cap_memory,
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE))
+        self.addCleanup(process.kill)
+        return process
+
+    def execute(self, source, *arguments):
+        process = self.start(source, *arguments)
+        output, errors = process.communicate(timeout=TIMEOUT_SECONDS)
+        return process.returncode, output, errors
+
+    def assert_prints(self, expected, source, *arguments):
+        self.assertEqual(self.execute(source, *arguments), (0, f"{expected}\n", ""))
+
+    def events(self, name, function=None):
+        events = map(json.loads, (self.folder / "log").read_text().splitlines())
+        return [event for event in events
+                if event["event"] == name and function in (None, event.get("function"))]
+
+    def assert_settles(self, most_compilations, most_exits):
+        """Code is compiled a few times, and the last of it stays."""
+        done = len(self.events("opt done"))
+        self.assertIn(len(self.events("opt start")), range(1, most_compilations + 1))
+        self.assertGreater(done, len(self.events("opt invalidated")))
+        self.assertLessEqual(len(self.events("deopt")), most_exits)
+
+
+class Settling(Bounded):
+    TRACES = [*Bounded.TRACES, "--trace-deopt"]
+
+    def test_an_overflow_on_every_nth_call(self):
+        loop = counted(300000, "n = 1; if (i % 5000 == 4999) { n = 1 << 61; } sum = sum + f(n);")
+        self.assert_prints(
+            299940 * 4 + 60 * 2**63,
+            f"function f(n) {{ return n * 4; }} function main() {{ sum = 0; {loop} return sum; }}")
+        self.assert_settles(8, 8)
+
+    def test_a_function_redefined_in_a_hot_loop(self):
+        for interval in [1, 3000]:
+            with self.subTest(interval):
+                count = max(40 * interval, 20000)
+                loop = counted(count, f"""
+                    if (i % {interval} == 0) {{
+                      defineFunction("function f() {{ return " + i % 7 + "; }}");
+                    }}
+                    sum = sum + f();""")
+                self.assert_prints(sum((i - i % interval) % 7 for i in range(count)),
+                                   f"function main() {{ sum = 0; {loop} return sum; }}")
+                self.assert_settles(16, 8)
+
+    def test_a_repeated_factorial(self):
+        self.assert_prints(35660, f"""
+            function factorial(n) {{ if (n < 2) {{ return 1; }} return n * factorial(n - 1); }}
+            function main() {{
+              f = 0; {counted(10, "f = factorial(10000);")} return length("" + f);
+            }}
+            """)
+        # Each compiled call that is under way when its code is thrown away exits once.
+        self.assert_settles(6, 20000)
+
+    def test_a_callee_inlined_into_its_only_caller_is_queued_once(self):
+        self.assert_prints(1000000, f"""
+            function callee(n) {{ return n + 1; }}
+            function caller(n) {{ return callee(n); }}
+            function main() {{ n = 0; {counted(1000000, "n = caller(n);")} return n; }}""")
+        self.assertLessEqual(len(self.events("opt queued", "callee")), 1)
+        self.assert_settles(4, 0)
+
+
+class Growth(Bounded):
+    def test_mutual_recursion_under_a_huge_budget(self):
+        source = """
+            function ping(n) { if (n < 2) { return 1; } return pong(n - 1) + pong(n - 2); }
+            function pong(n) { if (n < 2) { return 1; } return ping(n - 1) + ping(n - 2); }
+            function main() { return ping(22); }"""
+        for policy in ["default:budget=1000000,max-recursion=1000,min-frequency=0",
+                       "truffle:max-caller-size=1000000"]:
+            with self.subTest(policy):
+                status, output, errors = self.execute(source, f"--inline={policy}")
+                self.assertEqual((status, output, errors), (0, "28657\n", ""))
+                self.assertLessEqual(len(self.events("opt start")), 6)
+
+    def test_thousands_of_tiny_calls_in_one_function(self):
+        for count, failures in [(1000, 0), (5000, 1)]:
+            with self.subTest(count):
+                status, output, errors = self.execute(f"""
+                    function next(n) {{ return n + 1; }}
+                    function many(n) {{ {"n = next(n); " * count} return n; }}
+                    function main() {{ n = 0; {counted(50, "n = many(n);")} return n; }}
+                    """, "--compile-threshold=20")
+                self.assertEqual((status, output), (0, f"{count * 50}\n"))
+                self.assertEqual(errors.count("too large"), failures)
+                self.assertEqual(len(self.events("opt start", "many")), 1)
+
+    def test_layers_of_polymorphic_helpers(self):
+        layers = [f"function f{n}(a, b) {{ if (a == b) {{ return f{n + 1}(a, b); }} "
+                  f"if (b == 0) {{ return f{n + 1}(a, 1) + a; }} return f{n + 1}(b, a); }}"
+                  for n in range(30)]
+        calls = 'f0(i, i % 3); f0("a", i % 3); f0(0.5, i % 3); f0(1 << 70, i % 3); f0("a", "a");'
+        self.assert_prints("done", "\n".join(layers) + f"""
+            function f30(a, b) {{ return a + b; }}
+            function main() {{ {counted(3000, calls)} return "done"; }}""", "--jit=sim")
+        self.assertIn(len(self.events("split")), range(1, 1000))
+        self.assertLess(len(self.events("opt start")), 400)
+
+    def test_a_long_chain_of_else_if_that_gets_hot(self):
+        chain = " else ".join(f"if (n == {n}) {{ return {n % 7}; }}" for n in range(10000))
+        loop = counted(3000, "sum = sum + f(i * 7 % 10000);")
+        status, output, errors = self.execute(
+            f"function f(n) {{ {chain} }} function main() {{ sum = 0; {loop} return sum; }}")
+        self.assertEqual((status, output), (0, f"{sum(i * 7 % 10000 % 7 for i in range(3000))}\n"))
+        self.assertRegex(errors, r"\A.*opt fail +f .*too large.*\n\Z")
+
+    def test_a_long_sum_that_gets_hot(self):
+        status, output, errors = self.execute(
+            f"function f(n) {{ return n{' + n' * 19999}; }}"
+            f"function main() {{ sum = 0; {counted(5, 'sum = sum + f(i);')} return sum; }}", *EAGER)
+        self.assertEqual((status, output), (0, "200000\n"))
+        self.assertRegex(errors, r"\A.*opt fail +f .*too large.*\n\Z")
+
+    def test_dead_code_is_unloaded(self):
+        loop = counted(60, """
+            text = "function f" + i + "() {}";
+            eval("sl", text + "function main() { f = f" + i + "; f(); f(); f(); }");
+            defineFunction(text);""")
+        process = self.start(f"function main() {{ {loop} println(0); readln(); }}",
+                             "--compile-threshold=2")
+        self.assertEqual(process.stdout.readline(), "0\n")
+        maps = Path(f"/proc/{process.pid}/maps").read_text().splitlines()
+        self.assertGreaterEqual(len(self.events("opt done")), 60)
+        self.assertIn(sum("r-xp" in line and "trifle-code" in line for line in maps), range(1, 25))
+        self.assertLess(len(list(Path(f"/proc/{process.pid}/fd").iterdir())), 10)
+
+
+class Depth(Bounded):
+    OVERFLOW = "Resource exhausted: Stack overflow"
+
+    def descent(self, depth, variables=1):
+        """Compiled on the way down; at the bottom, a float throws the code away."""
+        names = [f"v{index}" for index in range(variables)]
+        return f"""
+            function down(n, last) {{
+              if (n == 0) {{ return last; }}
+              {" ".join(f"{name} = n ^ {index};" for index, name in enumerate(names))}
+              return down(n - 1, last) + ({" | ".join(names)}) * 0 + 1;
+            }}
+            function main() {{
+              {counted(600, "down(2, 0);")}
+              return down({depth - 2}, 0.5);
+            }}"""
+
+    def test_the_full_depth_across_deoptimizations(self):
+        for flags in [[], ["--stress=deopt"], ["--inline=none"]]:
+            with self.subTest(flags):
+                self.assert_prints(99998.5, self.descent(100000), *flags)
+                self.assertTrue(self.events("opt invalidated"))
+
+    def test_the_full_depth_with_large_frames(self):
+        self.assert_prints(99998.5, self.descent(100000, 200))
+        self.assertTrue(self.events("opt invalidated"))
+
+    def test_a_small_limit(self):
+        self.assert_prints(8.5, self.descent(10), "--max-depth=10", "--stress=deopt")
+        status, _, errors = self.execute(self.descent(10**9), "--max-depth=10")
+        self.assertEqual((status, errors.splitlines()[0]), (1, self.OVERFLOW))
+
+    def test_the_largest_limit(self):
+        self.assert_prints(299998.5, self.descent(300000), "--max-depth=10000000")
+
+    def test_endless_recursion_through_inlined_code_reports_its_position(self):
+        status, _, errors = self.execute("\n".join([
+            "function ping(n) { if (n == 0) { return 0; } return pong(n - 1) + 1; }",
+            "function pong(n) {",
+            "  return ping(n); }",
+            f"function main() {{ {counted(2000, 'ping(2);')}",
+            "  ping(-1); }",
+        ]), "--max-depth=1000")
+        self.assertTrue(any(event["inlined_calls"] for event in self.events("opt done", "ping")))
+        lines = errors.splitlines()
+        self.assertEqual((status, lines[0]), (1, self.OVERFLOW))
+        calls = [line.strip() for line in lines if line.startswith("  in ")]
+        self.assertEqual(calls[-1], "in main at program.sl:5:3")
+        self.assertEqual(set(calls[:-1]),
+                         {"in ping at program.sl:1:53", "in pong at program.sl:3:10"})
+        self.assertIn(calls[0].split()[-1], lines[1])
+        self.assertLess(len(lines), 15)
+
+
+class Heap(Bounded):
+    def test_compiled_code_that_allocates_for_ever(self):
+        for body in ["a = [a];", "o = new(); o.next = a; a = o;", "a = [a, 1e300 * toFloat(2)];"]:
+            with self.subTest(body):
+                status, _, errors = self.execute(
+                    f"function main() {{ a = null; while (true) {{ {body} }} }}", "--max-heap=32M")
+                self.assertEqual(status, 1)
+                self.assertIn("Resource exhausted: Out of memory", errors)
+                self.assertTrue(self.events("opt done"))
