@@ -49,7 +49,8 @@ class ExplainTest(StudyTest):
     def test_the_margin_and_the_smallest_change(self):
         # work has 8 nodes and small 4. large has 18, and 22 once there is room to explore it.
         call = self.calls_in_work("--inline=truffle:max-caller-size=12")["work:large"]
-        self.assertEqual(call["margin"], {"parameter": "max-caller-size", "limit": 12, "needed": 30})
+        self.assertEqual(call["margin"],
+                         {"parameter": "max-caller-size", "limit": 12, "needed": 30})
         self.assertEqual(call["spenders"], [{"callee": "small", "size": 4, "sites": 1}])
         self.assertEqual(call["flag"], "--inline=truffle:max-caller-size=34")
         self.assertNotIn("work:large", self.inlined("--inline=truffle:max-caller-size=33"))
@@ -111,7 +112,8 @@ class CompareTest(StudyTest):
         self.assertEqual(rows[0]["file"], "'=a,\"b\".sl")
 
     def test_every_run_gets_the_same_input_and_words(self):
-        self.write("echo.sl", 'function main() { if (readln() + arguments()[0] != "ab") { 1 / 0; } }')
+        self.write("echo.sl",
+                   'function main() { if (readln() + arguments()[0] != "ab") { 1 / 0; } }')
         result = self.run_here("compare", "echo.sl", *TWO, "--", "b", stdin="a\nz\n")
         self.assertEqual(result.returncode, 0, result.stderr)
         self.assertIn("the output is the same in every run", result.stdout)
@@ -120,10 +122,12 @@ class CompareTest(StudyTest):
         self.write("clock.sl", "function main() { println(nanoTime()); println(1); }")
         result = self.run_here("compare", "clock.sl", *TWO)
         self.assertEqual(result.returncode, 0)
-        self.assertIn("varies between runs, in 1 line of its output; the rest (1 line)", result.stdout)
+        self.assertIn("varies between runs, in 1 line of its output; the rest (1 line)",
+                      result.stdout)
 
     def test_simulated_runs_repeat_and_still_tell_the_clock_apart(self):
-        self.write("clock.sl", PROGRAM.replace("println(sum);", "println(sum); println(nanoTime());"))
+        self.write("clock.sl",
+                   PROGRAM.replace("println(sum);", "println(sum); println(nanoTime());"))
         data = self.data("compare", "clock.sl", "--jit=sim", *TWO)
         self.assertEqual(self.data("compare", "clock.sl", "--jit=sim", *TWO), data)
         self.assertEqual(data["programs"][0]["output"],
@@ -173,7 +177,8 @@ class SweepTest(StudyTest):
         self.assertEqual([result["calls_left"] < 1201 for result in results],
                          [False, True, False, False])
         self.assertEqual(sum(result["best"] for result in results), 1)
-        self.assertRegex(self.run_here(*flags).stdout, r"= fastest\n(.*\n)*Best: compile-threshold=")
+        self.assertRegex(self.run_here(*flags).stdout,
+                         r"= fastest\n(.*\n)*Best: compile-threshold=")
 
     def test_mistakes(self):
         for flags, message in [

@@ -77,18 +77,19 @@ static int width_of(const char *text) {
 }
 
 void table_print(const Table *table) {
-  LIST(int) widths = {0};
+  int columns = 1;
   FOR_EACH (row, table->rows)
-    for (int i = 0; i < row->count; i++) {
-      if (i == widths.count) LIST_ADD(widths, 0);
-      if (width_of(row->items[i]) > widths.items[i]) widths.items[i] = width_of(row->items[i]);
-    }
+    if (row->count > columns) columns = row->count;
+  int *widths = NEW_ARRAY(int, columns);
+  FOR_EACH (row, table->rows)
+    for (int i = 0; i < row->count; i++)
+      if (width_of(row->items[i]) > widths[i]) widths[i] = width_of(row->items[i]);
   FOR_EACH (row, table->rows) {
     const char *alignment = table->alignment;
     int owed = 0; // Spaces, printed only once text follows them.
     for (int i = 0; i < row->count; i++, alignment += alignment[1] != '\0') {
       const char *cell = row->items[i];
-      int slack = widths.items[i] - width_of(cell);
+      int slack = widths[i] - width_of(cell);
       owed += 2 + (*alignment == 'r' ? slack : 0);
       if (*cell) owed -= printf("%*s", owed, "");
       fputs(cell, stdout);

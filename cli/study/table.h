@@ -9,7 +9,7 @@
 // `item` is each element of a JSON array in turn.
 #define FOR_EACH_JSON(item, array)                                                     \
   for (size_t item##_index = 0; item##_index < json_array_size(array); item##_index++) \
-    for (json_t *item = json_array_get(array, item##_index); item; item = NULL)
+    for (json_t * (item) = json_array_get(array, item##_index); (item); (item) = NULL)
 
 // An object's members: "" and 0 if they are absent.
 const char *text_at(const json_t *object, const char *key);

@@ -27,7 +27,7 @@ typedef struct Child {
 } Child;
 
 static json_int_t calls_left(const Target *target) {
-  return (json_int_t)(target->tally.direct + target->tally.indirect);
+  return (json_int_t)target->tally.direct + (json_int_t)target->tally.indirect;
 }
 
 static void note_sites(json_t *sites, const Call *caller) {
