@@ -35,8 +35,9 @@ add_layer(interp libgc.a gmp unistring m)
 add_layer(profile interp jansson)
 add_layer(jit profile ${CMAKE_DL_LIBS})
 add_layer(cli jit)
-set_source_files_properties(jit/sim/costs.c PROPERTIES OBJECT_DEPENDS
-                            ${PROJECT_SOURCE_DIR}/jit/sim/default.costs)
+file(GLOB embedded jit/sim/default.costs bench/*.sl)
+set_source_files_properties(jit/sim/costs.c cli/tuning/calibrate.c
+                            PROPERTIES OBJECT_DEPENDS "${embedded}")
 
 # Everything that links the interpreter inherits these, which leaves out only the worker.
 if(TRIFLE_SANITIZE)

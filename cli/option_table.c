@@ -3,6 +3,7 @@
 #include "cli/options.h"
 #include "cli/run.h"
 #include "cli/study/commands.h"
+#include "cli/tuning/commands.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -14,6 +15,9 @@ const Command command_table[] = {
   {"compare", "FILE...", "policies side by side", 1, INT_MAX, command_compare},
   {"sweep", "FILE... --vary KEY=A..B", "one or two parameters over a range", 1, INT_MAX,
    command_sweep},
+  {"tune", "FILE", "search for better decisions than the policy's", 1, 1, command_tune},
+  {"calibrate", "[FILE...] -o FILE", "fit the simulator's costs to this machine", 0, INT_MAX,
+   command_calibrate},
   {"policies", "[POLICY...]", "the policies and their parameters", 0, INT_MAX, command_policies},
   {0},
 };
@@ -87,8 +91,17 @@ const Option option_table[] = {
   {"runs", "N", read_count, FIELD(runs), GROUP_COMMAND,
    "timed runs of each: 5, or 1 in the simulator", .min = 1, .max = 1000,
    .commands = "compare|sweep"},
+  {"goal", "time|size|time=W,size=W", read_goal, FIELD(goal), GROUP_COMMAND,
+   "what to make smaller: the run's time (the default), its code, or a weighted mix",
+   .commands = "tune"},
+  {"budget", "N", read_count, FIELD(budget), GROUP_COMMAND,
+   "the most runs that the search may make: 100", .min = 1, .max = 100000, .commands = "tune"},
+  {"confirm", "N", read_count, FIELD(confirmations), GROUP_COMMAND,
+   "real runs of each side that check a gain: 5; 0 for none", .max = 1000, .commands = "tune"},
+  {"output", "FILE", read_text, FIELD(output_path), GROUP_COMMAND,
+   "the file to write", .commands = "calibrate", .letter = 'o', .is_output = true},
   {"format", "table|json|csv", read_choice, FIELD(format), GROUP_COMMAND,
-   "how to print the results", .commands = "compare|sweep"},
+   "how to print the results", .commands = "compare|sweep|tune"},
   {"format", "table|json", read_choice, FIELD(format), GROUP_COMMAND,
    "how to print the results", .commands = "explain"},
 
@@ -147,7 +160,7 @@ const Option option_table[] = {
   {"never-inline", "SITE", read_forbidden_site, FIELD(sites), GROUP_INLINING,
    "the opposite; the last flag that matches a call wins", .needs = NEEDS_COMPILER},
   {"save-decisions", "FILE", read_text, FIELD(save_decisions), GROUP_INLINING,
-   "write the inlining decisions as text that can be edited", .commands = "run|explain",
+   "write the inlining decisions as text that can be edited", .commands = "run|explain|tune",
    .needs = NEEDS_COMPILER, .is_output = true},
   {"decisions", "FILE", read_text, FIELD(decisions), GROUP_INLINING,
    "follow such a file, and the policy where it is silent", .needs = NEEDS_COMPILER},

@@ -331,7 +331,10 @@ Options options_parse(int argc, char **argv) {
                                .osr_threshold = DEFAULT_OSR_THRESHOLD,
                                .compile_timeout = DEFAULT_COMPILE_TIMEOUT,
                                .max_depth = DEFAULT_MAX_DEPTH,
-                               .what_if = AS_CALIBRATED}};
+                               .what_if = AS_CALIBRATED,
+                               .goal = {.time = 1},
+                               .budget = DEFAULT_BUDGET,
+                               .confirmations = DEFAULT_CONFIRMATIONS}};
   argp_err_exit_status = STATUS_USAGE;
   argp_parse(&(struct argp){.options = argp_options(command, ALL_GROUPS), .parser = parse_key},
              argc, argv, ARGP_IN_ORDER | ARGP_NO_HELP, NULL, &parser);

@@ -20,6 +20,13 @@ typedef struct Words {
   int count;
 } Words;
 
+// For tune: how much the time and the size of the code each count. They add up to 1.
+typedef struct Goal {
+  double time, size;
+} Goal;
+
+enum { DEFAULT_BUDGET = 100, DEFAULT_CONFIRMATIONS = 5 };
+
 typedef struct Command Command;
 
 typedef struct Options {
@@ -44,6 +51,9 @@ typedef struct Options {
   Format format;
   uint64_t runs, steps; // 0 leaves the choice to the command.
   Words varied;
+  Goal goal;
+  uint64_t budget, confirmations;
+  const char *output_path;
 
   Listening listening;
   Words trace_only;

@@ -7,11 +7,6 @@
 #include "cli/study/differences.h"
 
 #include <math.h>
-#include <stdlib.h>
-
-enum { DEFAULT_RUNS = 5, COUNTED_ROUND = 1 };
-// Real times this close are noise, even if their ranges happen not to overlap.
-#define LEAST_NOISE 0.02
 
 typedef struct Experiment {
   const Options *options;
@@ -26,26 +21,24 @@ static Trial *trial_at(const Experiment *experiment, int round, int program, int
   return &experiment->trials[round * experiment->program_count * experiment->variants.count + cell];
 }
 
-static int compare_numbers(const void *a, const void *b) {
-  double left = *(const double *)a, right = *(const double *)b;
-  return (left > right) - (left < right);
+// Counting does not move the simulator's clock, so there it needs no round of its own.
+static bool is_simulated(const Experiment *experiment) {
+  return experiment->options->jit == JIT_SIM;
 }
 
-typedef LIST(double) Samples;
+static int counted_round(const Experiment *experiment) {
+  return is_simulated(experiment) ? 0 : 1;
+}
 
 // One measure of the timed runs that have ended, in rising order.
 static Samples samples_of(const Experiment *experiment, int program, int variant, const char *key) {
   Samples samples = {0};
   for (int round = 0; round < experiment->round_count; round++) {
     const Trial *trial = trial_at(experiment, round, program, variant);
-    if (trial->measures && !trial->is_counted) LIST_ADD(samples, number_at(trial->measures, key));
+    if (trial->measures && (!trial->is_counted || is_simulated(experiment)))
+      LIST_ADD(samples, number_at(trial->measures, key));
   }
-  if (samples.count) qsort(samples.items, (size_t)samples.count, sizeof(double), compare_numbers);
-  return samples;
-}
-
-static double median(Samples samples) {
-  return (samples.items[(samples.count - 1) / 2] + samples.items[samples.count / 2]) / 2;
+  return in_rising_order(samples);
 }
 
 // NULL if no timed run has ended.
@@ -62,8 +55,8 @@ static json_t *result_of(const Experiment *experiment, int program, int variant)
     json_object_set_new(
         result, *key,
         json_integer(llround(median(samples_of(experiment, program, variant, *key)))));
-  json_t *calls = json_object_get(trial_at(experiment, COUNTED_ROUND, program, variant)->measures,
-                                  "calls_left");
+  json_t *calls = json_object_get(
+      trial_at(experiment, counted_round(experiment), program, variant)->measures, "calls_left");
   json_object_set(result, "calls_left", calls ? calls : json_null());
   return result;
 }
@@ -75,7 +68,7 @@ static void rank(const Experiment *experiment, json_t *results) {
     if (json_object_get(result, "time_ms") &&
         (!best || number_at(result, "time_ms") < number_at(best, "time_ms")))
       best = result;
-  double least_noise = experiment->options->jit == JIT_SIM ? 0 : LEAST_NOISE;
+  double least_noise = is_simulated(experiment) ? 0 : LEAST_NOISE;
   FOR_EACH_JSON (result, results) {
     if (!json_object_get(result, "time_ms")) continue;
     double ratio = number_at(result, "time_ms") / fmax(number_at(best, "time_ms"), 1e-6);
@@ -120,7 +113,7 @@ static json_t *program_results(Experiment *experiment, int program) {
   const Trial *first = trial_at(experiment, 0, program, 0);
   if (first->measures) fputs(first->errors->text, stderr); // Warnings, which every run repeats.
   json_t *disagreements = find_disagreements(groups), *output = check_outputs(groups);
-  if (!is_true_at(output, "same") && experiment->options->jit == JIT_SIM) {
+  if (!is_true_at(output, "same") && is_simulated(experiment)) {
     add_real_runs(experiment, &groups, first);
     output = check_outputs(groups);
   }
@@ -156,24 +149,23 @@ static void run_rounds(Experiment *experiment) {
     for (int round = 0; round < experiment->round_count; round++)
       for (int i = 0; i < experiment->variants.count; i++) {
         const Variant *variant = &experiment->variants.items[i];
-        *trial_at(experiment, round, program, i) = (Trial){.options = variant->options,
-                                                           .source = source,
-                                                           .inlining = variant->inlining,
-                                                           .is_counted = round == COUNTED_ROUND};
+        *trial_at(experiment, round, program, i) =
+            (Trial){.options = variant->options,
+                    .source = source,
+                    .inlining = variant->inlining,
+                    .is_counted = round == counted_round(experiment)};
       }
   }
   run_trials(&experiment->runner, experiment->trials, count);
 }
 
 json_t *run_experiment(const Options *options, Variants variants, int *status) {
-  if (options->log_path)
-    usage_error("--log takes one run's traces, and 'trifle %s' makes many runs",
-                options->command->name);
+  refuse_log(options);
   int runs = options->runs ? (int)options->runs : options->jit == JIT_SIM ? 1 : DEFAULT_RUNS;
   Experiment experiment = {.options = options,
                            .variants = variants,
                            .program_count = options->operands.count,
-                           .round_count = runs + 1,
+                           .round_count = runs + (options->jit != JIT_SIM),
                            .runner.parallelism = parallelism_for(options)};
   run_rounds(&experiment);
 

@@ -21,7 +21,7 @@ typedef struct Child {
   pid_t pid; // 0 if this slot is free.
   FILE *output, *errors, *measures;
 
-  int64_t compile_time, busy_until;
+  int64_t queue_time, build_time, compile_time, busy_until;
   int code_size, compilations, deopts;
   json_t *sites;
 } Child;
@@ -42,6 +42,7 @@ static void note_sites(json_t *sites, const Call *caller) {
                           json_pack("{ss ss si si}", "caller", from, "callee", to, "line", at.line,
                                     "column", at.column));
     add_to(json_object_get(sites, key), call->fate == FATE_INLINED ? "inlined" : "refused", 1);
+    add_to(json_object_get(sites, key), "profiled", (json_int_t)call->count);
     if (call->fate == FATE_INLINED) note_sites(sites, call);
   }
 }
@@ -60,11 +61,24 @@ static void add_counts(json_t *measures, json_t *sites, const Profile *profile) 
   json_object_set_new(measures, "sites", sites);
 }
 
+static json_t *costs_paid(const Backend *simulator) {
+  double counts[COST_COUNT];
+  simulator_count_costs(simulator, counts);
+  json_t *paid = json_array();
+  for (Cost cost = 0; cost < COST_COUNT; cost++)
+    json_array_append_new(paid, json_real(counts[cost]));
+  return paid;
+}
+
 static void write_measures(const Child *child, const Profile *profile, int64_t time) {
   if (has_run_failed(profile->engine)) return;
   json_t *measures = json_pack("{sf sf si si si}", "time_ms", (double)time / 1e6, "compile_ms",
                                (double)child->compile_time / 1e6, "code_bytes", child->code_size,
                                "compilations", child->compilations, "deopts", child->deopts);
+  json_object_set_new(measures, "queue_ms", json_real((double)child->queue_time / 1e6));
+  json_object_set_new(measures, "build_ms", json_real((double)child->build_time / 1e6));
+  if (child->trial->options->jit == JIT_SIM)
+    json_object_set_new(measures, "paid", costs_paid(profile->backend));
   if (child->trial->is_counted) add_counts(measures, child->sites, profile);
   json_dumpf(measures, child->measures, JSON_COMPACT);
 }
@@ -80,6 +94,8 @@ static void measure(Listener *listener, Profile *profile, const Event *event) {
     if (child->busy_until < compilation->started_at) child->busy_until = compilation->started_at;
     child->compile_time += compilation->finished_at - child->busy_until;
     child->busy_until = compilation->finished_at;
+    child->queue_time += compilation->started_at - compilation->queued_at;
+    child->build_time += compilation->built_at - compilation->started_at;
     child->code_size += compilation->code_size;
   }
   child->deopts += event->kind == EVENT_DEOPT;
@@ -195,4 +211,31 @@ void run_trials(Runner *runner, Trial *trials, int count) {
       if (child->pid == pid) collect(runner, child, wait_status);
     done += pid > 0;
   }
+}
+
+void refuse_log(const Options *options) {
+  if (options->log_path)
+    usage_error("--log takes one run's traces, and 'trifle %s' makes many runs",
+                options->command->name);
+}
+
+static int compare_numbers(const void *a, const void *b) {
+  double left = *(const double *)a, right = *(const double *)b;
+  return (left > right) - (left < right);
+}
+
+Samples in_rising_order(Samples samples) {
+  if (samples.count) qsort(samples.items, (size_t)samples.count, sizeof(double), compare_numbers);
+  return samples;
+}
+
+double median(Samples samples) {
+  return (samples.items[(samples.count - 1) / 2] + samples.items[samples.count / 2]) / 2;
+}
+
+Samples measures_of(const Trial *trials, int count, int stride, const char *key) {
+  Samples samples = {0};
+  for (int i = 0; i < count; i++, trials += stride)
+    if (trials->measures) LIST_ADD(samples, number_at(trials->measures, key));
+  return in_rising_order(samples);
 }

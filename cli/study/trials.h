@@ -8,13 +8,14 @@ typedef struct Trial {
   const Options *options;
   Source *source;
   const Inlining *inlining;
-  bool is_counted; // Counts calls and lists sites, which slows it: its time means nothing.
+  bool is_counted; // Counts calls and lists sites, which spoils its time on a real clock.
 
   // Set if the program ran to its end.
   int status;
   Source *output, *errors;
-  // time_ms, compile_ms, code_bytes, compilations and deopts. If counted, also calls_left, and
-  // sites: an object of {caller, callee, line, column, calls, inlined, refused}.
+  // time_ms, queue_ms, compile_ms (of which build_ms), code_bytes, compilations and deopts. If
+  // simulated, also paid: a count for each Cost. If counted, also calls_left, and sites: an object
+  // of {caller, callee, line, column, calls, profiled, inlined, refused}.
   json_t *measures;
 } Trial;
 
@@ -31,3 +32,16 @@ int parallelism_for(const Options *options);
 // Starts the trials in order, with progress on a terminal. Stops early at Ctrl-C or at a program's
 // error, which it reports; trials that had ended keep their measures.
 void run_trials(Runner *runner, Trial *trials, int count);
+// Ends with a usage error if --log is given.
+void refuse_log(const Options *options);
+
+enum { DEFAULT_RUNS = 5 };
+// Real times this close are noise, even if their ranges happen not to overlap.
+#define LEAST_NOISE 0.02
+
+typedef LIST(double) Samples;
+Samples in_rising_order(Samples samples);
+// Of at least one sample, in rising order.
+double median(Samples samples);
+// One measure of those that have ended among `count` trials, `stride` apart, in rising order.
+Samples measures_of(const Trial *trials, int count, int stride, const char *key);

@@ -22,7 +22,8 @@ static const char *const meanings[] = {COSTS(X)};
 #undef X
 
 uint64_t max_cost(Cost cost) {
-  return cost < COST_DEOPT || cost == COST_CODE_BYTES ? MAX_STEP_COST : MAX_EVENT_COST;
+  bool is_frequent = cost < COST_DEOPT || cost == COST_BUILD || cost == COST_CODE_BYTES;
+  return is_frequent ? MAX_STEP_COST : MAX_EVENT_COST;
 }
 
 bool parse_thousandths(const char *text, uint64_t *thousandths) {

@@ -25,8 +25,8 @@
   X(CALL, "call", "a call that compiled code has not inlined")                             \
   X(INDIRECT, "indirect", "added to that call if it is indirect")                          \
   X(TRANSITION, "transition", "crossing between the interpreter and compiled code")        \
-  X(BUILD, "build", "planning and building the graph, for each instruction")               \
   X(DEOPT, "deopt", "an exit from compiled code")                                          \
+  X(BUILD, "build", "planning and building the graph, for each instruction")               \
   X(COMPILER_START, "compiler-start", "starting the compiler's process")                   \
   X(COMPILE_BATCH, "compile-batch", "one trip through GCC")                                \
   X(COMPILE_INSTRUCTION, "compile-instruction", "added to it for each instruction")        \
@@ -43,8 +43,8 @@ typedef enum Cost {
 // Compiled and interpreted code are priced in the classes before this one.
 enum { WORK_CLASS_COUNT = COST_CALL };
 
-// In picoseconds: 0.1 ms for the costs before COST_DEOPT and for COST_CODE_BYTES, and 1 s for the
-// rest. They keep a price from overflowing.
+// Limits that keep the clock from overflowing: 0.1 ms for what is paid at each step of a program or
+// for each instruction of a graph, and 1 s for the rest.
 #define MAX_STEP_COST 100000000ULL
 #define MAX_EVENT_COST 1000000000000ULL
 

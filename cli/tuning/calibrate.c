@@ -1,0 +1,159 @@
+// trifle calibrate: fits the simulator's costs to real runs.
+//
+// With --sync both back ends do the same work. So the simulator says how often a run pays each
+// cost, libgccjit says how long each phase of that run takes, and the fit reconciles the two.
+#include "cli/files.h"
+#include "cli/inlining.h"
+#include "cli/study/table.h"
+#include "cli/study/trials.h"
+#include "cli/tuning/commands.h"
+#include "interp/embed.h"
+#include "jit/sim/fit.h"
+
+#include <math.h>
+
+// Every second benchmark by name. The others are kept for measuring the model's accuracy.
+#define TRAINING_SET(X) \
+  X(avl)                \
+  X(collatz) X(fib) X(mandelbrot) X(permute) X(primes) X(scheduler) X(sieve) X(tak) X(vectors)
+#define X(name) EMBED(name##_benchmark, "bench/" #name ".sl");
+TRAINING_SET(X)
+#undef X
+
+enum { REAL_RUNS = 3 };
+
+// NULL stands for the interpreter alone.
+static const char *const policies[] = {"none", "default", "hotspot", NULL};
+enum { POLICY_COUNT = sizeof policies / sizeof *policies };
+
+// What a real run measures, and the costs from `first` to `last` that add up to it.
+typedef struct Phase {
+  const char *name, *key;
+  Cost first, last;
+  double scale; // To the costs' unit.
+} Phase;
+
+static const Phase phases[] = {
+    {"running", "run_ms", COST_NODE, COST_DEOPT, 1e9},
+    {"building graphs", "build_ms", COST_BUILD, COST_BUILD, 1e9},
+    {"starting the compiler", "queue_ms", COST_COMPILER_START, COST_COMPILER_START, 1e9},
+    {"compiling", "gcc_ms", COST_COMPILE_BATCH, COST_COMPILE_GUARD, 1e9},
+    {"code size", "code_bytes", COST_CODE_BYTES, COST_CODE_BYTES, 1e3},
+};
+enum { PHASE_COUNT = sizeof phases / sizeof *phases };
+
+typedef LIST(Source *) Sources;
+
+static Source *one_round_of(const char *name, const char *text) {
+  static const char all_rounds[] = "round < 20", one_round[] = "round <  1";
+  char *copy = format_text("%s", text), *limit = strstr(copy, all_rounds);
+  if (limit) memcpy(limit, one_round, sizeof one_round - 1);
+  return source_new(name, copy, strlen(copy));
+}
+
+static Sources programs_of(const Options *options) {
+  Sources programs = {0};
+  FOR_EACH (path, options->operands)
+    LIST_ADD(programs, read_program(*path));
+  if (programs.count) return programs;
+#define X(name) LIST_ADD(programs, one_round_of(#name ".sl", name##_benchmark));
+  TRAINING_SET(X)
+#undef X
+  return programs;
+}
+
+// Runs each program under each policy, `rounds` times over.
+static Trial *run_all(Runner *runner, Options options, Jit jit, Sources programs, int rounds) {
+  Options *compiling = NEW(Options), *interpreting = NEW(Options);
+  options.jit = jit;
+  options.sync = true;
+  *compiling = *interpreting = options;
+  interpreting->compile_threshold = interpreting->osr_threshold = INT64_MAX;
+  int count = rounds * programs.count * POLICY_COUNT;
+  Trial *trials = NEW_ARRAY(Trial, count);
+  for (int i = 0; i < count; i++) {
+    const char *policy = policies[i % POLICY_COUNT];
+    trials[i] = (Trial){.options = policy ? compiling : interpreting,
+                        .source = programs.items[i / POLICY_COUNT % programs.count],
+                        .inlining = inlining_with_policy(&options, policy ? policy : "none")};
+  }
+  runner->parallelism = parallelism_for(&options);
+  run_trials(runner, trials, count);
+  return trials;
+}
+
+static void split_into_phases(json_t *measures) {
+  double compiling = number_at(measures, "compile_ms");
+  double running = number_at(measures, "time_ms") - compiling - number_at(measures, "queue_ms");
+  json_object_update_new(measures, json_pack("{sf sf}", "run_ms", running, "gcc_ms",
+                                             compiling - number_at(measures, "build_ms")));
+}
+
+// Noise only ever adds time, so each run is represented by its least.
+static Observations observe(const Phase *phase, const Trial *simulated, const Trial *real,
+                            int count) {
+  Observations observations = {0};
+  for (int i = 0; i < count; i++) {
+    Samples samples = measures_of(real + i, REAL_RUNS, count, phase->key);
+    Observation observation = {.measured = samples.items[0] * phase->scale};
+    const json_t *paid = json_object_get(simulated[i].measures, "paid");
+    double total = 0;
+    for (Cost cost = phase->first; cost <= phase->last; cost++)
+      total += observation.counts[cost] = json_number_value(json_array_get(paid, cost));
+    if (total > 0 && observation.measured > 0) LIST_ADD(observations, observation);
+  }
+  return observations;
+}
+
+static void add_errors(Table *table, const char *name, Observations observations,
+                       const Costs *costs) {
+  Samples errors = {0};
+  FOR_EACH (observation, observations)
+    LIST_ADD(errors, fabs(predict(observation, costs) / observation->measured - 1));
+  errors = in_rising_order(errors);
+  table_row(table);
+  table_cell(table, "%s", name);
+  table_cell(table, "%d", errors.count);
+  table_cell(table, "%.1f%%", 100 * median(errors));
+  table_cell(table, "%.1f%%", 100 * errors.items[errors.count - 1]);
+}
+
+static void print_costs(const void *costs, FILE *stream) {
+  costs_print(costs, stream);
+}
+
+int command_calibrate(const Options *options) {
+  if (!options->output_path) usage_error("say where to write the costs, as in -o my.costs");
+  if (options->jit != JIT_GCC || options->policies.count)
+    usage_error("'trifle calibrate' chooses its own back ends and policies");
+  refuse_log(options);
+  require_writable(options->output_path);
+  Sources programs = programs_of(options);
+  int count = programs.count * POLICY_COUNT;
+  Runner runner = {0};
+  Trial *real = run_all(&runner, *options, JIT_GCC, programs, REAL_RUNS);
+  if (runner.status) return runner.status;
+  if (measures_of(real, count, 1, "code_bytes").items[count - 1] == 0) {
+    complain("nothing was compiled; calibration needs libgccjit, and programs that get hot");
+    return STATUS_FAILED;
+  }
+  Trial *simulated = run_all(&runner, *options, JIT_SIM, programs, 1);
+  if (runner.status) return runner.status;
+  for (int i = 0; i < count * REAL_RUNS; i++)
+    split_into_phases(real[i].measures);
+
+  Costs costs = typical_costs();
+  Table table = {.alignment = "lr"};
+  table_heading(&table, "phase|runs|median error|worst error");
+  for (const Phase *phase = phases; phase < phases + PHASE_COUNT; phase++) {
+    Observations observations = observe(phase, simulated, real, count);
+    if (!observations.count) continue;
+    fit_costs(&costs, observations);
+    add_errors(&table, phase->name, observations, &costs);
+  }
+  if (!replace_file(options->output_path, print_costs, &costs)) return STATUS_FAILED;
+  printf("Wrote %s. How well it fits the %s that it was made from:\n", options->output_path,
+         counted(programs.count, "program"));
+  table_print(&table);
+  return 0;
+}

@@ -1,0 +1,10 @@
+// The commands that improve on a policy's decisions, and on the simulator's costs.
+#pragma once
+
+#include "cli/options.h"
+
+int command_tune(const Options *options);
+int command_calibrate(const Options *options);
+
+// For --goal.
+void read_goal(const Setting *setting);

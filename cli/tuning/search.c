@@ -1,0 +1,235 @@
+// Tries every combination if the budget allows. Otherwise it climbs: it flips one site at a time,
+// hottest first, and keeps each flip that helps, until none does.
+#include "cli/tuning/search.h"
+
+#include "cli/study/table.h"
+#include "profile/inlining.h"
+
+#include <math.h>
+
+// On a real clock, a candidate takes one run that counts and lists its sites, and these timed ones.
+enum { TIMED_RUNS = 3, MAX_EXHAUSTIVE_SITES = 16 };
+#define LEAST_SIMULATED_GAIN 0.001
+
+static bool is_simulated(const Search *search) {
+  return search->options->jit == JIT_SIM;
+}
+
+static int runs_per_candidate(const Search *search) {
+  return is_simulated(search) ? 1 : 1 + TIMED_RUNS;
+}
+
+static int candidates_left(const Search *search) {
+  return ((int)search->options->budget - search->runs) / runs_per_candidate(search);
+}
+
+static bool is_at_site(const json_t *entry, const Site *site) {
+  return int_at(entry, "line") == site->position.line &&
+         int_at(entry, "column") == site->position.column;
+}
+
+Choice fate_in(const Candidate *candidate, const Site *site) {
+  bool is_inlined = false, is_refused = false;
+  FOR_EACH_JSON (entry, candidate->fates) {
+    is_inlined |= is_at_site(entry, site) && int_at(entry, "inlined");
+    is_refused |= is_at_site(entry, site) && int_at(entry, "refused");
+  }
+  return is_inlined == is_refused ? CHOICE_POLICY : is_inlined ? CHOICE_INLINE : CHOICE_REFUSE;
+}
+
+const Inlining *inlining_of(const Search *search, const Candidate *candidate, json_t *flags) {
+  Inlining *inlining = inlining_copy(search->inlining);
+  inlining->overrides = (Overrides){0};
+  for (int i = 0; i < candidate->choices.count; i++) {
+    if (candidate->choices.items[i] == CHOICE_POLICY) continue;
+    Position at = search->sites.items[i].position;
+    const char *error;
+    const Override *override = override_new(format_text("%d:%d", at.line, at.column),
+                                            candidate->choices.items[i] == CHOICE_INLINE, &error);
+    LIST_ADD(inlining->overrides, override);
+    if (flags) json_array_append_new(flags, json_string(override->ruling.decider));
+  }
+  // The user's own come last, and so win.
+  FOR_EACH (override, search->inlining->overrides)
+    LIST_ADD(inlining->overrides, *override);
+  return inlining;
+}
+
+// A callee's calls are shared among its sites as the profile saw them.
+static double estimate_calls(const json_t *fates, const json_t *entry) {
+  double profiled = 0;
+  FOR_EACH_JSON (other, fates)
+    if (strcmp(text_at(other, "callee"), text_at(entry, "callee")) == 0)
+      profiled += number_at(other, "profiled");
+  return number_at(entry, "calls") * number_at(entry, "profiled") / fmax(profiled, 1);
+}
+
+// A change can bring code into a compilation that was in none before.
+static void learn_sites(Search *search, const json_t *fates) {
+  int known = search->sites.count;
+  FOR_EACH_JSON (entry, fates) {
+    int i = 0;
+    while (i < search->sites.count && !is_at_site(entry, &search->sites.items[i]))
+      i++;
+    if (i < known) continue;
+    if (i == search->sites.count)
+      LIST_ADD(search->sites, (Site){.position = {int_at(entry, "line"), int_at(entry, "column")}});
+    Site *site = &search->sites.items[i];
+    const char *callee = text_at(entry, "callee");
+    site->call = site->call ? format_text("%s, %s", site->call, callee)
+                            : format_text("%s > %s", text_at(entry, "caller"), callee);
+    site->calls += estimate_calls(fates, entry);
+  }
+}
+
+static void read_trials(const Search *search, Candidate *candidate, const Trial *trials) {
+  int count = runs_per_candidate(search), first_timed = count > 1;
+  if (measures_of(trials, count, 1, "time_ms").count < count) return;
+  candidate->time_ms = median(measures_of(trials + first_timed, count - first_timed, 1, "time_ms"));
+  candidate->code_bytes =
+      median(measures_of(trials + first_timed, count - first_timed, 1, "code_bytes"));
+  json_t *fates = json_array(), *entry;
+  const char *key;
+  json_object_foreach(json_object_get(trials->measures, "sites"), key, entry) {
+    json_array_append(fates, entry);
+  }
+  candidate->fates = fates;
+}
+
+// A candidate whose runs did not all end is left with no fates.
+static void run_candidates(Search *search, Candidate *candidates, int count) {
+  int each = runs_per_candidate(search);
+  Trial *trials = NEW_ARRAY(Trial, count * each);
+  for (int i = 0; i < count * each; i++)
+    trials[i] = (Trial){.options = search->options,
+                        .source = search->source,
+                        .inlining = inlining_of(search, &candidates[i / each], NULL),
+                        .is_counted = i % each == 0};
+  run_trials(&search->runner, trials, count * each);
+  for (int i = 0; i < count; i++)
+    read_trials(search, &candidates[i], &trials[(ptrdiff_t)i * each]);
+}
+
+static double relative(double value, double start) {
+  return start > 0 ? value / start : 1;
+}
+
+// Takes in a candidate that has run. Returns whether it beats `rival` by more than noise.
+static bool judge(Search *search, Candidate *candidate, const Candidate *rival) {
+  if (!candidate->fates) return false;
+  Goal goal = search->options->goal;
+  candidate->score = goal.time * relative(candidate->time_ms, search->start->time_ms) +
+                     goal.size * relative(candidate->code_bytes, search->start->code_bytes);
+  search->runs += runs_per_candidate(search);
+  learn_sites(search, candidate->fates);
+  return candidate->score <
+         rival->score * (1 - (is_simulated(search) ? LEAST_SIMULATED_GAIN : LEAST_NOISE));
+}
+
+// Each set bit of a combination's number turns one of the policy's decisions round.
+static void try_every_combination(Search *search) {
+  int site_count = search->sites.count, count = 1 << site_count, best = -1;
+  Candidate *all = NEW_ARRAY(Candidate, count);
+  for (int bit = 0; bit < site_count; bit++) {
+    bool was_inlined = fate_in(search->start, &search->sites.items[bit]) == CHOICE_INLINE;
+    for (int i = 0; i < count; i++)
+      LIST_ADD(all[i].choices, was_inlined != (i >> bit & 1) ? CHOICE_INLINE : CHOICE_REFUSE);
+  }
+  run_candidates(search, all, count);
+  for (int i = 0; i < count; i++)
+    if (judge(search, &all[i], search->best) && (best < 0 || all[i].score < all[best].score))
+      best = i;
+  search->is_exhaustive = !search->runner.status && search->sites.count == site_count;
+  if (best < 0) return;
+  search->best = &all[best];
+  for (int bit = 0; bit < site_count; bit++)
+    search->sites.items[bit].effect = fmax(0, all[best ^ 1 << bit].score - all[best].score);
+}
+
+typedef struct Flip {
+  int site;
+  Choice choice;
+} Flip;
+
+typedef LIST(Flip) Flips;
+
+// Both choices for each site, hottest first.
+static Flips list_flips(const Search *search) {
+  CallQueue queue = {0};
+  FOR_EACH (site, search->sites)
+    call_queue_add(&queue, site, site->calls);
+  Flips flips = {0};
+  for (Site *site; (site = call_queue_take(&queue));)
+    for (Choice choice = CHOICE_INLINE; choice <= CHOICE_REFUSE; choice++)
+      LIST_ADD(flips, (Flip){(int)(site - search->sites.items), choice});
+  return flips;
+}
+
+static Choice choice_in(const Candidate *candidate, int site) {
+  return site < candidate->choices.count ? candidate->choices.items[site] : CHOICE_POLICY;
+}
+
+static bool changes_best(const Search *search, Flip flip) {
+  return choice_in(search->best, flip.site) != flip.choice &&
+         fate_in(search->best, &search->sites.items[flip.site]) != flip.choice;
+}
+
+// Tries the flips from `*next` on, one for each core. Those after the first that helps are thrown
+// away and tried again later, so that the result is the same with any number of cores.
+static void try_flips(Search *search, Flips flips, int *next) {
+  int room = (int)fmin(search->runner.parallelism, candidates_left(search)), count = 0;
+  Candidate *candidates = NEW_ARRAY(Candidate, room);
+  int *tried = NEW_ARRAY(int, room);
+  for (; *next < flips.count && count < room; ++*next) {
+    Flip flip = flips.items[*next];
+    if (!changes_best(search, flip)) continue;
+    for (int site = 0; site < search->sites.count; site++)
+      LIST_ADD(candidates[count].choices,
+               site == flip.site ? flip.choice : choice_in(search->best, site));
+    tried[count++] = *next;
+  }
+  run_candidates(search, candidates, count);
+  for (int i = 0; i < count; i++) {
+    if (!judge(search, &candidates[i], search->best)) continue;
+    search->sites.items[flips.items[tried[i]].site].effect =
+        search->best->score - candidates[i].score;
+    search->best = &candidates[i];
+    *next = tried[i] + 1;
+    return;
+  }
+}
+
+static void climb(Search *search) {
+  while (!search->is_settled) {
+    const Candidate *before = search->best;
+    int site_count = search->sites.count;
+    Flips flips = list_flips(search);
+    for (int next = 0; next < flips.count;) {
+      if (candidates_left(search) <= 0) return;
+      try_flips(search, flips, &next);
+      if (search->runner.status) return;
+    }
+    search->is_settled = search->best == before && search->sites.count == site_count;
+  }
+}
+
+static bool can_try_everything(const Search *search) {
+  int count = search->sites.count;
+  return !search->runner.status && count <= MAX_EXHAUSTIVE_SITES &&
+         1 << count <= candidates_left(search);
+}
+
+void search_decisions(Search *search) {
+  if (candidates_left(search) < 2)
+    usage_error("--budget must be at least %d here, to run the policy and one change",
+                2 * runs_per_candidate(search));
+  search->runner.parallelism = parallelism_for(search->options);
+  Candidate *start = NEW(Candidate);
+  run_candidates(search, start, 1);
+  if (!start->fates) return;
+  search->start = search->best = start;
+  judge(search, start, start);
+  while (search->sites.count && !search->is_exhaustive && can_try_everything(search))
+    try_every_combination(search);
+  if (!search->is_exhaustive && !search->runner.status) climb(search);
+}

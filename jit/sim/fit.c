@@ -1,0 +1,75 @@
+// Least squares on logarithms, so that twice too much is as bad as half too little.
+//
+// A few programs cannot tell all the costs apart. So each cost is also drawn, weakly, toward where
+// it started, which keeps it sensible for programs unlike those that were measured.
+#include "jit/sim/fit.h"
+
+#include <math.h>
+
+#define PULL 0.05 // The weight of a cost's start, where an observation's is 1.
+#define SMALLEST_STEP 0.001
+
+Costs typical_costs(void) {
+  return (Costs){{
+      [COST_NODE] = 1500,
+      [COST_INTERPRETED_CALL] = 3000,
+      [COST_SIMPLE] = 100,
+      [COST_FLOAT] = 250,
+      [COST_MEMORY] = 150,
+      [COST_CHECK] = 150,
+      [COST_SURPRISE] = 1500,
+      [COST_DIVIDE] = 2000,
+      [COST_ALLOCATE] = 8000,
+      [COST_RUNTIME] = 12000,
+      [COST_CALL] = 1500,
+      [COST_INDIRECT] = 2000,
+      [COST_TRANSITION] = 10000,
+      [COST_DEOPT] = 1000000,
+      [COST_BUILD] = 1500000,
+      [COST_COMPILER_START] = 5000000000,
+      [COST_COMPILE_BATCH] = 10000000000,
+      [COST_COMPILE_INSTRUCTION] = 40000000,
+      [COST_COMPILE_GUARD] = 150000000,
+      [COST_CODE_BYTES] = 6000,
+  }};
+}
+
+double predict(const Observation *observation, const Costs *costs) {
+  double total = 0;
+  for (Cost cost = 0; cost < COST_COUNT; cost++)
+    total += observation->counts[cost] * (double)costs->of[cost];
+  return total;
+}
+
+static double squared_log(double ratio) {
+  return log(ratio) * log(ratio);
+}
+
+static double misfit(const Costs *costs, const Costs *start, Observations observations) {
+  double total = 0;
+  FOR_EACH (observation, observations)
+    total += squared_log(predict(observation, costs) / observation->measured);
+  for (Cost cost = 0; cost < COST_COUNT; cost++)
+    total += PULL * squared_log((double)costs->of[cost] / (double)start->of[cost]);
+  return total;
+}
+
+// Nudges each cost up and down, keeps what helps, and takes smaller steps once nothing does.
+void fit_costs(Costs *costs, Observations observations) {
+  const Costs start = *costs;
+  double least = misfit(costs, &start, observations), step = 1;
+  while (step > SMALLEST_STEP) {
+    double before = least;
+    for (int move = 0; move < 2 * COST_COUNT; move++) {
+      Cost cost = (Cost)(move / 2);
+      Costs trial = *costs;
+      double nudged = round((double)trial.of[cost] * exp(move % 2 ? step : -step));
+      trial.of[cost] = (uint64_t)fmin(fmax(nudged, 1), (double)max_cost(cost));
+      double error = misfit(&trial, &start, observations);
+      if (error >= least) continue;
+      least = error;
+      *costs = trial;
+    }
+    if (least == before) step /= 2;
+  }
+}
