@@ -12,10 +12,12 @@
 
 #include <math.h>
 
-// Every second benchmark by name. The others are kept for measuring the model's accuracy.
+// Half of the benchmarks, with each kind of work. The others measure the model's accuracy.
+// clang-format off
 #define TRAINING_SET(X) \
-  X(avl)                \
-  X(collatz) X(fib) X(mandelbrot) X(permute) X(primes) X(scheduler) X(sieve) X(tak) X(vectors)
+  X(avl) X(collatz) X(evaluator) X(fib) X(json) X(mandelbrot) X(nbody) X(pipeline) X(scheduler) \
+  X(sieve)
+// clang-format on
 #define X(name) EMBED(name##_benchmark, "bench/" #name ".sl");
 TRAINING_SET(X)
 #undef X
