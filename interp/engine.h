@@ -50,8 +50,8 @@ struct Engine {
   uintptr_t compiled_stack_limit; // Below this one, calls stay in the interpreter.
   // The innermost frame and its depth, while a builtin or compiled code runs.
   Frame *top_frame;
-  Node *top_site; // Its call node, while the interpreter runs a builtin.
   int depth;
+  Node *acting_node; // The builtin call or slow operation that began last.
   // Whether the source can reach stacktrace() or helloEqualsWorld(). If so, every variable is
   // kept, and compiled code writes out its frames before a call.
   bool inspects_frames;

@@ -139,7 +139,7 @@ ALWAYS_INLINE Value run_builtin(Node *node, Frame *frame, const Builtin *builtin
                                 const Value *arguments) {
   Engine *engine = frame->target->engine;
   engine->top_frame = frame;
-  engine->top_site = node;
+  engine->acting_node = node;
   engine->depth = frame->depth;
   Value result = builtin->run(engine, arguments);
   if (UNLIKELY(result == VALUE_FAILED)) throw_failure(engine, frame, node);

@@ -67,6 +67,7 @@ static Value act(Engine *engine, const Node *node, const Value *operands) {
 
 Value perform_operation(Target *target, Node *node, const Value *operands) {
   Engine *engine = target->engine;
+  engine->acting_node = node;
   specialize(target, node, operands);
   if (engine->hooks.performed) engine->hooks.performed(engine, node);
   return act(engine, node, operands);

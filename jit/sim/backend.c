@@ -69,7 +69,7 @@ ALWAYS_INLINE void leave_if_invalid(Simulator *sim, Node *node) {
 
 static void on_rewrite(const Rewrite *rewrite) {
   Simulator *sim = simulator_of(rewrite->target->engine);
-  // A rewrite with no operands is of some other node: a new() site that learns a larger size.
+  // A rewrite with no operands is a side effect of the running node, as when a field widens.
   if (sim->context && rewrite->operands)
     leave_compiled_code(sim, (Deopt){.cause = DEOPT_GUARD,
                                      .node = rewrite->node,
@@ -78,13 +78,13 @@ static void on_rewrite(const Rewrite *rewrite) {
                                      .operands = rewrite->operands,
                                      .operand_count = rewrite->operand_count});
   sim->profile_hooks.rewritten(rewrite);
-  if (sim->context) leave_if_invalid(sim, sim->context->target->body);
+  leave_if_invalid(sim, sim->profile->engine->acting_node);
 }
 
 static void on_redefinition(Target *replaced) {
   Simulator *sim = simulator_of(replaced->engine);
   sim->profile_hooks.redefined(replaced);
-  leave_if_invalid(sim, replaced->engine->top_site);
+  leave_if_invalid(sim, replaced->engine->acting_node);
 }
 
 ALWAYS_INLINE Value run_function(Simulator *sim, Context *context, Frame *frame) {
@@ -131,7 +131,7 @@ __attribute__((noinline)) static Value call_out(Simulator *sim, Frame *frame) {
 // From eval() or, with no caller, from the engine, perhaps after an error has cut a frame short.
 __attribute__((noinline)) static Value call_from_outside(Simulator *sim, Frame *frame) {
   Context *caller = frame->caller ? sim->context : NULL;
-  Node *site = sim->profile->engine->top_site;
+  Node *site = sim->profile->engine->acting_node;
   sim->context = NULL;
   Value result = sim->profile_hooks.call(frame);
   sim->context = caller;

@@ -57,7 +57,7 @@ static int class_of(const Graph *graph, const Instruction *instruction) {
   case OP_CALL:
     return graph->instructions.items[instruction->a].op == OP_CONSTANT ? COST_RUNTIME : FREE;
   default:
-    if (instruction->op >= OP_LOAD && instruction->op <= OP_STORE_32) return COST_MEMORY;
+    if (instruction->op >= OP_LOAD && instruction->op < OP_ALLOCATE) return COST_MEMORY;
     return instruction->representation == FLOAT ? COST_FLOAT : COST_SIMPLE;
   }
 }
