@@ -53,7 +53,7 @@ struct Unit {
 
   // For a function only.
   LIST(Compilation *) dependents; // Those that contain its nodes.
-  bool wants_split;
+  bool wants_split, is_past_splitting;
   bool was_compiled; // It, one of its loops or one of its clones.
   int wasted_bodies; // Earlier ones that were compiled and then redefined. Each doubles the wait.
   Target *cloned_for; // For a clone, the caller that it was made for.
@@ -142,7 +142,7 @@ struct Profile {
   int64_t started_at;
 
   LIST(Unit *) queue;
-  int64_t next_look; // When the queue is next worth looking through.
+  int64_t next_look;        // When the queue is next worth looking through.
   LIST(Compilation *) live; // Running or installed.
   int compilation_count;
   int64_t stress_exits, stress_countdown;

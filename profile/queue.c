@@ -10,11 +10,12 @@
 #include <stdlib.h>
 
 enum {
-  MAX_CANDIDATES = 48,       // Planning more would cost more than a better choice gains.
-  LOOK_INTERVAL = 300000,    // Nanoseconds between two looks through the queue.
-  COLD_AFTER = 20000000,     // Nanoseconds without a run.
-  FIXED_COST = 80,           // What any trip through GCC takes, in nodes compiled.
-  CROSSING_COST = 8,         // Entering compiled code from the interpreter, in nodes run.
+  MAX_CANDIDATES = 48,    // Planning more would cost more than a better choice gains.
+  LOOK_INTERVAL = 300000, // Nanoseconds between two looks through the queue.
+  COLD_AFTER = 20000000,  // Nanoseconds without a run.
+  SHORT_LOOP = 100,       // Iterations each time, on average.
+  FIXED_COST = 130,       // What any trip through GCC takes, in nodes compiled.
+  CROSSING_COST = 8,      // Entering compiled code from the interpreter, in nodes run.
   // A unit waits until the interpreter has run this many nodes in it for each that its compilation
   // costs. That is a few percent of the compile time, and weeds out what was only briefly hot.
   RIPENING_WORK = 500,
@@ -45,7 +46,8 @@ void unqueue(Profile *profile, Unit *unit, const char *reason) {
   LIST_REMOVE(profile->queue, unit);
   unit->tier = TIER_INTERPRETED;
   const Tiering *tiering = &profile->tiering;
-  unit->threshold = unit_count(unit) + (unit->loop ? tiering->osr_threshold : tiering->compile_threshold);
+  unit->threshold =
+      unit_count(unit) + (unit->loop ? tiering->osr_threshold : tiering->compile_threshold);
   set_alarm(profile, unit);
   profile_emit(profile, (Event){.kind = EVENT_UNQUEUED, .unit = unit, .reason = reason});
 }
@@ -97,7 +99,20 @@ static int by_falling_score(const void *left, const void *right) {
 }
 
 static void sort(Candidates *candidates) {
-  if (candidates->count) qsort(candidates->items, (size_t)candidates->count, sizeof(Candidate), by_falling_score);
+  if (candidates->count)
+    qsort(candidates->items, (size_t)candidates->count, sizeof(Candidate), by_falling_score);
+}
+
+static bool is_on_its_way(const Unit *unit) {
+  return unit && (unit->tier == TIER_QUEUED || unit->tier == TIER_COMPILING);
+}
+
+// A loop that soon ends is better compiled with the loop or function around it.
+static bool can_wait(const Unit *unit) {
+  if (!unit->loop || unit_count(unit) > SHORT_LOOP * unit->loop->flow.loop->entries) return false;
+  for (const Node *node = unit->loop->parent; node; node = node->parent)
+    if (node->kind == NODE_LOOP && is_on_its_way(node->flow.loop->unit)) return true;
+  return is_on_its_way(unit->target->unit);
 }
 
 static Candidates find_candidates(Profile *profile, int64_t now) {
@@ -112,7 +127,8 @@ static Candidates find_candidates(Profile *profile, int64_t now) {
     double rate = (double)(runs - unit->runs_when_seen) / (double)(now - unit->seen_at + 1);
     unit->runs_when_seen = runs;
     unit->seen_at = now;
-    if (runs >= unit->runs_when_ripe) LIST_ADD(candidates, (Candidate){.unit = unit, .rate = rate, .score = rate});
+    if (runs >= unit->runs_when_ripe && !can_wait(unit))
+      LIST_ADD(candidates, (Candidate){.unit = unit, .rate = rate, .score = rate});
   }
   sort(&candidates);
   if (candidates.count > MAX_CANDIDATES) candidates.count = MAX_CANDIDATES;
@@ -133,7 +149,8 @@ static bool includes(const Call *call, const Target *target) {
 static bool overlaps_running(const Profile *profile, const Candidate *candidate) {
   FOR_EACH (other, profile->live) {
     if ((*other)->outcome != COMPILATION_RUNNING) continue;
-    if (includes((*other)->plan->root, candidate->unit->target) || includes(candidate->plan->root, (*other)->unit->target))
+    if (includes((*other)->plan->root, candidate->unit->target) ||
+        includes(candidate->plan->root, (*other)->unit->target))
       return true;
   }
   return false;
@@ -142,13 +159,16 @@ static bool overlaps_running(const Profile *profile, const Candidate *candidate)
 static bool start_hottest(Profile *profile) {
   Backend *backend = profile->backend;
   int64_t now = profile_now(profile);
-  if (!profile->queue.count || now < profile->next_look || !backend->is_ready(backend, false)) return true;
+  if (!profile->queue.count || now < profile->next_look || !backend->is_ready(backend, false))
+    return true;
   profile->next_look = now + LOOK_INTERVAL;
   Candidates candidates = find_candidates(profile, now);
   FOR_EACH (candidate, candidates) {
     // Joining a batch delays the units before it, which only a unit nearly as good may do.
-    if (candidate->score <= candidates.items[0].score / 3 || !backend->is_ready(backend, false)) break;
-    if (!overlaps_running(profile, candidate) && !start(profile, candidate->unit, candidate->plan)) return false;
+    if (candidate->score <= candidates.items[0].score / 3 || !backend->is_ready(backend, false))
+      break;
+    if (!overlaps_running(profile, candidate) && !start(profile, candidate->unit, candidate->plan))
+      return false;
   }
   return true;
 }
@@ -156,7 +176,9 @@ static bool start_hottest(Profile *profile) {
 bool advance_queue(Profile *profile) {
   const Tiering *tiering = &profile->tiering;
   profile->backend->poll(profile->backend, false);
-  bool is_planned = tiering->sync || tiering->queue_order == QUEUE_FIRST_COME ? start_in_order(profile) : start_hottest(profile);
+  bool is_planned = tiering->sync || tiering->queue_order == QUEUE_FIRST_COME
+                        ? start_in_order(profile)
+                        : start_hottest(profile);
   profile->backend->poll(profile->backend, false);
   return is_planned;
 }

@@ -58,7 +58,8 @@ static Value *find_function_arguments(const Target *callee, const Value *argumen
 static bool calls_a_variable_or_passes_it(const Node *node, int slot) {
   for (uint32_t i = 0; i < node->child_count; i++) {
     const Node *child = node->children[i];
-    if (node->kind == NODE_CALL && child->kind == NODE_READ_LOCAL && child->slot == slot) return true;
+    if (node->kind == NODE_CALL && child->kind == NODE_READ_LOCAL && child->slot == slot)
+      return true;
     if (calls_a_variable_or_passes_it(child, slot)) return true;
   }
   return false;
@@ -93,8 +94,10 @@ static void split_for_functions(Profile *profile, const Rewrite *link) {
 static bool mark(Profile *profile, Target *target, int level) {
   Unit *unit = unit_of(target, NULL);
   if (unit->wants_split) return true;
+  if (unit_of(target->original, NULL)->is_past_splitting) return false;
   // In its first call, a function has only itself to blame.
-  if (level > MAX_SPLIT_LEVELS || !target->first_caller || target->calls < 2 || !can_split(profile, target))
+  if (level > MAX_SPLIT_LEVELS || !target->first_caller || target->calls < 2 ||
+      !can_split(profile, target))
     return false;
   if (!target->has_other_callers && !mark(profile, target->first_caller, level + 1)) return false;
   unit->wants_split = true;
@@ -102,12 +105,28 @@ static bool mark(Profile *profile, Target *target, int level) {
   return true;
 }
 
+static bool is_worth_curing(const Node *node) {
+  // Overflow and growth come from the values, which every clone would meet again.
+  if (!node_is_polymorphic(node) || node->state & (SAW_BIG | SAW_GENERIC)) return false;
+  if (node_family(node) == FAMILY_EQUALITY) return false;
+  if (node->state != SAW_SHAPE) return true;
+  // Shapes that keep the property in one place cost little more than a single one.
+  const ShapeCache *cache = node->property.cache;
+  for (int i = 1; i < cache->count; i++)
+    if (cache->entries[i].location.slot != cache->entries[0].location.slot) return true;
+  return false;
+}
+
 void consider_splitting(Profile *profile, const Rewrite *rewrite) {
   const Node *node = rewrite->node;
   if (rewrite->is_link) split_for_functions(profile, rewrite);
-  // Overflow and growth come from the values, which every clone would meet again.
-  if (node_is_polymorphic(node) && !(node->state & (SAW_BIG | SAW_GENERIC)))
-    mark(profile, rewrite->target, 0);
+  if (!is_worth_curing(node)) return;
+  // If one site alone makes a clone polymorphic, more clones would only be more to compile.
+  Target *target = rewrite->target;
+  if (!mark(profile, target, 0) && target != target->original) {
+    target->original->unit->wants_split = false;
+    target->original->unit->is_past_splitting = true;
+  }
 }
 
 // Recursion stays within one clone, or it would unroll into clones without end.
@@ -122,8 +141,10 @@ void split_call(Profile *profile, Frame *frame) {
   // Compiled code calls what it was compiled to call.
   if (frame->site->state & SAW_INDIRECT || !frame->caller->profiling) return;
   Target *copy = enclosing_copy(caller, callee);
-  if (!copy && !can_split(profile, callee)) callee->unit->wants_split = false;
-  else if (!copy && callee->unit->cloned_for != caller) copy = split(profile, callee, caller, frame->site);
+  if (!copy && !can_split(profile, callee))
+    callee->unit->wants_split = false;
+  else if (!copy && callee->unit->cloned_for != caller)
+    copy = split(profile, callee, caller, frame->site);
   if (!copy || copy == callee) return;
   Rewrite rewrite = begin_rewrite(caller, frame->site, NULL, 0);
   rebind(entry_for(frame->site, callee->function), copy);

@@ -21,7 +21,8 @@ ALWAYS_INLINE unsigned division_cases(Value left, Value right) {
   if (is_narrow_division(left, right)) return SAW_INT;
   if (right == 0) return SAW_GENERIC;
   if (left == from_int(SMALL_INT_MIN)) return SAW_BIG; // Dividing it by -1 overflows.
-  return SAW_INT | SAW_WIDE | ((int64_t)(left | right) < 0 ? SAW_NEGATIVE : 0);
+  if ((int64_t)(left | right) < 0) return SAW_INT | SAW_WIDE | SAW_NEGATIVE;
+  return left <= from_int(NARROW_MAX) ? SAW_INT : SAW_INT | SAW_WIDE;
 }
 
 ALWAYS_INLINE bool divide_ints(NodeKind kind, const Node *node, Value left, Value right,

@@ -19,7 +19,6 @@ void require_divisible(Builder *b, Ref left, Ref right) {
   require(b, state & SAW_WIDE ? negation(b, emit_with(b, OP_LESS, left, 0))
                               : emit_with(b, OP_BELOW, left, narrow_high + 1));
   require(b, emit(b, OP_LESS, constant_word(b, 0), right));
-  if (!(state & SAW_WIDE)) require(b, emit_with(b, OP_LESS, right, narrow_high + 1));
 }
 
 static bool is_power_of_two(Type divisor) {
@@ -51,7 +50,7 @@ static Ref raw_quotient(Builder *b, Ref left, Ref right) {
   Ref result;
   if (is_power_of_two(divisor))
     result = emit_with(b, OP_SHIFT_RIGHT, left, __builtin_ctzll((uint64_t)divisor.low));
-  else if (dividend.high > narrow_high + 1 || divisor.high > narrow_high + 1)
+  else if (dividend.high > narrow_high + 1 || divisor.low > narrow_high)
     result = emit(b, OP_DIVIDE_UNSIGNED, left, right);
   else if (divisor.low == divisor.high)
     result = divide_by_multiplying(b, left, divisor.low / 2);

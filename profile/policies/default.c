@@ -5,16 +5,29 @@
 // small functions.
 #include "profile/policies/policy.h"
 
-enum { BUDGET, TINY, MIN_FREQUENCY, MAX_WORK, MAX_RECURSION, RECURSION_BUDGET, RECURSIVE_SIZE, PARAMETER_COUNT };
+enum {
+  BUDGET,
+  TINY,
+  MIN_FREQUENCY,
+  MAX_WORK,
+  MAX_RECURSION,
+  RECURSION_BUDGET,
+  RECURSIVE_SIZE,
+  PARAMETER_COUNT
+};
 
 static const Parameter parameters[PARAMETER_COUNT] = {
     [BUDGET] = {"budget", 1000, "nodes that inlining may add to a compilation", false},
     [TINY] = {"tiny", 12, "a callee of up to this many nodes is inlined even if cold", false},
-    [MIN_FREQUENCY] = {"min-frequency", 0.02, "a call is cold below this many calls per root call", true},
-    [MAX_WORK] = {"max-work", 600, "a callee that runs more nodes than this per call stays a call", true},
+    [MIN_FREQUENCY] = {"min-frequency", 0.02, "a call is cold below this many calls per root call",
+                       true},
+    [MAX_WORK] = {"max-work", 600, "a callee that runs more nodes than this per call stays a call",
+                  true},
     [MAX_RECURSION] = {"max-recursion", 3, "levels of a function inlined into itself", false},
-    [RECURSION_BUDGET] = {"recursion-budget", 160, "size up to which recursion may grow a compilation", false},
-    [RECURSIVE_SIZE] = {"recursive-size", 40, "nodes of the largest recursive function to inline", false},
+    [RECURSION_BUDGET] = {"recursion-budget", 280,
+                          "size up to which recursion may grow a compilation", false},
+    [RECURSIVE_SIZE] = {"recursive-size", 40, "nodes of the largest recursive function to inline",
+                        false},
 };
 
 static double benefit(Plan *plan, Call *call, const double *values) {
