@@ -140,7 +140,7 @@ class CompareTest(StudyTest):
 
     def test_an_interrupt_keeps_the_results_so_far(self):
         # The policy's println says that the second program is running.
-        self.write("quick.sl", "function main() {}")
+        self.write("quick.sl", "function main() { println(nanoTime()); }")
         self.write("endless.sl", "function f() {} function main() { while (true) { f(); } }")
         self.write("p.sl", 'function decide(call) { return println("running"); }')
         command = [TRIFLE, "compare", "quick.sl", "endless.sl", "--inline=p.sl", "--format=json"]
@@ -151,6 +151,8 @@ class CompareTest(StudyTest):
             data = json.loads(process.communicate(timeout=TIMEOUT_SECONDS)[0])
         self.assertEqual((process.returncode, data["complete"]), (130, False))
         self.assertEqual([len(program["results"]) for program in data["programs"]], [2, 0])
+        # One run of each cannot show whose doing the differing line is.
+        self.assertIsNone(data["programs"][0]["output"]["same"])
 
 
 class SweepTest(StudyTest):

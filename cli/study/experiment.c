@@ -117,6 +117,9 @@ static json_t *program_results(Experiment *experiment, int program) {
     add_real_runs(experiment, &groups, first);
     output = check_outputs(groups);
   }
+  // The runs that would have shown the program varying by itself may be the missing ones.
+  if (experiment->runner.status && !is_true_at(output, "same"))
+    json_object_set_new(output, "same", json_null());
   return json_pack("{so so so so}", "file", json_text(first->source->path), "results", results,
                    "output", output, "disagreements", disagreements);
 }

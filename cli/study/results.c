@@ -25,8 +25,11 @@ const char *standing(const json_t *result) {
 
 static void print_difference(const json_t *program, FILE *stream) {
   const json_t *output = json_object_get(program, "output");
-  fprintf(stream, "%s: the output DIFFERS at line %d:\n", text_at(program, "file"),
-          int_at(output, "line"));
+  bool is_certain = json_is_false(json_object_get(output, "same"));
+  fprintf(stream,
+          is_certain ? "%s: the output DIFFERS at line %d:\n"
+                     : "%s: too few runs to tell if the program itself varies, at line %d:\n",
+          text_at(program, "file"), int_at(output, "line"));
   FOR_EACH_JSON (side, json_object_get(output, "sides"))
     fprintf(stream, "  %s: %s\n", text_at(side, "variant"), text_at(side, "text"));
 }
