@@ -1,5 +1,5 @@
-// A shared helper mixes up its callers' profiles: the call in fold sees both add and larger.
-// Splitting gives each caller its own clone of fold, in which that call has one target again.
+// A shared helper mixes up its callers' profiles: the call in fold would see add and larger.
+// Splitting gives each caller its own copy of fold, in which that call has only one target.
 //
 //   trifle --sync --trace-splitting --trace-call-tree examples/splitting.sl
 //   trifle --sync --no-split --trace-polymorphism examples/splitting.sl

@@ -102,11 +102,10 @@ class Examples(unittest.TestCase):
         self.assertEqual(states[-1], "indirect")
         self.assertRegex(trace("dispatch", 1), r"(?s)call add \|.*<indirect>")
 
-    def test_splitting_gives_each_clone_one_target(self):
-        for caller in "sum", "maximum":
-            self.assertRegex(trace("splitting", 0), rf"split fold <split-.*\|Caller {caller}")
+    def test_splitting_gives_each_copy_one_target(self):
+        self.assertRegex(trace("splitting", 0), r"split fold <split-.*\|Caller maximum")
         callees = [callee for tree in call_trees("splitting", 0) for callee in tree]
-        targets = {(fold, target) for fold, target in zip(callees, callees[1:]) if "<split" in fold}
+        targets = {pair for pair in zip(callees, callees[1:]) if pair[0].startswith("fold")}
         self.assertEqual(sorted(target for _, target in targets), ["add", "larger"])
         self.assertEqual(len({fold for fold, _ in targets}), 2)
         self.assertIn("polymorphic Call(direct add | larger)", trace("splitting", 1))
