@@ -4,6 +4,7 @@ import argparse
 import os
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -169,6 +170,7 @@ class Session:
 
 
 def main() -> int:
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # A closed pipe ends us quietly.
     options = parse_options()
     with tempfile.TemporaryDirectory(prefix="trifle-bench-") as folder:
         session = Session(options, Path(folder))
