@@ -30,7 +30,7 @@ Function *function_named(Engine *engine, String *name) {
 
 Target *target_new(Engine *engine, Function *function) {
   Target *target = NEW(Target);
-  *target = (Target){.engine = engine, .function = function, .original = target};
+  *target = (Target){.engine = engine, .function = function, .original = target, .quick_arity = -1};
   set_entry(target, NULL);
   return target;
 }

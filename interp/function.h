@@ -7,7 +7,7 @@
 #include "interp/syntax/source.h"
 #include "interp/tree/node.h"
 
-enum { MAX_PARAMETERS = 1000, REGISTER_ARGUMENTS = 5 };
+enum { MAX_PARAMETERS = 1000, REGISTER_ARGUMENTS = 5, SMALL_FRAME_SLOTS = 16 };
 
 // How compiled code calls a target. Arguments past the fifth wait in the engine.
 typedef Value (*Entry)(Target *target, Value a, Value b, Value c, Value d, Value e);
@@ -25,7 +25,8 @@ struct Target {
   Node *start;         // The first statement.
   Engine *engine;
   int parameter_count;
-  int slot_count; // The parameters, then the variables, in frame order.
+  int quick_arity; // Its parameters if a small frame with just those set will do; else -1.
+  int slot_count;  // The parameters, then the variables, in frame order.
   // Indexed by the number of arguments that the caller passes. The last serves a caller that
   // passes every parameter, however many there are.
   Entry entries[REGISTER_ARGUMENTS + 2];

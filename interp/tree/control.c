@@ -22,7 +22,11 @@ Value continue_logical(Node *node, Frame *frame, Value left) {
 }
 
 static Value execute_logical(Node *node, Frame *frame) {
-  return continue_logical(node, frame, execute(node->children[0], frame));
+  Value left = execute(node->children[0], frame);
+  if (UNLIKELY(!is_bool(left) || !(node->state & (left == VALUE_TRUE ? SAW_TRUE : SAW_FALSE))))
+    return continue_logical(node, frame, left);
+  if (left == from_bool(node->kind == NODE_OR)) return left;
+  return require_boolean(node, frame, execute(node->children[1], frame));
 }
 
 Value continue_if(Node *node, Frame *frame, Value condition) {
@@ -93,13 +97,14 @@ static Value execute_expression(Node *node, Frame *frame) {
 
 static Value execute_assignment(Node *node, Frame *frame) {
   Node *write = node->children[0];
-  frame->slots[write->slot] = evaluate(write->children[0], frame);
+  frame->slots[write->slot] = evaluate_compound(write->children[0], frame);
   return execute_next(node, frame);
 }
 
-Executor control_executor(const Engine *engine, const Node *node) {
-  Executor fused = engine->hooks.performed ? NULL : fused_executor(node);
-  if (fused) return fused;
+Executor control_executor(const Engine *engine, Node *node) {
+  Executor fused = fused_operator_executor(node);
+  if (!fused) fused = fused_write_executor(node);
+  if (fused && !engine->hooks.performed) return fused;
   switch (node->kind) {
   case NODE_AND:
   case NODE_OR: return execute_logical;

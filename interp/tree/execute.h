@@ -11,9 +11,27 @@ static inline Value execute(Node *node, Frame *frame) {
   return node->execute(node, frame);
 }
 
-// For operands, which are mostly variables: reading one here saves a call.
-static inline Value evaluate(Node *node, Frame *frame) {
-  return node->kind == NODE_READ_LOCAL ? frame->slots[node->slot] : node->execute(node, frame);
+Value execute_constant(Node *node, Frame *frame);
+Value execute_read_local(Node *node, Frame *frame);
+// Reads a property of a variable; see `property.shape`.
+Value execute_read_slot(Node *node, Frame *frame);
+Value read_cached_property(Node *node, Frame *frame, Value receiver);
+
+ALWAYS_INLINE Value read_slot(Node *node, Frame *frame) {
+  Value receiver = frame->slots[node->property.variable];
+  if (LIKELY(has_shape(receiver, node->property.shape)))
+    return as_object(receiver)->slots[node->property.slot];
+  return read_cached_property(node, frame, receiver);
+}
+
+// Most operands are variables or their properties, and reading those here saves a call.
+ALWAYS_INLINE Value evaluate_compound(Node *node, Frame *frame) {
+  return node->execute == execute_read_slot ? read_slot(node, frame) : node->execute(node, frame);
+}
+
+ALWAYS_INLINE Value evaluate(Node *node, Frame *frame) {
+  return node->execute == execute_read_local ? frame->slots[node->slot]
+                                             : evaluate_compound(node, frame);
 }
 
 // Runs what follows a statement, or a block's own statements.
@@ -27,11 +45,12 @@ void link_tree(Target *target);
 // Picks the executor for the node's present state.
 void choose_executor(const Engine *engine, Node *node);
 // Each returns NULL where it has nothing faster than perform().
-Executor operator_executor(const Node *node);
-Executor fused_executor(const Node *statement);
-Executor access_executor(const Node *node);
-Executor call_executor(const Engine *engine, const Node *node);
-Executor control_executor(const Engine *engine, const Node *node);
+Executor operator_executor(Node *node);
+Executor fused_operator_executor(Node *statement);
+Executor access_executor(Node *node);
+Executor fused_write_executor(const Node *statement);
+Executor call_executor(const Node *node);
+Executor control_executor(const Engine *engine, Node *node);
 
 // Acts on an operation's evaluated children, whatever they are. Throws if it fails.
 Value perform(Node *node, Frame *frame, const Value *operands);

@@ -5,12 +5,12 @@
 // value it returns: the function's result, or a signal to the enclosing loop.
 #include "interp/tree/execute.h"
 
-static Value execute_constant(Node *node, Frame *frame) {
+Value execute_constant(Node *node, Frame *frame) {
   (void)frame;
   return node->constant;
 }
 
-static Value execute_read_local(Node *node, Frame *frame) {
+Value execute_read_local(Node *node, Frame *frame) {
   return frame->slots[node->slot];
 }
 
@@ -33,14 +33,14 @@ static Value execute_operation(Node *node, Frame *frame) {
   return perform(node, frame, operands);
 }
 
-static Executor specialized_executor(const Engine *engine, const Node *node) {
+static Executor specialized_executor(const Engine *engine, Node *node) {
   if (!node->state || engine->hooks.performed) return NULL;
-  if (node->kind == NODE_CALL) return call_executor(engine, node);
+  if (node->kind == NODE_CALL) return call_executor(node);
   return node_family(node) >= FAMILY_PROPERTY_READ ? access_executor(node)
                                                    : operator_executor(node);
 }
 
-static Executor executor_for(const Engine *engine, const Node *node) {
+static Executor executor_for(const Engine *engine, Node *node) {
   switch (node->kind) {
   case NODE_CONSTANT:
   case NODE_FUNCTION: return execute_constant;
@@ -110,6 +110,9 @@ static void adopt(Target *target, Node *node, Node *parent) {
 }
 
 void link_tree(Target *target) {
+  bool is_quick = target->slot_count <= SMALL_FRAME_SLOTS && !target->has_unset_reads &&
+                  !target->engine->inspects_frames;
+  target->quick_arity = is_quick ? target->parameter_count : -1;
   target->node_count = 0;
   adopt(target, target->body, NULL);
   target->start = chain_destination(target->engine, target->body, &end_of_function, NULL);

@@ -104,8 +104,15 @@ struct Node {
     struct {
       String *name; // NULL in an index node, whose cache locates an object's elements.
       ShapeCache *cache;
-      ShapeEntry *first; // The cache's first entry.
+      // The first entry again, if it is of a plain slot, and the receiver, if it is a variable.
+      ShapeId shape;
+      uint16_t slot, variable;
     } property;
+    struct {
+      // An operator's executor finds its variables and its constant here, not in the children.
+      int left, right, result;
+      Value constant;
+    } operands;
     struct {
       CallCache *cache;
       uint16_t capacity; // For new(): the slots that its objects get.
@@ -117,6 +124,7 @@ struct Node {
       union {
         uint64_t count;    // BLOCK: how often it was entered.
         LoopProfile *loop; // LOOP
+        Node *fused;       // IF, EXPRESSION: the operator that its executor includes.
       };
     } flow;
   };

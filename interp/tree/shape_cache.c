@@ -103,7 +103,7 @@ bool cache_shape(Target *target, Node *node, const Value *operands) {
   if (!cache)
     cache = node->property.cache = memset(allocate_plain(sizeof *cache), 0, sizeof *cache);
   cache->entries[cache->count++] = entry;
-  node->property.first = cache->entries;
+
   node->state |= SAW_SHAPE;
   end_rewrite(&rewrite);
   if (node->property.name) watch(entry.location.field, target, node);

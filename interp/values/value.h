@@ -136,18 +136,27 @@ static inline bool is_float(Value value) {
   return is_tagged_float(value) || has_shape(value, SHAPE_BOXED_FLOAT);
 }
 
-static inline Value from_float(double number) {
+// The result is a float only if it has the tag.
+static inline Value tag_float_bits(double number) {
   uint64_t bits;
   memcpy(&bits, &number, sizeof bits);
   bits += FLOAT_BIAS;
-  Value value = bits << FLOAT_ROTATION | bits >> (64 - FLOAT_ROTATION);
-  return LIKELY(is_tagged_float(value)) ? value : box_float(number);
+  return bits << FLOAT_ROTATION | bits >> (64 - FLOAT_ROTATION);
 }
 
-static inline double as_float(Value value) {
-  if (UNLIKELY(!is_tagged_float(value))) return ((const BoxedFloat *)as_cell(value))->number;
+static inline double untag_float(Value value) {
   uint64_t bits = (value >> FLOAT_ROTATION | value << (64 - FLOAT_ROTATION)) - FLOAT_BIAS;
   double number;
   memcpy(&number, &bits, sizeof number);
   return number;
+}
+
+static inline Value from_float(double number) {
+  Value value = tag_float_bits(number);
+  return LIKELY(is_tagged_float(value)) ? value : box_float(number);
+}
+
+static inline double as_float(Value value) {
+  return LIKELY(is_tagged_float(value)) ? untag_float(value)
+                                        : ((const BoxedFloat *)as_cell(value))->number;
 }
