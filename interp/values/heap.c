@@ -4,6 +4,8 @@
 // with what survived, so the cost of marking stays in proportion to the allocation that caused it.
 #include "interp/values/heap.h"
 
+#include "interp/values/recycling.h"
+
 #define GC_THREADS
 #define GC_NO_THREAD_REDIRECTS
 #include <gc/gc.h>
@@ -31,7 +33,7 @@ enum {
   USEFUL_SHARE = 16,
   // Room past the limit to report that it was reached, and to run the shutdown hooks.
   GRACE = 8 * MEGABYTE,
-  REFILL_BYTES = 4096, // The collector hands out about one block at a time.
+
 };
 
 // The lists are no roots. A collection empties them, and so takes back their cells.
@@ -40,7 +42,7 @@ FreeLists free_lists;
 static struct {
   bool is_started, is_stressed;
   char *stack_top;
-  size_t limit;
+  size_t limit, live;
   ptrdiff_t budget;
   ExhaustionHandler on_exhaustion;
   char message[128];
@@ -75,6 +77,7 @@ void heap_start(void) {
   GC_init();
   GC_set_disable_automatic_collection(1);
   GC_register_displacement(TAG_CELL);
+  start_recycling();
   heap_set_limit(heap.limit ? heap.limit : default_limit());
   heap.budget = heap.is_stressed ? 0 : SMALLEST_BUDGET;
 }
@@ -99,11 +102,11 @@ static size_t bytes_in_use(void) {
   return GC_get_heap_size() - GC_get_free_bytes();
 }
 
-static void collect(void) {
+static void collect(bool may_recycle) {
   free_lists = (FreeLists){0};
-  GC_gcollect();
+  size_t kept = collect_and_recycle(may_recycle && heap.live <= GENEROUS_BUDGET / 2);
   size_t stack = heap.stack_top ? (size_t)(heap.stack_top - (char *)__builtin_frame_address(0)) : 0;
-  size_t live = bytes_in_use() + stack;
+  size_t live = heap.live = bytes_in_use() - kept + stack;
   size_t budget = MAX(live, MIN(MAX(live * GENEROUS_FACTOR, SMALLEST_BUDGET), GENEROUS_BUDGET));
   heap.budget = (ptrdiff_t)(heap.is_stressed ? live / STRESS_DIVISOR : budget);
 }
@@ -129,10 +132,10 @@ static _Noreturn void exhaust(size_t wanted) {
 
 // `take` asks the collector for memory, and gives NULL if the heap cannot grow.
 static void *obtain(void *(*take)(size_t size, int kind), size_t size, int kind, size_t cost) {
-  if (heap.budget <= 0) collect();
+  if (heap.budget <= 0) collect(true);
   void *memory = take(size, kind);
   if (UNLIKELY(!memory)) {
-    collect();
+    collect(false);
     size_t whole = whole_heap();
     if (whole - bytes_in_use() < whole / USEFUL_SHARE || !(memory = take(size, kind)))
       exhaust(size);
@@ -142,17 +145,18 @@ static void *obtain(void *(*take)(size_t size, int kind), size_t size, int kind,
 }
 
 static void *take_chain(size_t size, int kind) {
+  if (kind == GC_I_NORMAL) return take_scanned_cells(size / GRANULE);
   void *chain;
   GC_generic_malloc_many(size, kind, &chain);
   return chain;
 }
 
 void *refill_scanned(size_t granules) {
-  return obtain(take_chain, granules * GRANULE, GC_I_NORMAL, REFILL_BYTES);
+  return obtain(take_chain, granules * GRANULE, GC_I_NORMAL, BLOCK_SIZE);
 }
 
 void *refill_plain(size_t granules) {
-  return obtain(take_chain, granules * GRANULE, GC_I_PTRFREE, REFILL_BYTES);
+  return obtain(take_chain, granules * GRANULE, GC_I_PTRFREE, BLOCK_SIZE);
 }
 
 void *allocate(size_t size) {
