@@ -1,5 +1,5 @@
-// A short program that gives every listener something to say: it gets hot, meets a price that is
-// not an integer, gets hot again, and at last uses its adding helper on a string.
+// A short program that gives every listener something to say: it gets hot, meets an item with
+// another shape and a price in cents, gets hot again, and at last adds to a string.
 
 function add(a, b) {
   return a + b;
@@ -24,6 +24,8 @@ function main() {
   for (i = 0; i < 500; i = i + 1) {
     sum = total(item, 4);
   }
+  item = new();
+  item.count = 2;
   item.price = 2.5;
   for (i = 0; i < 500; i = i + 1) {
     sum = total(item, 4);

@@ -158,7 +158,7 @@ class CountsTest(unittest.TestCase):
         counts = operations(run_with_events("--specialization-stats", RECEIPT).events)
         self.assertEqual(counts["operations", "property read"], 2 * 4000)
         self.assertEqual(counts["operations", "equality"], 5000)
-        self.assertEqual(counts["calls", "all"], 5000 + 4001 + 4000 + 2)
+        self.assertEqual(counts["calls", "all"], 5000 + 4001 + 4000 + 3)
 
     def test_a_limit_cuts_rows_and_not_totals(self):
         events = run_with_events("--histogram=calls:2", RECEIPT).events
