@@ -132,6 +132,8 @@ static Source *close_memory_file(FILE *file) {
 }
 
 static void start(Runner *runner, Child *child, Trial *trial) {
+  // A mistake in the cost model is the user's, and is reported once.
+  if (trial->options->jit == JIT_SIM) costs_from_options(trial->options);
   *child = (Child){.listener = {measure}, .trial = trial};
   FILE *input = open_input(runner, trial->source);
   child->output = memory_file();

@@ -196,7 +196,6 @@ int command_tune(const Options *options) {
   if (options->save_decisions) require_writable(options->save_decisions);
   Options searching = *options;
   searching.save_decisions = NULL;
-  if (options->jit == JIT_SIM) costs_from_options(options);
   Search search = {&searching, read_program(options->operands.items[0]),
                    inlining_from_options(options), .runs = 0};
   require_sites(search.inlining, search.source);

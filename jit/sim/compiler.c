@@ -47,7 +47,8 @@ static const Graph *build_graph(Profile *profile, Compilation *compilation, Prov
                                 const char **failure) {
   static ExitBuffer unused_buffer;
   static const Value unused_alarm;
-  Linkage linkage = {.exit_buffer = &unused_buffer, .alarm = &unused_alarm, .provenance = provenance};
+  Linkage linkage = {
+      .exit_buffer = &unused_buffer, .alarm = &unused_alarm, .provenance = provenance};
   bool counts_calls = profile->counts_calls, counts_operations = profile->counts_operations;
   profile->counts_calls = profile->counts_operations = false;
   const Graph *graph = compile_to_graph(profile, compilation, &linkage, &(Exits){0}, failure);

@@ -13,7 +13,7 @@
 // The name in code, the name in the file, and what it is paid for.
 #define COSTS(X)                                                                           \
   X(NODE, "node", "an interpreted node, other than a constant or a variable")              \
-  X(INTERPRETED_CALL, "interpreted-call", "a call that runs in the interpreter")           \
+  X(INTERPRETED_CALL, "interpreted-call", "a call that the interpreter makes")             \
   X(SIMPLE, "simple", "a compiled integer operation or comparison")                        \
   X(FLOAT, "float", "a compiled float operation, tag or untag")                            \
   X(MEMORY, "memory", "a compiled load or store")                                          \

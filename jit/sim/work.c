@@ -126,9 +126,16 @@ Context *contexts_from_graph(Compilation *compilation, const Graph *graph,
   return root;
 }
 
+// A stretch is first priced before its calls have met their callees.
+static const Builtin *expected_builtin(const Node *call) {
+  const Node *callee = call->children[0];
+  return callee->kind == NODE_FUNCTION ? as_function(callee->constant)->target->builtin
+                                       : node_builtin(call);
+}
+
 // What an interpreted node does beyond its own dispatch.
 static int extra_class_of(const Node *node) {
-  const Builtin *builtin = node->kind == NODE_CALL ? node_builtin(node) : NULL;
+  const Builtin *builtin = node->kind == NODE_CALL ? expected_builtin(node) : NULL;
   if (node->kind == NODE_ARRAY || (builtin && builtin->id == BUILTIN_new)) return COST_ALLOCATE;
   if (builtin) {
     bool is_quick = node->state & ~(SAW_DIRECT | SAW_GENERIC) || builtin->id == BUILTIN_is_null;

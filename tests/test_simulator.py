@@ -1,0 +1,218 @@
+"""The simulator's clock, its what-if options, its cost files, and trifle calibrate."""
+
+import json
+import shutil
+import signal
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import harness
+
+DISTANCES = harness.ROOT / "examples" / "distances.sl"
+DEFAULT_COSTS = (harness.ROOT / "jit" / "sim" / "default.costs").read_text()
+COST_NAMES = [line.split()[0] for line in DEFAULT_COSTS.splitlines()[1:] if line[0] != "#"]
+
+# 5,000 iterations, each with one call; the last meets a float.
+SURPRISED = """
+function twice(x) { return x + x; }
+function main() {
+  for (i = 0; i < 5000; i = i + 1) { twice(i); }
+  twice(0.5);
+  println(nanoTime());
+}"""
+
+# Four functions that are hot together, and too large to share a batch.
+CROWDED = "".join(
+    f"function f{n}(x) {{ {'x = (x * 3 + 1) % 1001; ' * 80} return x; }}\n" for n in range(4)
+) + "function main() { for (i = 0; i < 40000; i = i + 1) { f0(i); f1(i); f2(i); f3(i); } }"
+
+
+class SimulatorTest(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def only(self, **costs):
+        """The flag for a model in which all other costs are 0."""
+        lines = [f"{name} {costs.get(name.replace('-', '_'), 0)}\n" for name in COST_NAMES]
+        return "--costs=" + str(self.write("only.costs", "trifle costs 1\n" + "".join(lines)))
+
+    def events(self, source, *flags):
+        program = source if isinstance(source, Path) else self.write("program.sl", source)
+        result = harness.run_with_events("--jit=sim", "--sim-summary", *flags, program)
+        self.assertEqual((result.returncode, result.stderr), (0, ""))
+        return result.events
+
+    def accounts(self, source, *flags):
+        return {event["account"]: event["milliseconds"] for event in self.events(source, *flags)
+                if event["event"] == "virtual time"}
+
+
+class ClockTest(SimulatorTest):
+    def test_a_background_run_repeats_to_the_byte(self):
+        flags = ["--jit=sim", "--log-format=json", "--sim-summary", "--trace-compilation-details",
+                 "--trace-inlining", "--compilation-stats", DISTANCES]
+        first, second = harness.run(*flags), harness.run(*flags, "--max-heap=8M")
+        self.assertIn("opt done", first.stderr)
+        self.assertEqual((first.stdout, first.stderr), (second.stdout, second.stderr))
+
+    def test_listening_does_not_move_the_clock(self):
+        self.assertEqual(
+            self.accounts(DISTANCES),
+            self.accounts(DISTANCES, "--profile-calls", "--specialization-stats", "--trace-ast"))
+
+    def test_nano_time_reads_the_clock(self):
+        result = harness.run_source(SURPRISED, "--jit=sim", "--sync", self.only(deopt=1234))
+        self.assertEqual(result.stdout, "1234\n")
+
+    def test_each_interpreted_call_is_charged_once(self):
+        result = harness.run_source(SURPRISED, "--jit=sim", self.only(interpreted_call=1),
+                                    "--compile-threshold=100000", "--osr-threshold=100000")
+        self.assertEqual(result.stdout, "5001\n")
+
+    def test_statements_after_an_early_return_are_not_charged(self):
+        source = """function f(x) { if (x < 7) { return 0; } return x / 2; }
+            function main() { for (i = 0; i < 10; i = i + 1) { f(i); } println(nanoTime()); }"""
+        self.assertEqual(harness.run_source(source, "--jit=sim", self.only(divide=1)).stdout, "3\n")
+
+    def test_allocations_that_inlining_removes_are_not_charged(self):
+        flags = ["--sync", self.only(allocate=1000)]
+        self.assertLess(self.accounts(DISTANCES, *flags)["total"], 10)  # Only while warming up.
+        self.assertAlmostEqual(self.accounts(DISTANCES, *flags, "--inline=none")["total"], 4000,
+                               delta=1)
+
+    def test_the_accounts_add_up_and_the_curve_rises(self):
+        events = self.events(DISTANCES, "--compiler-speed=10")
+        *parts, total = [e["milliseconds"] for e in events if e["event"] == "virtual time"]
+        self.assertAlmostEqual(sum(parts), total, delta=0.01)
+        curve = [event for event in events if event["event"] == "warm-up"]
+        self.assertEqual(curve[-1]["until_milliseconds"], total)
+        self.assertEqual(curve[0]["compiled_percent"], 0)
+        self.assertGreater(curve[-1]["speed"], 2 * curve[0]["speed"])
+
+    def test_it_needs_no_worker(self):
+        alone = shutil.copy(harness.TRIFLE, self.folder)
+        result = subprocess.run([alone, "--jit=sim", "--trace-compilation", DISTANCES],
+                                capture_output=True, text=True, check=True)
+        self.assertIn("opt done", result.stderr)
+        self.assertNotIn("opt fail", result.stderr)
+
+    def test_an_interrupt_stops_a_compiled_loop(self):
+        program = self.write("endless.sl", "function main() { while (true) { } }")
+        command = [harness.TRIFLE, "--jit=sim", "--sync", "--trace-compilation", program]
+        with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
+            self.addCleanup(process.kill)
+            self.assertIn(b"opt done", process.stderr.readline())
+            process.send_signal(signal.SIGINT)
+            self.assertEqual(process.wait(harness.TIMEOUT_SECONDS), 128 + signal.SIGINT)
+
+    def test_the_clock_ends_before_it_overflows(self):
+        # Each compilation takes days.
+        functions = "".join(f"function f{n}(x) {{ {'x = 1 - x; ' * 200} return x; }} " for n in range(60))
+        calls = "".join(f"f{n}(1); " for n in range(60))
+        source = functions + f"function main() {{ while (true) {{ {calls} }} }}"
+        result = harness.run_source(source, "--jit=sim", *harness.EAGER, "--inline=none",
+                                    self.only(compile_instruction=10**9), "--compiler-speed=0.001")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("The virtual clock has passed 100 days", result.stderr)
+
+
+class WhatIfTest(SimulatorTest):
+    def test_call_cost(self):
+        flags = ["--sync", "--inline=none", self.only()]
+        calls = self.accounts(SURPRISED, *flags, "--call-cost=1000")["calls"]
+        self.assertEqual(calls, 4.0)  # The loop is compiled after 1,000 of its 5,000 iterations.
+
+    def test_deopt_cost(self):
+        accounts = self.accounts(SURPRISED, "--sync", "--deopt-cost=2500000")
+        self.assertEqual(accounts["deoptimization"], 2.5)
+
+    def test_compiler_speed(self):
+        slow, fast = (self.accounts(SURPRISED, "--sync", f"--compiler-speed={speed}")["waiting"]
+                      for speed in (0.5, 2))
+        self.assertGreater(fast, 0)
+        self.assertAlmostEqual(slow, 4 * fast, delta=0.01)
+
+    def test_more_threads_warm_up_sooner(self):
+        one, four = (self.accounts(CROWDED, "--inline=none", "--queue-order=first-come",
+                                   self.only(node=10, compile_batch=20000000),
+                                   f"--compiler-threads={count}") for count in (1, 4))
+        self.assertLess(four["interpreter"], 0.8 * one["interpreter"])
+
+    def test_queue_order(self):
+        source = """
+            function brief(x) { return x + 1; }
+            function busy(x) { return x * x + x * 3 - 1; }
+            function main() {
+              for (i = 0; i < 1500; i = i + 1) { brief(i); }
+              for (i = 0; i < 3000000; i = i + 1) { busy(i); }
+            }"""
+        for order, compiles_brief in ("first-come", True), ("hottest-first", False):
+            events = self.events(source, f"--queue-order={order}", "--trace-compilation")
+            done = [json.dumps(event) for event in events if event["event"] == "opt done"]
+            self.assertTrue(done)
+            self.assertEqual(any("brief" in line for line in done), compiles_brief, order)
+
+    def test_wrong_values_are_refused(self):
+        for flag in ["--compiler-speed=0", "--compiler-threads=65", "--call-cost=-1",
+                     "--call-cost=1e3", "--deopt-cost=0.0001", "--call-cost=100001"]:
+            result = harness.run("--jit=sim", flag, DISTANCES)
+            self.assertEqual(result.returncode, 2, flag)
+            self.assertIn(flag.split("=")[0] + " takes", result.stderr)
+
+
+class CostFileTest(SimulatorTest):
+    def test_files_as_people_save_them(self):
+        expected = self.accounts(SURPRISED, "--sync", "--deopt-cost=7000")
+        clean = "trifle costs 1\n\ndeopt 7000 # slow\n"
+        for text in [clean, "\ufeff" + clean.replace("\n", "\r\n"), clean.replace("\n", "\r"),
+                     "# mine\n trifle\tcosts 1\ndeopt\t7000."]:
+            costs = self.write("my.costs", text)
+            self.assertEqual(self.accounts(SURPRISED, "--sync", f"--costs={costs}"), expected)
+
+    def test_mistakes_are_named(self):
+        for text, message in [
+            ("", "starts with 'trifle costs 1'"),
+            ("call 1", ":1: a cost model starts with"),
+            ("trifle costs 2", "this is version 2"),
+            ("trifle costs 1\ncal 1", ":2: unknown cost 'cal'; did you mean 'call'?"),
+            ("trifle costs 1\ncall 1\ncall 2", ":3: 'call' is given twice"),
+            ("trifle costs 1\ncall 1,5", "'call' takes one number"),
+            ("trifle costs 1\ncall 1 ns", "'call' takes one number"),
+            ("trifle costs 1\ncall 100001", "from 0 to 100000"),
+            ("trifle costs 1".encode("utf-16"), "save it as UTF-8"),
+        ]:
+            for command in [], ["compare"], ["tune"]:
+                costs = self.write("my.costs", text)
+                result = harness.run(*command, "--jit=sim", f"--costs={costs}", DISTANCES)
+                self.assertEqual(result.returncode, 2, (text, command))
+                self.assertEqual(result.stderr.count(message), 1, result.stderr)
+
+
+class CalibrateTest(SimulatorTest):
+    def test_it_writes_a_model_that_the_simulator_reads(self):
+        costs = self.folder / "my.costs"
+        result = harness.run("calibrate", self.write("short.sl", SURPRISED), "-o", costs)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertIn("median error", result.stdout)
+        names = [line.split()[0] for line in costs.read_text().splitlines()[2:]]
+        self.assertEqual(names, COST_NAMES)
+        self.assertGreater(self.accounts(SURPRISED, f"--costs={costs}")["total"], 0)
+
+    def test_a_failure_keeps_the_old_file(self):
+        costs = self.write("my.costs", "old")
+        for source, message in [("function main() {}", "nothing was compiled"),
+                                ("function main() { f(); }", "Undefined function: f")]:
+            result = harness.run("calibrate", self.write("bad.sl", source), "-o", costs)
+            self.assertEqual(result.returncode, 1)
+            self.assertIn(message, result.stderr)
+            self.assertEqual(costs.read_text(), "old")
+
+    def test_it_needs_an_output(self):
+        self.assertEqual(harness.run("calibrate").returncode, 2)
