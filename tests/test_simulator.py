@@ -114,7 +114,7 @@ class ClockTest(SimulatorTest):
 
     def test_the_clock_ends_before_it_overflows(self):
         # Each compilation takes days.
-        functions = "".join(f"function f{n}(x) {{ {'x = 1 - x; ' * 200} return x; }} " for n in range(60))
+        functions = "".join(f"function f{n}(x) {{ {'x = (x * 3 + 1) % 1001; ' * 80} return x; }} " for n in range(60))
         calls = "".join(f"f{n}(1); " for n in range(60))
         source = functions + f"function main() {{ while (true) {{ {calls} }} }}"
         result = harness.run_source(source, "--jit=sim", *harness.EAGER, "--inline=none",

@@ -22,7 +22,7 @@
 TRAINING_SET(X)
 #undef X
 
-enum { REAL_RUNS = 3 };
+enum { REAL_RUNS = 2 };
 
 // NULL stands for the interpreter alone.
 static const char *const policies[] = {"none", "default", "hotspot", NULL};

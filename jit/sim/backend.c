@@ -6,6 +6,7 @@
 #include "interp/tree/execute.h"
 #include "jit/sim/simulator.h"
 
+enum { BODY_INDEX = 0 }; // Nodes are numbered in preorder.
 #define END_OF_TIME ((uint64_t)100 * 24 * 3600 * 1000 * 1000 * 1000 * 1000) // 100 days.
 
 static Simulator *simulator_of(const Engine *engine) {
@@ -33,8 +34,7 @@ __attribute__((noinline)) static Value renew_and_enter(Node *probe, Frame *frame
   return execute(probe, frame);
 }
 
-ALWAYS_INLINE Value charge_stretch(Simulator *sim, Context *context, Node *probe, Frame *frame) {
-  Spot *spot = &context->spots[probe->index];
+ALWAYS_INLINE Value charge_stretch(Simulator *sim, Spot *spot, Node *probe, Frame *frame) {
   if (UNLIKELY(!spot->runs_left)) return renew_and_enter(probe, frame);
   spot->runs_left--;
   sim->now += spot->price;
@@ -43,8 +43,9 @@ ALWAYS_INLINE Value charge_stretch(Simulator *sim, Context *context, Node *probe
 
 static Value on_probe(Node *probe, Frame *frame) {
   Simulator *sim = simulator_of(frame->target->engine);
-  Context *context = sim->context ? sim->context : frame->target->context;
-  return context ? charge_stretch(sim, context, probe, frame) : renew_and_enter(probe, frame);
+  Context *context = LIKELY(sim->context) ? sim->context : frame->target->context;
+  if (UNLIKELY(!context)) return renew_and_enter(probe, frame);
+  return charge_stretch(sim, &context->spots[probe->index], probe, frame);
 }
 
 // Thaws the running frame, and those that it is inlined into.
@@ -91,13 +92,14 @@ ALWAYS_INLINE Value run_function(Simulator *sim, Context *context, Frame *frame)
   frame->profiling = 0;
   sim->context = context;
   sim->frame = frame;
-  return charge_stretch(sim, context, frame->target->start, frame);
+  return charge_stretch(sim, &context->spots[BODY_INDEX], frame->target->start, frame);
 }
 
 static Value run_inlined(Simulator *sim, Context *callee, Frame *frame) {
   frame->target->original->tally.inlined++;
+  Context *caller = sim->context;
   Value result = run_function(sim, callee, frame);
-  if (LIKELY(sim->context)) sim->context = sim->context->parent;
+  if (LIKELY(sim->context)) sim->context = caller;
   sim->frame = frame->caller;
   return result;
 }
@@ -143,7 +145,7 @@ __attribute__((noinline)) static Value call_from_outside(Simulator *sim, Frame *
 static Value on_call(Frame *frame) {
   Simulator *sim = simulator_of(frame->target->engine);
   if (UNLIKELY(!frame->site)) return call_from_outside(sim, frame);
-  if (!sim->context) return sim->profile_hooks.call(frame);
+  if (UNLIKELY(!sim->context)) return sim->profile_hooks.call(frame);
   Context *callee = inlined_at(sim->context, frame->site, frame->target);
   return callee ? run_inlined(sim, callee, frame) : call_out(sim, frame);
 }

@@ -120,7 +120,7 @@ Sample current_sample(const Simulator *sim);
 
 static inline Context *inlined_at(const Context *caller, const Node *site, const Target *target) {
   Context *callee = caller->spots[site->index].inlined;
-  while (callee && callee->target != target)
+  while (callee && UNLIKELY(callee->target != target))
     callee = callee->next;
   return callee;
 }
