@@ -6,7 +6,7 @@
 #include "jit/sim/simulator.h"
 
 enum { MAX_RUNS_AT_ONE_PRICE = 1 << 14 };
-#define FIRST_SAMPLE_TIME 1000000000 // 1 ms; each later one is at twice the time.
+#define FIRST_SAMPLE_TIME 1000000000 // 1 ms; each later one is at half as much again.
 
 static uint64_t price_of(const Simulator *sim, const Work *work) {
   unsigned __int128 price = 0;
@@ -55,7 +55,7 @@ static void sample_if_due(Simulator *sim) {
   if (sim->now < sim->next_sample) return;
   LIST_ADD(sim->samples, current_sample(sim));
   while (sim->next_sample <= sim->now && sim->next_sample < UINT64_MAX / 2)
-    sim->next_sample *= 2;
+    sim->next_sample += sim->next_sample / 2;
 }
 
 void renew_price(Simulator *sim, Context *context, const Node *block) {
