@@ -13,14 +13,15 @@ function remainder(a, b) { return a % b; }
 function both(a, b) { return a & b; }
 function either(a, b) { return a | b; }
 function differ(a, b) { return a ^ b; }
+function average(a, b) { return (a + b) / 2; }
 
 function apply(operation, a, b) {
   return operation(a, b);
 }
 
 function main() {
-  operations = [add, subtract, multiply, divide, remainder, both, either, differ];
-  for (count = 1; count <= length(operations); count = count * 2) {
+  operations = [add, subtract, multiply, divide, remainder, both, either, differ, average];
+  for (count = 1; count <= length(operations); count = count * 3) {
     sum = 0;
     for (i = 0; i < 200000; i = i + 1) {
       sum = sum + apply(operations[i % count], i, 7);

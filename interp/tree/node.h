@@ -53,7 +53,7 @@ typedef enum Case {
 #undef X
 } Case;
 
-enum { MAX_CACHED_SHAPES = 8, MAX_CACHED_CALLEES = 4 };
+enum { MAX_CACHED_SHAPES = 8, MAX_CACHED_CALLEES = 8 };
 
 typedef struct ShapeEntry {
   ShapeId shape;

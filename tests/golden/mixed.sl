@@ -15,7 +15,7 @@ function step(few, many, box) {
 }
 
 function main() {
-  all = [one, two, three, four, five];
+  all = [one, two, three, four, five, six, seven, eight, nine];
   a = new();
   a.v = 1;
   b = new();
@@ -24,7 +24,12 @@ function main() {
   boxes = [a, b];
   sum = 0;
   for (i = 0; i < 200; i = i + 1) {
-    sum = sum + step(all[i % 2], all[i % 5], boxes[i % 2]);
+    sum = sum + step(all[i % 2], all[i % 9], boxes[i % 2]);
   }
   println(sum);
 }
+
+function six(x) { return x + 6; }
+function seven(x) { return x + 7; }
+function eight(x) { return x + 8; }
+function nine(x) { return x + 9; }

@@ -94,8 +94,9 @@ TEST(the_planner_describes_calls_that_ran) {
 }
 
 TEST(a_site_with_too_many_callees_is_indirect) {
-  PROGRAM({"root", 30, "[a, b, c, d, e][i % 5](i);"}, {"a", 1, ""}, {"b", 1, ""}, {"c", 1, ""},
-          {"d", 1, ""}, {"e", 1, ""});
+  PROGRAM({"root", 30, "[a, b, c, d, e, f, g, h, j][i % 9](i);"}, {"a", 1, ""}, {"b", 1, ""},
+          {"c", 1, ""}, {"d", 1, ""}, {"e", 1, ""}, {"f", 1, ""}, {"g", 1, ""}, {"h", 1, ""},
+          {"j", 1, ""});
   EXPECT("truffle", "?[indirect call]");
 }
 
