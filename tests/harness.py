@@ -17,7 +17,7 @@ TIERS = {
     "interpreter": ["--jit=off"],
     "default": [],
     "eager": EAGER,
-    "deopt": EAGER + ["--stress=deopt"],
+    "deopt": EAGER + ["--stress=deopt,gc"],
     "simulator": ["--jit=sim"] + EAGER,
 }
 

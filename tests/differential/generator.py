@@ -19,7 +19,9 @@ FEATURES = {
     "redefinition": 0.12, "error": 0.2, "overflow": 0.02,
 }
 NEEDS = {"keys": "objects", "shapes": "objects", "redefinition": "callees"}
-TAME_COUNT, PHASE_SIZES, ROUNDS = 5, [5, 8, 13], 50
+TAME_COUNT, TABLE_SIZE = 5, 12
+# The first phase lasts long enough to be compiled. Each later one adds a row to the tables.
+WARM_UP, PHASE, ROUNDS = 40, 16, 200
 
 
 def function(name: str, parameters: list[str], lines: list[str]) -> list[str]:
@@ -61,7 +63,7 @@ class Program:
         self.add_rule(Type.OBJECT, f"{name}({{i!}}, {{n!}})")
 
     def add_objects(self) -> None:
-        optional = {".y": Type.NUMBER, ".any": Type.ANY, ".next": Type.OBJECT}
+        optional = {".y": Type.NUMBER, ".z": Type.NUMBER, ".any": Type.ANY, ".next": Type.OBJECT}
         if "arrays" in self.features:
             optional[".items"] = Type.ARRAY
         fields = {suffix: kind for suffix, kind in optional.items() if self.world.chance(0.5)}
@@ -145,9 +147,10 @@ class Program:
         maker = Expressions(self.world)
         tame = Type.INT if kind in (Type.NUMBER, Type.ANY) and self.world.chance(0.5) else kind
         cells = [maker.constant(tame, False) for _ in range(TAME_COUNT)]
-        calm = self.random.choice([TAME_COUNT, TAME_COUNT, PHASE_SIZES[1]])
-        for index in range(TAME_COUNT, PHASE_SIZES[-1]):
-            cells.append(maker.constant(kind, index >= calm))
+        calm = self.random.choice([TAME_COUNT, TAME_COUNT, TAME_COUNT + 3])
+        later = [maker.constant(kind, index >= calm) for index in range(TAME_COUNT, TABLE_SIZE)]
+        # A huge number would fail the first guard that it met, and hide those behind it.
+        cells += sorted(later, key=len) if kind is Type.INT else later
         return f"[{', '.join(cells)}]"
 
     def add_main(self, kinds: list[Type]) -> None:
@@ -157,15 +160,17 @@ class Program:
             f"table{index}[(round + round / {index + 2} * {index}) % size]"
             for index in range(len(kinds))
         ]
+        added = [max(0, (start - WARM_UP) // PHASE + 1) for start in range(0, ROUNDS, PHASE)]
+        sizes = [min(TABLE_SIZE, TAME_COUNT + count) for count in added]
         lines += [
-            f"for (round = 0; round < {ROUNDS * (len(PHASE_SIZES) + 1)}; round = round + 1) {{",
-            f"size = {PHASE_SIZES + PHASE_SIZES[-1:]}[round / {ROUNDS}];",
+            f"for (round = 0; round < {ROUNDS}; round = round + 1) {{",
+            f"size = {sizes}[round / {PHASE}];",
             f"println(subject({', '.join(arguments)}));",
         ]
         if "error" in self.features:
             poison = self.random.choice(["null", '"text"', "0", "(-1)", "new()", "[]", "0.5"])
             table = f"table{self.random.randrange(len(kinds))}"
-            when = self.random.choice([ROUNDS - 8, ROUNDS * len(PHASE_SIZES) + 30])
+            when = self.random.choice([WARM_UP, ROUNDS - 10])
             lines.append(f"if (round == {when}) {{ {table} = newArray(99, {poison}); }}")
         lines.append("}")
         if "overflow" in self.features:

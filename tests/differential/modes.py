@@ -10,6 +10,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent.parent
 NEVER = 10**12
+TOO_SLOW = "ran out of time"
 OVERFLOW = "Resource exhausted: Stack overflow\n"
 
 FUNCTIONS = f"--sync --compile-threshold=25 --osr-threshold={NEVER}"
@@ -100,7 +101,7 @@ def broken_promise(outcome: Outcome) -> str | None:
 def difference(expected: Outcome, actual: Outcome) -> str | None:
     """The text up to any colon says what kind of difference it is."""
     if actual.status is None:
-        return "ran out of time"
+        return TOO_SLOW
     if actual.status != expected.status:
         return f"wrong status: {actual.status}, not {expected.status}; {actual.errors[:200]!r}"
     if actual.output != expected.output:

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from modes import ROOT, Runner
+from modes import ROOT, TOO_SLOW, Runner
 from tester import Tester, seed_range
 
 
@@ -54,8 +54,9 @@ def is_caught(fault: Fault, copy: Path, seeds: range) -> bool:
         subprocess.run(["ninja", "-C", copy / "build", "trifle"], check=True, capture_output=True)
     finally:
         path.write_text(text)
-    tester = Tester(Runner(copy / "build" / "trifle", timeout=10))
-    failure = next(tester.check_seeds(seeds, "compiling"), None)
+    failures = Tester(Runner(copy / "build" / "trifle", timeout=20)).check_seeds(seeds, "compiling")
+    # On a busy machine, running out of time would prove nothing.
+    failure = next((each for each in failures if each.problem != TOO_SLOW), None)
     verdict = f"caught by seed {failure.seed}: {failure.problem[:50]}" if failure else "MISSED"
     print(f"{fault.name:28} {verdict}", flush=True)
     return failure is not None
