@@ -17,9 +17,11 @@ TIERS = {
     "interpreter": ["--jit=off"],
     "default": [],
     "eager": EAGER,
-    "deopt": EAGER + ["--stress=deopt,gc"],
+    "deopt": EAGER + ["--stress=deopt"],
     "simulator": ["--jit=sim"] + EAGER,
 }
+# With those that are too slow for every run of the suite.
+ALL_TIERS = {**TIERS, "gc": EAGER + ["--stress=deopt,gc"]}
 
 
 def run(*arguments, stdin="", cwd=None, env=None, timeout=TIMEOUT_SECONDS):

@@ -72,11 +72,11 @@ def trace_faults(case, tier, events):
 
 def faults(case, tier, timeout):
     """Everything that is wrong with one run of `case`."""
-    is_traced = case.parent.name == "tiers" and "--sync" in harness.TIERS[tier]
+    is_traced = case.parent.name == "tiers" and "--sync" in harness.ALL_TIERS[tier]
     run = harness.run_with_events if is_traced else harness.run
     try:
         result = run(
-            *harness.TIERS[tier], *(TRACES if is_traced else []), case.name,
+            *harness.ALL_TIERS[tier], *(TRACES if is_traced else []), case.name,
             stdin=companion(case, ".in") or "", cwd=case.parent, timeout=timeout,
         )
     except subprocess.TimeoutExpired:
@@ -91,7 +91,7 @@ def parse_options():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME",
                         help="run only the cases whose FOLDER/NAME contains one of these")
-    parser.add_argument("-t", "--tier", action="append", choices=harness.TIERS,
+    parser.add_argument("-t", "--tier", action="append", choices=harness.ALL_TIERS,
                         help="run only in this tier (repeatable)")
     parser.add_argument("--timeout", type=float, default=harness.TIMEOUT_SECONDS,
                         help="seconds allowed for one run")
@@ -113,7 +113,7 @@ def main():
         for (case, tier), found in zip(runs, outcomes):
             if found:
                 failed += 1
-                command = " ".join(["trifle", *harness.TIERS[tier], str(case)])
+                command = " ".join(["trifle", *harness.ALL_TIERS[tier], str(case)])
                 print(f"FAIL [{tier}] {command}", *found, sep="\n", end="\n\n", flush=True)
     print(f"{len(runs) - failed} passed, {failed} failed")
     return 1 if failed else 0

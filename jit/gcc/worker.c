@@ -122,11 +122,11 @@ static int kill_group(Worker *worker) {
 void worker_stop(Worker *worker) {
   if (!worker->folder) return;
   if (worker->pid) kill_group(worker);
-  folder_remove(worker->folder);
-  worker->folder = NULL;
   close(worker->folder_lock);
   close(worker->socket);
   close(worker->messages);
+  folder_remove(worker->folder);
+  worker->folder = NULL;
 }
 
 // The first complaint of GCC, its assembler or its linker, which is the one that names the cause.
