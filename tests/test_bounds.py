@@ -68,6 +68,15 @@ class Settling(Bounded):
             f"function f(n) {{ return n * 4; }} function main() {{ sum = 0; {loop} return sum; }}")
         self.assert_settles(8, 8)
 
+    def test_a_field_that_changes_its_kind_teaches_every_node_that_writes_it(self):
+        loop = counted(9000, "a(1); b([1, null][i / 5000]);")
+        self.assert_prints("done", f"""
+            function a(x) {{ o = new(); o.x = x; return o; }}
+            function b(x) {{ o = new(); o.x = x; return o; }}
+            function main() {{ {loop} return "done"; }}""")
+        self.assertEqual([len(self.events("deopt")), len(self.events("deopt rewrite"))], [1, 1])
+        self.assert_settles(8, 1)
+
     def test_a_function_redefined_in_a_hot_loop(self):
         for interval in [1, 3000]:
             with self.subTest(interval):

@@ -8,6 +8,7 @@
 typedef struct DeoptTrace {
   Watcher watcher;
   const Node *failed; // The node of the chain being told, or NULL.
+  bool has_rewritten;
 } DeoptTrace;
 
 static const char *line_text(const Target *target, const Node *node) {
@@ -84,9 +85,15 @@ static void print_consequence(Log *log, const Event *event) {
 static void hear(Watcher *watcher, const Event *event) {
   DeoptTrace *trace = (DeoptTrace *)watcher;
   if (event->rewrite && event->rewrite->node == trace->failed) {
-    print_consequence(watcher->log, event);
+    trace->has_rewritten = true;
+    return print_consequence(watcher->log, event);
+  }
+  // A write that changes a field rewrites all the nodes that watch it, and others may come first.
+  if (trace->failed && !trace->has_rewritten && (event->rewrite || event->split)) {
+    if (event->compilation) print_consequence(watcher->log, event);
     return;
   }
+  trace->has_rewritten = false;
   trace->failed = NULL;
   if (event->kind != EVENT_DEOPT || !log_shows(watcher->log, event)) return;
   print_exit(watcher->log, event);
