@@ -39,6 +39,9 @@ file(GLOB embedded jit/sim/default.costs bench/*.sl)
 set_source_files_properties(jit/sim/costs.c cli/tuning/calibrate.c
                             PROPERTIES OBJECT_DEPENDS "${embedded}")
 
+file(GLOB page_files CONFIGURE_DEPENDS cli/report/web/*)
+set_source_files_properties(cli/report/page.c PROPERTIES OBJECT_DEPENDS "${page_files}")
+
 # Everything that links the interpreter inherits these, which leaves out only the worker.
 if(TRIFLE_SANITIZE)
   # The collector does not scan the stand-in frames that detect a use after return.
@@ -54,6 +57,8 @@ file(GLOB worker_sources CONFIGURE_DEPENDS jit/worker/*.c)
 add_executable(trifle-worker ${worker_sources} jit/graph/graph.c jit/gcc/folder.c)
 target_link_libraries(trifle-worker gccjit)
 add_dependencies(trifle trifle-worker)
+
+add_subdirectory(packaging)
 
 include(CTest)
 if(BUILD_TESTING)

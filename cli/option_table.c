@@ -1,6 +1,7 @@
 // Every command and every option, each described once.
 #include "cli/inlining.h"
 #include "cli/options.h"
+#include "cli/report/report.h"
 #include "cli/run.h"
 #include "cli/study/commands.h"
 #include "cli/tuning/commands.h"
@@ -16,6 +17,7 @@ const Command command_table[] = {
   {"sweep", "FILE... --vary KEY=A..B", "one or two parameters over a range", 1, INT_MAX,
    command_sweep},
   {"tune", "FILE", "search for better inlining decisions", 1, 1, command_tune},
+  {"report", "FILE -o PAGE.html", "one page about a run", 1, 1, command_report},
   {"calibrate", "[FILE...] -o FILE", "fit the simulator to this machine", 0, INT_MAX,
    command_calibrate},
   {"policies", "[POLICY...]", "the policies and their parameters", 0, INT_MAX, command_policies},
@@ -60,7 +62,7 @@ static void read_max_caller_size(const Setting *setting) {
 
 static void read_histogram(const Setting *setting) {
   char *limit = strdupa(setting->text);
-  int kind = parse_choice(setting, strsep(&limit, ":"), "nodes|calls|reasons|deopts");
+  int kind = parse_choice(setting, strsep(&limit, ":"), HISTOGRAM_CHOICES);
   ((int *)setting->field)[kind] = limit ? (int)parse_count(setting, limit, 1, INT_MAX) : INT_MAX;
 }
 
@@ -100,6 +102,8 @@ const Option option_table[] = {
    "real runs of each side that check a gain: 5; 0 for none", .max = 1000, .commands = "tune"},
   {"output", "FILE", read_text, FIELD(output_path), GROUP_COMMAND,
    "the file to write", .commands = "calibrate", .letter = 'o', .is_output = true},
+  {"output", "PAGE.html", read_text, FIELD(output_path), GROUP_COMMAND,
+   "the page to write", .commands = "report|compare|sweep", .letter = 'o', .is_output = true},
   {"format", "table|json|csv", read_choice, FIELD(format), GROUP_COMMAND,
    "how to print the results", .commands = "compare|sweep|tune"},
   {"format", "table|json", read_choice, FIELD(format), GROUP_COMMAND,
@@ -160,7 +164,7 @@ const Option option_table[] = {
   {"never-inline", "SITE", read_forbidden_site, FIELD(sites), GROUP_INLINING,
    "the opposite; the last flag that matches a call wins", .needs = NEEDS_COMPILER},
   {"save-decisions", "FILE", read_text, FIELD(save_decisions), GROUP_INLINING,
-   "write the inlining decisions as text that can be edited", .commands = "run|explain|tune",
+   "write the inlining decisions as text that can be edited", .commands = "run|explain|tune|report",
    .needs = NEEDS_COMPILER, .is_output = true},
   {"decisions", "FILE", read_text, FIELD(decisions), GROUP_INLINING,
    "follow such a file, and the policy where it is silent", .needs = NEEDS_COMPILER},

@@ -14,8 +14,6 @@ enum { FIRST_ROW_KEY = 256, TRUFFLE_KEY = 'G' };
 
 #define ALL_GROUPS GROUP_COUNT
 
-#define FOR_EACH_OPTION(row) for (const Option *(row) = option_table; (row)->read; (row)++)
-
 typedef struct Parser {
   Options options;
   Setting *settings; // In the order given.

@@ -116,6 +116,10 @@ extern const Option option_table[];
 extern const Command command_table[];
 extern const char *const group_titles[GROUP_COUNT];
 
+#define FOR_EACH_OPTION(row) for (const Option *(row) = option_table; (row)->read; (row)++)
+
+#define HISTOGRAM_CHOICES "nodes|calls|reasons|deopts"
+
 // Reads the command line. Exits on wrong usage, and after --help or --version.
 Options options_parse(int argc, char **argv);
 bool command_takes(const Command *command, const Option *option);

@@ -154,6 +154,7 @@ int run_program(const Run *run) {
   FOR_EACH (name, options->trace_only)
     LIST_ADD(log->only, *name);
   listeners_install(log, options->listening);
+  echo_failures(log);
   if (options->sim_summary && options->jit == JIT_SIM) watch_simulation(log);
   if (run->listener) profile_listen(profile, run->listener);
   if (run->prepare) run->prepare(run, profile);

@@ -188,6 +188,7 @@ Plan *plan_inlining(const Inlining *inlining, Target *target, Node *loop) {
   root->count = interpreted_runs(root);
   plan->root = root;
   plan->size = root->size;
+  plan->budget = MAX_PLAN_SIZE;
   plan->inlining = inlining;
   apply_overrides(inlining, root);
   plan_expand(plan, root);

@@ -101,6 +101,6 @@ static void print_tables(const json_t *experiment) {
 
 int command_compare(const Options *options) {
   int status;
-  print_experiment(options, compare_policies(options, &status), print_tables);
-  return status;
+  json_t *experiment = compare_policies(options, &status);
+  return present_experiment(options, experiment, print_tables) ? status : STATUS_FAILED;
 }

@@ -60,7 +60,9 @@ static void add_fates(json_t *merged, const char *variant, json_t *sites) {
       json_t *entry = json_copy(site);
       json_object_del(entry, "inlined");
       json_object_del(entry, "refused");
+      json_object_del(entry, "reason");
       json_object_set_new(entry, "fates", json_object());
+      json_object_set_new(entry, "reasons", json_object());
       json_object_set_new(merged, key, entry);
     }
     const char *fate = !int_at(site, "refused")  ? "inlined"
@@ -68,6 +70,8 @@ static void add_fates(json_t *merged, const char *variant, json_t *sites) {
                                                  : "refused";
     json_object_set_new(json_object_get(json_object_get(merged, key), "fates"), valid_utf8(variant),
                         json_string(fate));
+    json_object_set(json_object_get(json_object_get(merged, key), "reasons"), valid_utf8(variant),
+                    json_object_get(site, "reason"));
   }
 }
 

@@ -16,7 +16,8 @@ typedef LIST(TrialGroup) TrialGroups;
 json_t *check_outputs(TrialGroups groups);
 
 // The sites whose fate is not the same everywhere, those with the most called callees first:
-// [{caller, callee, line, column, calls, fates: {VARIANT: "inlined" | "refused" | "mixed"}}].
+// [{caller, callee, line, column, code, calls, fates: {VARIANT: "inlined" | "refused" | "mixed"},
+// reasons: {VARIANT: why it last refused}}].
 json_t *find_disagreements(TrialGroups groups);
 // Whether a site's `fates` are all the same.
 bool all_agree(json_t *fates);

@@ -2,6 +2,7 @@
 // all alike, and after Ctrl-C there is something to say about each.
 #include "cli/study/experiment.h"
 
+#include "cli/files.h"
 #include "cli/inlining.h"
 #include "cli/study/commands.h"
 #include "cli/study/differences.h"
@@ -164,6 +165,7 @@ static void run_rounds(Experiment *experiment) {
 
 json_t *run_experiment(const Options *options, Variants variants, int *status) {
   refuse_log(options);
+  if (options->output_path) require_writable(options->output_path);
   int runs = options->runs ? (int)options->runs : options->jit == JIT_SIM ? 1 : DEFAULT_RUNS;
   Experiment experiment = {.options = options,
                            .variants = variants,

@@ -1,5 +1,7 @@
 #include "cli/study/results.h"
 
+#include "cli/report/page.h"
+
 #include <math.h>
 
 void add_time_cells(Table *table, const json_t *result) {
@@ -81,12 +83,14 @@ static bool has_results(const json_t *experiment) {
   return false;
 }
 
-void print_experiment(const Options *options, json_t *experiment,
-                      void (*print_tables)(const json_t *experiment)) {
+bool present_experiment(const Options *options, json_t *experiment,
+                        void (*print_tables)(const json_t *experiment)) {
   if (options->format == FORMAT_JSON)
     print_json(experiment);
   else if (options->format == FORMAT_CSV)
     print_rows(experiment);
   else if (has_results(experiment))
     print_tables(experiment);
+  if (!options->output_path || !has_results(experiment)) return true;
+  return write_page(options->output_path, experiment, !is_true_at(experiment, "complete"));
 }

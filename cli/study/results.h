@@ -16,6 +16,7 @@ const char *standing(const json_t *result);
 void print_output_check(const json_t *program);
 // Prints how the times were taken, and whether runs are missing.
 void print_method(const json_t *experiment);
-// Prints it as JSON or CSV if the options ask for that, and else with `print_tables`.
-void print_experiment(const Options *options, json_t *experiment,
-                      void (*print_tables)(const json_t *experiment));
+// Prints it as JSON or CSV if the options ask for that, and else with `print_tables`. Writes the
+// page that -o names, and returns false if that fails.
+bool present_experiment(const Options *options, json_t *experiment,
+                        void (*print_tables)(const json_t *experiment));

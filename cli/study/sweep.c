@@ -187,6 +187,6 @@ static void print_tables(const json_t *experiment) {
 
 int command_sweep(const Options *options) {
   int status;
-  print_experiment(options, sweep_parameters(options, &status), print_tables);
-  return status;
+  json_t *experiment = sweep_parameters(options, &status);
+  return present_experiment(options, experiment, print_tables) ? status : STATUS_FAILED;
 }

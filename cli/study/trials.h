@@ -15,7 +15,7 @@ typedef struct Trial {
   Source *output, *errors;
   // time_ms, queue_ms, compile_ms (of which build_ms), code_bytes, compilations and deopts. If
   // simulated, also paid: a count for each Cost. If counted, also calls_left, and sites: an object
-  // of {caller, callee, line, column, calls, profiled, inlined, refused}.
+  // of {caller, callee, line, column, code, calls, profiled, inlined, refused, reason}.
   json_t *measures;
 } Trial;
 

@@ -78,7 +78,9 @@ void listeners_install(Log *log, Listening on) {
   if (log->format == LOG_TIMELINE) watch_timeline(log);
   add_traces(log, &on);
   add_tables(log, &on);
-  // Someone who sends the log to a file must still learn that the compiler is not working.
+}
+
+void echo_failures(const Log *log) {
   if (log->stream != stderr && log->stream != stdout)
     add_trace(log_new(log->profile, LOG_TEXT, stderr), trace_failures, 0);
 }

@@ -26,6 +26,8 @@ typedef struct Listening {
 bool wants_traces(const Listening *on);
 // After profile_finish(), call log_finish().
 void listeners_install(Log *log, Listening on);
+// Someone who sends the log to a file must still learn that the compiler is not working.
+void echo_failures(const Log *log);
 
 // A trace with no state: it prints what it has to say about an event.
 typedef void Trace(Log *log, const Event *event);

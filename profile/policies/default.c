@@ -78,6 +78,7 @@ static void decide_call(Plan *plan, Call *call, const double *values) {
 }
 
 static void decide(Plan *plan, const double *values) {
+  plan->budget = plan->root->size + values[BUDGET];
   decide_greedily(plan, values, (Greedy){benefit, decide_call});
 }
 

@@ -119,6 +119,7 @@ static void inline_calls(Inliner *inliner, const Site *root) {
 }
 
 static void decide(Plan *plan, const double *values) {
+  plan->budget = values[INLINING] / values[FACTOR];
   Inliner inliner = {.plan = plan, .values = values};
   Site root = {.call = plan->root};
   expand(&inliner, &root);

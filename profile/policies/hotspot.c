@@ -104,6 +104,7 @@ static double parse(Plan *plan, Call *caller, const double *values) {
 }
 
 static void decide(Plan *plan, const double *values) {
+  plan->budget = values[METHOD_LIMIT] / values[FACTOR];
   parse(plan, plan->root, values);
 }
 

@@ -102,6 +102,7 @@ static void commit(Plan *plan, const Candidate *caller, double limit) {
 }
 
 static void decide(Plan *plan, const double *values) {
+  plan->budget = values[MAX_CALLER_SIZE];
   Candidate *root = candidate_new(plan->root);
   explore(plan, root, plan->root->size, values);
   commit(plan, root, values[MAX_CALLER_SIZE]);

@@ -95,6 +95,7 @@ static void examine_calls(Inliner *inliner, Call *caller) {
 }
 
 static void decide(Plan *plan, const double *values) {
+  plan->budget = plan->root->size + values[CUMULATIVE] / values[FACTOR];
   Inliner inliner = {.plan = plan, .values = values, .waiting.is_newest_first = true};
   examine_calls(&inliner, plan->root);
   for (Candidate *candidate; (candidate = call_queue_take(&inliner.waiting));) {

@@ -5,6 +5,8 @@
 #include "cli/study/table.h"
 #include "profile/listeners/log/subjects.h"
 
+#include <math.h>
+
 // The nodes that planning again may explore for one compilation. The rarest refusals of a huge
 // function go without a cure.
 enum { EFFORT = 2000000 };
@@ -124,9 +126,9 @@ static json_t *describe_compilation(const Compilation *compilation) {
   int64_t effort = EFFORT;
   for (const Described *refused; (refused = call_queue_take(&refusals));)
     explain_refusal(plan, refused, calls, &effort);
-  return json_pack("{si ss ss si si so}", "id", compilation->id, "root", label, "function",
+  return json_pack("{si ss ss si si si so}", "id", compilation->id, "root", label, "function",
                    target_name(plan->root->target), "root_size", plan->root->size, "size",
-                   plan->size, "calls", list);
+                   plan->size, "budget", (int)fmin(plan->budget, MAX_PLAN_SIZE), "calls", list);
 }
 
 static void finish(const Explainer *explainer, const Profile *profile) {

@@ -20,8 +20,7 @@ static double calls_left(const json_t *explanation, const char *callee) {
   return number_at(json_object_get(json_object_get(explanation, "functions"), callee), "direct");
 }
 
-// [{calls, sites}], for each callee that installed code calls.
-static json_t *callees_left(const json_t *explanation) {
+json_t *callees_left(const json_t *explanation) {
   json_t *by_name = json_object(), *callees = json_array();
   FOR_EACH_JSON (compilation, json_object_get(explanation, "compilations")) {
     if (strcmp(text_at(compilation, "outcome"), "installed") != 0) continue;

@@ -22,6 +22,12 @@ const char *place_label(const Target *target, const Node *node) {
   return format_text("%s:%d:%d", target->source->name, position.line, position.column);
 }
 
+const char *code_label(const Target *target, const Node *node) {
+  const char *text =
+      source_line(target->source, source_position(target->source, node->position).line);
+  return shorten_text(text + strspn(text, " \t"));
+}
+
 const char *value_label(Engine *engine, Value value) {
   return shorten_text(is_object(value)
                           ? format_text("Object %s", shape_describe(engine, shape_of(value)))

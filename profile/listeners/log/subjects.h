@@ -9,6 +9,8 @@ const char *unit_label(const Unit *unit);
 const char *callee_label(const Call *call);
 // "file:line:column" of a node in the target's source.
 const char *place_label(const Target *target, const Node *node);
+// The start of the source line that a node is on.
+const char *code_label(const Target *target, const Node *node);
 // Such as `Number 5` or `Object {x, y}`; and several, with commas between.
 const char *value_label(Engine *engine, Value value);
 const char *values_label(Engine *engine, const Value *values, int count);

@@ -11,12 +11,6 @@ typedef struct DeoptTrace {
   bool has_rewritten;
 } DeoptTrace;
 
-static const char *line_text(const Target *target, const Node *node) {
-  const char *text =
-      source_line(target->source, source_position(target->source, node->position).line);
-  return shorten_text(text + strspn(text, " \t"));
-}
-
 // The node's state, with the shapes that it knows spelt out.
 static const char *assumption(Engine *engine, const Deopt *deopt) {
   const char *text = deopt_state_label(deopt);
@@ -56,7 +50,7 @@ static void print_exit(Log *log, const Event *event) {
   record_property(&record, "Cause", "cause", "%s", deopt_cause_label(deopt->cause));
   record_source(&record, target, deopt->node);
   record_line(&record, "in", "inside code", "%s: %s", target_label(target),
-              line_text(target, deopt->node));
+              code_label(target, deopt->node));
   record_inlined_calls(&record, deopt->call);
   if (deopt->cause == DEOPT_INVALIDATED) record_earlier_cause(&record, event->compilation);
   if (deopt->cause == DEOPT_GUARD) {

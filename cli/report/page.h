@@ -1,0 +1,9 @@
+// Writes a command's result as one HTML page that needs no other file and no network.
+#pragma once
+
+#include <jansson.h>
+#include <stdbool.h>
+
+// The data's "command" chooses what the page draws. A run that failed keeps an earlier page.
+// Reports a failure to write, and returns false.
+bool write_page(const char *path, const json_t *data, bool has_run_failed);

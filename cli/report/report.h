@@ -1,0 +1,6 @@
+// trifle report: one page about a run.
+#pragma once
+
+#include "cli/options.h"
+
+int command_report(const Options *options);

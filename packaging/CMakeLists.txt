@@ -1,0 +1,43 @@
+# What `cmake --install` installs, and the Debian package that `cpack` makes of it.
+
+# The manual page and the completions are written from the option table.
+add_executable(trifle-describe describe.c)
+target_link_libraries(trifle-describe cli)
+set(described trifle.1 trifle.bash trifle.zsh)
+foreach(file ${described})
+  add_custom_command(OUTPUT ${file} DEPENDS trifle-describe ${file}.in
+                     COMMAND trifle-describe < ${CMAKE_CURRENT_SOURCE_DIR}/${file}.in > ${file})
+endforeach()
+add_custom_target(descriptions ALL DEPENDS ${described})
+
+# These places are fixed, since trifle finds its worker by a path relative to itself.
+set(built ${CMAKE_CURRENT_BINARY_DIR})
+install(TARGETS trifle DESTINATION bin)
+install(TARGETS trifle-worker DESTINATION libexec/trifle)
+install(FILES ${built}/trifle.1 DESTINATION share/man/man1)
+install(FILES ${built}/trifle.bash DESTINATION share/bash-completion/completions RENAME trifle)
+install(FILES ../CHANGELOG.md copyright DESTINATION share/doc/trifle)
+install(DIRECTORY ../docs ../examples DESTINATION share/doc/trifle)
+# Debian's zsh reads one folder under /usr, and another under other prefixes.
+install(CODE "
+  set(folder site-functions)
+  if(CMAKE_INSTALL_PREFIX MATCHES \"(^|/)usr$\")
+    set(folder vendor-completions)
+  endif()
+  file(INSTALL \"${built}/trifle.zsh\" DESTINATION \"\${CMAKE_INSTALL_PREFIX}/share/zsh/\${folder}\"
+       RENAME _trifle)")
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The Trifle project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "small JIT that shows every decision it makes")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+    "Runs SimpleLanguage on a self-optimizing AST interpreter with libgccjit behind it,
+and traces, explains and draws what it compiles, inlines and throws away.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+# The linked libraries are found by dpkg-shlibdeps. libgccjit also runs the assembler and linker.
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS binutils)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS graphviz)
+include(CPack)
