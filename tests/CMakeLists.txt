@@ -11,6 +11,10 @@ add_custom_target(unit-tests DEPENDS ${unit_targets})
 
 # Each test_*.py runs the executable as a user would.
 file(GLOB program_tests CONFIGURE_DEPENDS test_*.py)
+if(TRIFLE_SANITIZE)
+  # It makes a build of its own, which has no sanitizers.
+  list(FILTER program_tests EXCLUDE REGEX /test_install\\.py$)
+endif()
 foreach(script ${program_tests})
   get_filename_component(name ${script} NAME_WE)
   if(name STREQUAL test_cases)
