@@ -27,9 +27,11 @@ static void remove_dependent(const Call *call, Compilation *compilation) {
 bool start_compilation(Profile *profile, Unit *unit, Plan *plan) {
   Compilation *compilation = NEW(Compilation);
   *compilation = (Compilation){.id = ++profile->compilation_count,
-                               .unit = unit, .plan = plan, .queued_at = unit->queued_at,
+                               .unit = unit,
+                               .plan = plan,
+                               .queued_at = unit->queued_at,
                                .started_at = profile_now(profile)};
-  
+
   if (compilation->plan->error) {
     fail(profile->engine, "%s", compilation->plan->error);
     profile_give_up(profile, NULL);
@@ -69,6 +71,7 @@ void compilation_finished(Profile *profile, Compilation *compilation) {
   compilation->finished_at = profile_now(profile);
   unit->tier = TIER_COMPILED;
   profile->backend->install(profile->backend, compilation);
+  restart_rates(profile);
   set_alarm(profile, unit);
   profile_emit(profile, (Event){.kind = EVENT_DONE, .unit = unit, .compilation = compilation});
 }

@@ -11,10 +11,11 @@
 
 enum {
   MAX_CANDIDATES = 48,    // Planning more would cost more than a better choice gains.
-  LOOK_INTERVAL = 300000, // Nanoseconds between two looks through the queue.
+  LOOK_INTERVAL = 700000, // Nanoseconds between two looks through the queue.
   COLD_AFTER = 20000000,  // Nanoseconds without a run.
   SHORT_LOOP = 100,       // Iterations each time, on average.
   FIXED_COST = 130,       // What any trip through GCC takes, in nodes compiled.
+  COMPILED_DISCOUNT = 8,  // Inlining a callee that has code already saves this much less.
   CROSSING_COST = 8,      // Entering compiled code from the interpreter, in nodes run.
   // A unit waits until the interpreter has run this many nodes in it for each that its compilation
   // costs. That is a few percent of the compile time, and weeds out what was only briefly hot.
@@ -75,21 +76,21 @@ static bool start_in_order(Profile *profile) {
 // recursive calls in it already.
 static double work_saved(const Call *call) {
   const Unit *unit = call->target->unit;
-  if (call->recursion || (call->parent && unit && unit->tier == TIER_COMPILED)) return 0;
+  if (call->recursion) return 0;
   double work = call->frequency * call_work(call, true);
   FOR_EACH (child, call->children)
     if ((*child)->fate == FATE_INLINED) work += work_saved(*child);
-  return work;
+  return call->parent && unit && unit->tier == TIER_COMPILED ? work / COMPILED_DISCOUNT : work;
 }
 
 static void appraise(const Profile *profile, Candidate *candidate) {
   Unit *unit = candidate->unit;
   candidate->plan = plan_unit(profile, unit);
   double work = work_saved(candidate->plan->root), cost = FIXED_COST + candidate->plan->size;
-  unit->runs_when_ripe = unit->runs_when_queued + (uint64_t)(cost * RIPENING_WORK / fmax(1, work));
-  bool is_ripe = runs_of(unit) >= unit->runs_when_ripe || candidate->plan->error;
+  double runs_to_ripen = candidate->plan->error ? 0 : cost * RIPENING_WORK / fmax(1, work);
+  unit->runs_when_ripe = unit->runs_when_queued + (uint64_t)runs_to_ripen;
   double gain = unit->loop ? work : fmax(1, work - CROSSING_COST);
-  candidate->score = is_ripe ? candidate->rate * gain / cost : 0;
+  candidate->score = candidate->rate * gain / cost;
 }
 
 static int by_falling_score(const void *left, const void *right) {
@@ -117,6 +118,7 @@ static bool can_wait(const Unit *unit) {
 
 static Candidates find_candidates(Profile *profile, int64_t now) {
   Candidates candidates = {0};
+  bool has_ripe = false;
   for (int i = profile->queue.count - 1; i >= 0; i--) {
     Unit *unit = profile->queue.items[i];
     uint64_t runs = runs_of(unit);
@@ -127,9 +129,11 @@ static Candidates find_candidates(Profile *profile, int64_t now) {
     double rate = (double)(runs - unit->runs_when_seen) / (double)(now - unit->seen_at + 1);
     unit->runs_when_seen = runs;
     unit->seen_at = now;
-    if (runs >= unit->runs_when_ripe && !can_wait(unit))
+    has_ripe |= runs >= unit->runs_when_ripe && !can_wait(unit);
+    if (!can_wait(unit))
       LIST_ADD(candidates, (Candidate){.unit = unit, .rate = rate, .score = rate});
   }
+  if (!has_ripe) return (Candidates){0};
   sort(&candidates);
   if (candidates.count > MAX_CANDIDATES) candidates.count = MAX_CANDIDATES;
   FOR_EACH (candidate, candidates)
@@ -156,6 +160,17 @@ static bool overlaps_running(const Profile *profile, const Candidate *candidate)
   return false;
 }
 
+// New code changes who is busy, so the rates from before it mean nothing.
+void restart_rates(Profile *profile) {
+  int64_t now = profile_now(profile);
+  profile->next_look = now + LOOK_INTERVAL;
+  FOR_EACH (unit, profile->queue) {
+    if ((*unit)->runs_when_seen == runs_of(*unit)) continue;
+    (*unit)->runs_when_seen = runs_of(*unit);
+    (*unit)->seen_at = now;
+  }
+}
+
 static bool start_hottest(Profile *profile) {
   Backend *backend = profile->backend;
   int64_t now = profile_now(profile);
@@ -167,6 +182,7 @@ static bool start_hottest(Profile *profile) {
     // Joining a batch delays the units before it, which only a unit nearly as good may do.
     if (candidate->score <= candidates.items[0].score / 3 || !backend->is_ready(backend, false))
       break;
+    if (runs_of(candidate->unit) < candidate->unit->runs_when_ripe) continue;
     if (!overlaps_running(profile, candidate) && !start(profile, candidate->unit, candidate->plan))
       return false;
   }

@@ -6,6 +6,7 @@
 // queue.c
 void enqueue(Profile *profile, Unit *unit);
 void unqueue(Profile *profile, Unit *unit, const char *reason);
+void restart_rates(Profile *profile);
 // Installs what has finished compiling, and starts what is next. False if a policy has failed.
 bool advance_queue(Profile *profile);
 

@@ -20,12 +20,13 @@ typedef struct Type {
 // What the builder knows about an instruction wherever it is used.
 typedef struct Info {
   Type type;
-  Ref subject;      // For a test of kinds, the value tested; for a quotient, the dividend.
-  Ref divisor;      // For a quotient.
-  unsigned kinds;   // For a test of kinds.
-  bool is_address;  // For a constant.
-  bool is_peeled;   // It belongs to a loop's separate first iteration.
-  const Call *call; // Where it came from.
+  Ref subject;         // For a test of kinds, the value tested; for a quotient, the dividend.
+  Ref divisor;         // For a quotient.
+  Ref minuend, factor; // For a / b * b: a and b.
+  unsigned kinds;      // For a test of kinds.
+  bool is_address;     // For a constant.
+  bool is_peeled;      // It belongs to a loop's separate first iteration.
+  const Call *call;    // Where it came from.
   const Node *node;
 } Info;
 
@@ -98,6 +99,8 @@ typedef struct Scope {
   int base; // Where its variables start on the stack.
   Label returns;
   struct LoopScope *loop;
+  struct Test *test;   // The condition being translated.
+  struct Test *result; // The caller's, if this call is all of it.
 } Scope;
 
 typedef struct Builder {
@@ -161,6 +164,8 @@ Ref as_condition(Builder *b, Ref ref);
 Ref convert(Builder *b, Ref ref, Representation representation);
 
 // fold.c
+// Gives equal computations one spelling.
+void normalize(Builder *b, Instruction *instruction);
 Ref fold(Builder *b, const Instruction *instruction);
 Type result_type(const Builder *b, const Instruction *instruction);
 bool may_overflow(const Builder *b, Operation unchecked, Ref left, Ref right);

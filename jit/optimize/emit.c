@@ -44,17 +44,10 @@ static Ref sharpen(Builder *b, Ref ref) {
   return type.kinds == KIND_INT ? constant_word(b, type.low) : ref;
 }
 
-static bool is_natural(const Builder *b, Ref ref) {
-  Type type = known_type(b, ref);
-  return type.kinds == KIND_INT && type.low >= 0;
-}
-
 Ref compute(Builder *b, Instruction instruction) {
   if (instruction.op != OP_OVERFLOWED) instruction.a = sharpen(b, instruction.a);
   instruction.b = sharpen(b, instruction.b);
-  // One spelling lets a loop's own test stand for the bounds check.
-  if (instruction.op == OP_BELOW && is_natural(b, instruction.a) && is_natural(b, instruction.b))
-    instruction.op = OP_LESS;
+  normalize(b, &instruction);
   Ref ref = fold(b, &instruction);
   if (ref == NONE) ref = find_computed(b, &instruction);
   if (ref == NONE) {

@@ -119,6 +119,43 @@ static Ref fold_comparison(Builder *b, const Instruction *instruction) {
   return x.low >= y.high ? constant_bool(b, false) : NONE;
 }
 
+// Splits x + c, where that cannot wrap around. Anything else is itself plus 0.
+static Ref split_offset(const Builder *b, Ref ref, Wide *offset) {
+  const Instruction *sum = instruction_at(b, ref);
+  bool is_offset =
+      sum->op == OP_ADD && is_constant(b, sum->b) && !may_overflow(b, OP_ADD, sum->a, sum->b);
+  *offset = is_offset ? instruction_at(b, sum->b)->number : 0;
+  return is_offset ? sum->a : ref;
+}
+
+// Turns (x + 1) + 2 into x + 3, and x + 1 < 5 into x < 4, so that what a test shows is about x.
+static void gather_constants(Builder *b, Operation op, Ref *variable, Ref *constant) {
+  Wide offset;
+  Ref base = split_offset(b, *variable, &offset);
+  Wide number = instruction_at(b, *constant)->number + (op == OP_ADD ? offset : -offset);
+  if (!offset || !fits((Range){number, number})) return;
+  *variable = base;
+  *constant = constant_word(b, (int64_t)number);
+}
+
+void normalize(Builder *b, Instruction *instruction) {
+  Ref *left = &instruction->a, *right = &instruction->b;
+  if (*right == NONE || !is_only(b, *left, KIND_INT) || !is_only(b, *right, KIND_INT)) return;
+  Range x = range_of(b, *left), y = range_of(b, *right);
+  // This lets a loop's own test stand for the bounds check.
+  if (instruction->op == OP_BELOW && x.low >= 0 && y.low >= 0) instruction->op = OP_LESS;
+  if (instruction->op == OP_SUBTRACT && y.low == y.high && y.low != INT64_MIN) {
+    instruction->op = OP_ADD;
+    *right = constant_word(b, (int64_t)-y.low);
+  }
+  Operation op = instruction->op;
+  if (op != OP_ADD && op != OP_LESS && op != OP_EQUAL) return;
+  if (is_constant(b, *right))
+    gather_constants(b, op, left, right);
+  else if (is_constant(b, *left))
+    gather_constants(b, op, right, left);
+}
+
 Ref fold(Builder *b, const Instruction *instruction) {
   Instruction left = *instruction_at(b, instruction->a), right = *instruction_at(b, instruction->b);
   switch (instruction->op) {
@@ -135,7 +172,11 @@ Ref fold(Builder *b, const Instruction *instruction) {
   case OP_SELECT:
     if (left.op != OP_CONSTANT) return NONE;
     return left.number ? instruction->b : instruction->c;
-  case OP_SUBTRACT: // x - (x - y) is y, which finishes the idiom a - a / b * b.
+  case OP_ADD:
+    return right.op == OP_CONSTANT && right.number == 0 && is_only(b, instruction->a, KIND_INT)
+               ? instruction->a
+               : NONE;
+  case OP_SUBTRACT: // x - (x - y) is y.
     return right.op == OP_SUBTRACT && right.a == instruction->a ? right.b : NONE;
   case OP_TO_FLOAT: return left.op == OP_CONSTANT ? constant_float(b, (double)left.number) : NONE;
   case OP_SHIFT_RIGHT: // Untags what was just tagged.

@@ -31,6 +31,7 @@ static Ref inline_call(Builder *b, const Call *call) {
   forget_dead_variables(b, site);
 
   Scope scope = {.caller = b->scope, .call = call, .base = b->state.stack.count};
+  if (b->scope->test && b->scope->test->node == site) scope.result = b->scope->test;
   Node *finished = b->finished;
   uint64_t *counter = b->counter;
   b->scope = &scope;

@@ -51,15 +51,23 @@ Ref checked(Builder *b, Operation op, Ref left, Ref right) {
 static Ref multiply(Builder *b, Ref left, Ref right) {
   // SL had no remainder operator, so programs write a - a / b * b.
   Info factor = *info_of(b, left);
-  if (factor.divisor == right)
-    return emit(b, OP_SUBTRACT, factor.subject, remainder_of(b, factor.subject, right));
+  if (factor.divisor == right) {
+    Ref first_new = b->graph->instructions.count;
+    Ref product = emit(b, OP_SUBTRACT, factor.subject, remainder_of(b, factor.subject, right));
+    if (product >= first_new && !is_constant(b, product)) {
+      info_of(b, product)->minuend = factor.subject;
+      info_of(b, product)->factor = right;
+    }
+    return product;
+  }
   if (is_constant(b, left)) return checked(b, OP_MULTIPLY, right, untag_int(b, left));
   return checked(b, OP_MULTIPLY, left, untag_int(b, right));
 }
 
 static Ref subtract(Builder *b, Ref left, Ref right) {
-  Ref folded = fold(b, &(Instruction){.op = OP_SUBTRACT, .a = left, .b = right});
-  return folded != NONE ? folded : checked(b, OP_SUBTRACT, left, right);
+  const Info *product = info_of(b, right);
+  return product->minuend == left ? remainder_of(b, left, product->factor)
+                                  : checked(b, OP_SUBTRACT, left, right);
 }
 
 static Ref shift(Builder *b, NodeKind kind, Ref left, Ref right) {

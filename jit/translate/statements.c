@@ -22,7 +22,7 @@ static Ref read_variable(Builder *b, const Node *node) {
 }
 
 // Says where the interpreter would carry on from an exit.
-static void begin_acting(Builder *b, Node *node, Node *finished) {
+void begin_acting(Builder *b, Node *node, Node *finished) {
   b->node = node;
   b->finished = finished;
   b->counter = NULL;
@@ -52,40 +52,6 @@ static void translate_operation(Builder *b, Node *node) {
     translate_operator(b);
 }
 
-// Evaluates a child that must be a boolean, and leaves it on the stack.
-static Ref translate_boolean(Builder *b, Node *node, Node *child) {
-  translate_expression(b, child);
-  if (!is_reachable(b)) return NONE;
-  begin_acting(b, node, child);
-  Ref value = b->state.stack.items[b->state.stack.count - 1];
-  require_kind(b, value, KIND_BOOL);
-  return is_reachable(b) ? as_condition(b, value) : NONE;
-}
-
-// Evaluates the first child, and jumps to the label if it is `jump_on`.
-static void branch_on_child(Builder *b, Node *node, bool jump_on, Label *label, int stay_share) {
-  Ref condition = translate_boolean(b, node, node->children[0]);
-  // A loop ends sooner or later, so it does not speculate that it will not.
-  if (node->kind != NODE_LOOP && is_reachable(b)) {
-    if (!(node->state & SAW_FALSE)) require(b, condition);
-    if (!(node->state & SAW_TRUE)) require(b, negation(b, condition));
-  }
-  if (!is_reachable(b)) return;
-  pop(b);
-  branch_unless(b, jump_on ? negation(b, condition) : condition, label, stay_share);
-}
-
-static void translate_logical(Builder *b, Node *node) {
-  Label decided = {0}, done = {0};
-  branch_on_child(b, node, node->kind == NODE_OR, &decided, CERTAIN / 2);
-  Ref right = translate_boolean(b, node, node->children[1]);
-  if (is_reachable(b)) b->state.stack.items[b->state.stack.count - 1] = right;
-  jump_to(b, &done);
-  arrive_at(b, &decided);
-  if (is_reachable(b)) push(b, constant_bool(b, node->kind == NODE_OR));
-  arrive_at(b, &done);
-}
-
 void translate_expression(Builder *b, Node *node) {
   if (!is_reachable(b)) return;
   switch (node->kind) {
@@ -103,15 +69,6 @@ void translate_expression(Builder *b, Node *node) {
   }
 }
 
-void translate_condition(Builder *b, Node *node, Label *if_false, int share) {
-  branch_on_child(b, node, false, if_false, share);
-}
-
-int share_of(uint64_t part, uint64_t whole) {
-  int share = whole ? (int)((double)part * CERTAIN / (double)whole) : CERTAIN / 2;
-  return share < 1 ? 1 : share >= CERTAIN ? CERTAIN - 1 : share;
-}
-
 static void translate_if(Builder *b, Node *node) {
   Label otherwise = {0}, done = {0};
   uint64_t then_count = node->children[THEN]->flow.count;
@@ -127,7 +84,21 @@ static void translate_if(Builder *b, Node *node) {
   arrive_at(b, &done);
 }
 
+// A predicate's `return a && b` jumps straight to where its caller's condition leads.
+static void return_outcomes(Builder *b, Node *logical, const Test *result) {
+  Label if_true = {0}, if_false = {0};
+  test_logical(b, &(Test){logical, &if_true, &if_false, result->share});
+  for (int outcome = 0; outcome < 2; outcome++) {
+    arrive_at(b, outcome ? &if_true : &if_false);
+    b->state.stack.count = b->scope->base;
+    jump_to(b, outcome ? result->if_true : result->if_false);
+  }
+}
+
 static void translate_return(Builder *b, Node *node) {
+  NodeKind kind = node->children[0]->kind;
+  if (b->scope->result && (kind == NODE_AND || kind == NODE_OR))
+    return return_outcomes(b, node->children[0], b->scope->result);
   translate_expression(b, node->children[0]);
   if (!is_reachable(b)) return;
   b->node = node;
@@ -135,6 +106,8 @@ static void translate_return(Builder *b, Node *node) {
   if (!b->scope->caller)
     return end_block(b, (Instruction){.op = OP_RETURN, .a = as_word(b, result)});
   b->state.stack.count = b->scope->base;
+  if (b->scope->result && instruction_at(b, result)->representation == BOOL)
+    return decide_test(b, b->scope->result, result);
   push(b, result);
   jump_to(b, &b->scope->returns);
 }

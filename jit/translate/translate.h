@@ -13,10 +13,25 @@
 void translate_statement(Builder *b, Node *node);
 // Pushes the expression's value.
 void translate_expression(Builder *b, Node *node);
-// Evaluates a condition for `node`, and jumps to the label if it is false.
-void translate_condition(Builder *b, Node *node, Label *if_false, int share);
+// Says where the interpreter would carry on from an exit.
+void begin_acting(Builder *b, Node *node, Node *finished);
 // Starts the innermost scope's variables, after its parameters.
 void push_variables(Builder *b);
+
+// conditions.c
+// Where the two outcomes of an expression lead.
+typedef struct Test {
+  Node *node;
+  Label *if_true, *if_false;
+  int share;
+} Test;
+
+// After these two, no path falls through. The first takes a node that is `&&` or `||`.
+void test_logical(Builder *b, const Test *test);
+void decide_test(Builder *b, const Test *test, Ref condition);
+// Evaluates the condition of an `if` or a loop, and jumps to the label if it is false.
+void translate_condition(Builder *b, Node *node, Label *if_false, int share);
+void translate_logical(Builder *b, Node *node);
 int share_of(uint64_t part, uint64_t whole);
 
 // loops.c

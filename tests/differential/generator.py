@@ -88,7 +88,7 @@ class Program:
         return function(name, parameters, lines + body.lines())
 
     def add_callees(self) -> None:
-        for index in range(self.random.choice([1, 2, 3, 6])):
+        for index in range(self.random.choice([1, 2, 3, 6, 10])):
             self.world.callees.append(f"callee{index}")
             self.lines += self.callee(f"callee{index}")
         self.world.callees += self.random.choice([[], [], ["abs"], ["toFloat", "floor"]])

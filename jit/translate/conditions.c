@@ -1,0 +1,110 @@
+// Conditions become jumps, not booleans. That reaches through `&&`, `||`, `!` and the returns of
+// an inlined predicate, so that what a test has shown is still known in the branch that it leads
+// to. An outcome that the interpreter never saw becomes an exit.
+#include "jit/translate/translate.h"
+
+int share_of(uint64_t part, uint64_t whole) {
+  int share = whole ? (int)((double)part * CERTAIN / (double)whole) : CERTAIN / 2;
+  return share < 1 ? 1 : share >= CERTAIN ? CERTAIN - 1 : share;
+}
+
+void decide_test(Builder *b, const Test *test, Ref condition) {
+  branch_unless(b, condition, test->if_false, test->share);
+  jump_to(b, test->if_true);
+}
+
+// A loop ends sooner or later, so it does not speculate that it will not.
+static bool has_seen(const Node *node, const Node *child, bool outcome) {
+  bool is_profiled =
+      child == node->children[0] && node->kind != NODE_LOOP && node->kind != NODE_NOT;
+  return !is_profiled || node->state & (outcome ? SAW_TRUE : SAW_FALSE);
+}
+
+// Takes the child's value off the stack, and jumps on it.
+static void test_value(Builder *b, Node *node, const Test *test) {
+  if (!is_reachable(b)) return;
+  begin_acting(b, node, test->node);
+  Ref value = b->state.stack.items[b->state.stack.count - 1];
+  require_kind(b, value, KIND_BOOL);
+  if (!is_reachable(b)) return;
+  Ref condition = as_condition(b, value);
+  if (!has_seen(node, test->node, false)) require(b, condition);
+  if (!has_seen(node, test->node, true)) require(b, negation(b, condition));
+  if (!is_reachable(b)) return;
+  pop(b);
+  decide_test(b, test, condition);
+}
+
+static void test_child(Builder *b, Node *node, Test test);
+
+void test_logical(Builder *b, const Test *test) {
+  Node *node = test->node;
+  Label undecided = {0};
+  // Only the whole has a profile, so the left half gets a guess.
+  if (node->kind == NODE_AND)
+    test_child(b, node,
+               (Test){node->children[0], &undecided, test->if_false, (test->share + CERTAIN) / 2});
+  else
+    test_child(b, node, (Test){node->children[0], test->if_true, &undecided, test->share / 2});
+  arrive_at(b, &undecided);
+  test_child(b, node, (Test){node->children[1], test->if_true, test->if_false, test->share});
+}
+
+// Hands the outcomes that arrived at a label to the node, as if they had been a value.
+static void pass_outcome(Builder *b, Node *node, const Test *test, Label *arrived, bool outcome) {
+  Label *onward = outcome ? test->if_true : test->if_false;
+  if (has_seen(node, test->node, outcome)) {
+    FOR_EACH (state, *arrived)
+      LIST_ADD(*onward, *state);
+    return;
+  }
+  arrive_at(b, arrived);
+  if (is_reachable(b)) push(b, constant_bool(b, outcome));
+  test_value(b, node, test);
+}
+
+// Evaluates `test.node`, a child of `node` that must be a boolean. No path falls through.
+static void test_child(Builder *b, Node *node, Test test) {
+  if (!is_reachable(b)) return;
+  Node *child = test.node;
+  Label if_true = {0}, if_false = {0};
+  Test inner = {child, &if_true, &if_false, test.share}, *outer = b->scope->test;
+  if (child->kind == NODE_AND || child->kind == NODE_OR) {
+    test_logical(b, &inner);
+  } else if (child->kind == NODE_NOT && child->state == SAW_BOOL &&
+             !b->profile->counts_operations) {
+    test_child(b, child, (Test){child->children[0], &if_false, &if_true, CERTAIN - test.share});
+  } else {
+    b->scope->test = &inner;
+    translate_expression(b, child);
+    b->scope->test = outer;
+    test_value(b, node, &test);
+  }
+  pass_outcome(b, node, &test, &if_true, true);
+  pass_outcome(b, node, &test, &if_false, false);
+}
+
+void translate_condition(Builder *b, Node *node, Label *if_false, int share) {
+  Label if_true = {0};
+  test_child(b, node, (Test){node->children[CONDITION], &if_true, if_false, share});
+  arrive_at(b, &if_true);
+}
+
+// As a value. The right operand needs no jump of its own.
+void translate_logical(Builder *b, Node *node) {
+  Label undecided = {0}, decided = {0}, done = {0};
+  bool is_and = node->kind == NODE_AND;
+  test_child(b, node,
+             (Test){node->children[0], is_and ? &undecided : &decided,
+                    is_and ? &decided : &undecided, CERTAIN / 2});
+  arrive_at(b, &undecided);
+  translate_expression(b, node->children[1]);
+  if (is_reachable(b)) {
+    begin_acting(b, node, node->children[1]);
+    require_kind(b, b->state.stack.items[b->state.stack.count - 1], KIND_BOOL);
+  }
+  jump_to(b, &done);
+  arrive_at(b, &decided);
+  if (is_reachable(b)) push(b, constant_bool(b, !is_and));
+  arrive_at(b, &done);
+}
