@@ -65,6 +65,7 @@ void branch_unless(Builder *b, Ref condition, Label *label, int share) {
 
 void arrive_at(Builder *b, Label *label) {
   if (!label->count) return;
+  b->shared_exit = (Instruction){0};
   jump_to(b, label);
   if (label->count == 1)
     b->state = *label->items[0];

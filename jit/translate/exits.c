@@ -68,25 +68,33 @@ static void describe_frames(Snapshot *snapshot, const Scope *scope, int end) {
   LIST_ADD(snapshot->exit->frames, frame);
 }
 
-static void exit_unless(Builder *b, Ref condition, DeoptCause cause, Node *finished) {
-  if (!is_reachable(b)) return;
-  condition = as_condition(b, condition);
-  if (is_constant(b, condition) && instruction_at(b, condition)->number) return;
+static Instruction new_exit(Builder *b, DeoptCause cause, Node *finished) {
   Exit *exit = NEW(Exit);
-  *exit = (Exit){.cause = cause,
-                 .compilation = b->compilation,
-                 .node = b->node,
-                 .finished = finished,
+  *exit = (Exit){.cause = cause, .compilation = b->compilation, .node = b->node, .finished = finished,
                  .counter = finished == b->node ? NULL : b->counter};
   LIST_ADD(b->guesses->exits, exit);
   Snapshot snapshot = {.b = b, .exit = exit, .first_stored = b->graph->lists.count};
   if (b->frame != NONE) describe_stored(&snapshot, b->frame);
   describe_frames(&snapshot, b->scope, b->state.stack.count);
-
-  Instruction leave = {.op = OP_EXIT,
-                       .number = (int64_t)exit,
-                       .list = snapshot.first_stored,
+  return (Instruction){.op = OP_EXIT, .number = (int64_t)exit, .list = snapshot.first_stored,
                        .list_size = b->graph->lists.count - snapshot.first_stored};
+}
+
+// The guards of one node share an exit, unless something has been allocated between them.
+static Instruction find_exit(Builder *b, DeoptCause cause, Node *finished) {
+  if (cause != DEOPT_GUARD) return new_exit(b, cause, finished);
+  if (!b->shared_exit.number || b->shared_exit_virtuals != b->state.virtuals) {
+    b->shared_exit = new_exit(b, cause, finished);
+    b->shared_exit_virtuals = b->state.virtuals;
+  }
+  return b->shared_exit;
+}
+
+static void exit_unless(Builder *b, Ref condition, DeoptCause cause, Node *finished) {
+  if (!is_reachable(b)) return;
+  condition = as_condition(b, condition);
+  if (is_constant(b, condition) && instruction_at(b, condition)->number) return;
+  Instruction leave = find_exit(b, cause, finished);
   if (is_constant(b, condition)) return end_block(b, leave);
   leave.op = OP_GUARD;
   leave.a = condition;

@@ -26,6 +26,7 @@ void begin_acting(Builder *b, Node *node, Node *finished) {
   b->node = node;
   b->finished = finished;
   b->counter = NULL;
+  b->shared_exit = (Instruction){0};
   if (finished) stress_exit(b, finished);
 }
 

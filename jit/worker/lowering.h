@@ -18,6 +18,8 @@ typedef struct Lowering {
   LValue **seconds; // A phi's incoming value, or whether a checked operation overflowed.
   LValue *scratch;
   struct Stub *stubs;
+  int64_t last_exit; // Neighbouring guards often have the same one.
+  gcc_jit_block *last_stub;
   int name_count;
 } Lowering;
 

@@ -45,10 +45,12 @@ static Stub *child_stub(Lowering *l, Stub *parent, int index, Ref value) {
 }
 
 gcc_jit_block *exit_stub(Lowering *l, const Instruction *exit) {
+  if (exit->number == l->last_exit) return l->last_stub;
   Stub *stub = root_stub(l);
   for (int i = 0; i < exit->list_size; i++)
     stub = child_stub(l, stub, i + 1, l->graph->lists.items[exit->list + i]);
-  return store_and_jump(l, 0, word(l, (uint64_t)exit->number), stub->block);
+  l->last_exit = exit->number;
+  return l->last_stub = store_and_jump(l, 0, word(l, (uint64_t)exit->number), stub->block);
 }
 
 void free_stubs(Stub *stub) {
