@@ -10,6 +10,8 @@
 
 #include <sanitizer/common_interface_defs.h>
 #include <sys/mman.h>
+#include <sys/param.h>
+#include <sys/resource.h>
 #include <ucontext.h>
 
 enum {
@@ -18,6 +20,7 @@ enum {
   // For one call's own tree, the parser, the compiler and the collector.
   RESERVE = 48 << 20,
   SMALLEST_STACK = RESERVE + (16 << 20),
+  ADDRESS_SPACE_SHARE = 4,
 };
 
 // makecontext() passes only integers, and a process has one such stack at a time.
@@ -48,8 +51,12 @@ static void run_action(void) {
   __sanitizer_start_switch_fiber(NULL, outer_base, outer_size);
 }
 
-// Where address space is capped, a smaller stack still serves all but the deepest programs.
+// Where address space is capped, a smaller stack still serves all but the deepest programs, and
+// leaves most of the space to the heap.
 static bool map_stack(size_t size) {
+  struct rlimit space;
+  if (getrlimit(RLIMIT_AS, &space) == 0)
+    size = MIN(size, MAX(space.rlim_cur / ADDRESS_SPACE_SHARE, SMALLEST_STACK));
   for (; size >= SMALLEST_STACK; size -= size / 4) {
     stack.size = size & ~(size_t)0xffff;
     stack.base = mmap(NULL, stack.size, PROT_READ | PROT_WRITE,
