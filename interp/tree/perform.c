@@ -4,6 +4,7 @@
 #include "interp/tree/cases.h"
 #include "interp/tree/execute.h"
 #include "interp/tree/shape_cache.h"
+#include "interp/values/numbers/integer.h"
 #include "interp/values/operations.h"
 
 Rewrite begin_rewrite(Target *target, Node *node, const Value *operands, int operand_count) {
@@ -65,9 +66,17 @@ static Value act(Engine *engine, const Node *node, const Value *operands) {
   }
 }
 
+// Arithmetic on a big integer, at a node that has nothing left to learn from it.
+static bool is_known_big_case(const Node *node, const Value *operands) {
+  return node->state & SAW_BIG && node->kind >= NODE_ADD && node->kind <= NODE_BIT_OR &&
+         !is_int(operands[0] | operands[1]) && is_integer(operands[0]) && is_integer(operands[1]);
+}
+
 Value perform_operation(Target *target, Node *node, const Value *operands) {
   Engine *engine = target->engine;
   engine->acting_node = node;
+  if (is_known_big_case(node, operands) && !engine->hooks.performed)
+    return integer_operation(engine, node->kind, operands[0], operands[1]);
   specialize(target, node, operands);
   if (engine->hooks.performed) engine->hooks.performed(engine, node);
   return act(engine, node, operands);

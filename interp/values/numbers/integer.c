@@ -218,7 +218,53 @@ static inline Value operate_on_small(NodeKind kind, int64_t left, int64_t right)
   return fits_small_int(result) ? from_int(result) : VALUE_UNSET;
 }
 
-Value integer_operation(Engine *engine, NodeKind kind, Value left, Value right) {
+// Hashes and random generators overflow into a limb or two, which the processor handles itself.
+typedef unsigned __int128 Wide;
+enum { WIDE_BITS = 2 * GMP_LIMB_BITS };
+
+// Whether the integer is non-negative and fits.
+static inline bool to_wide(Value integer, Wide *wide) {
+  if (is_int(integer)) {
+    *wide = integer >> 1;
+    return as_int(integer) >= 0;
+  }
+  const BigInt *big = as_cell(integer);
+  *wide = big->limbs[0];
+  if (big->size == 2) *wide |= (Wide)big->limbs[1] << GMP_LIMB_BITS;
+  return big->size == 1 || big->size == 2;
+}
+
+static inline Value from_wide(Wide wide) {
+  if (wide <= SMALL_INT_MAX) return from_int((int64_t)wide);
+  BigInt *big = big_new(2);
+  big->limbs[0] = (mp_limb_t)wide;
+  big->limbs[1] = (mp_limb_t)(wide >> GMP_LIMB_BITS);
+  *big = (BigInt){SHAPE_BIG_INT, big->limbs[1] ? 2 : 1};
+  return from_cell(big);
+}
+
+// Returns whether the result is non-negative and fits.
+static inline bool operate_on_wide(NodeKind kind, Wide left, Wide right, Wide *result) {
+  switch (kind) {
+  case NODE_ADD: return !__builtin_add_overflow(left, right, result);
+  case NODE_SUBTRACT: return !__builtin_sub_overflow(left, right, result);
+  case NODE_MULTIPLY: return !__builtin_mul_overflow(left, right, result);
+  case NODE_DIVIDE: *result = right ? left / right : 0; return right != 0;
+  case NODE_REMAINDER:
+    *result = right & (right - 1) ? left % right : left & (right - 1);
+    return right != 0;
+  case NODE_SHIFT_LEFT:
+    *result = left << right % WIDE_BITS;
+    return right < WIDE_BITS && *result >> right == left;
+  case NODE_SHIFT_RIGHT: *result = left >> right % WIDE_BITS; return right < WIDE_BITS;
+  case NODE_BIT_AND: *result = left & right; return true;
+  case NODE_BIT_XOR: *result = left ^ right; return true;
+  default: *result = left | right; return true;
+  }
+}
+
+__attribute__((noinline)) static Value operate_on_any(Engine *engine, NodeKind kind, Value left,
+                                                      Value right) {
   if (is_int(left | right)) {
     Value result = operate_on_small(kind, as_int(left), as_int(right));
     if (result != VALUE_UNSET) return result;
@@ -236,6 +282,14 @@ Value integer_operation(Engine *engine, NodeKind kind, Value left, Value right) 
   case NODE_BIT_XOR: return compute(engine, mpz_xor, first, second);
   default: return compute(engine, mpz_ior, first, second);
   }
+}
+
+Value integer_operation(Engine *engine, NodeKind kind, Value left, Value right) {
+  Wide first, second, result;
+  if (to_wide(left, &first) && to_wide(right, &second) &&
+      operate_on_wide(kind, first, second, &result))
+    return from_wide(result);
+  return operate_on_any(engine, kind, left, right);
 }
 
 int integer_compare(Value left, Value right) {
