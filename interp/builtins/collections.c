@@ -40,6 +40,13 @@ DEFINE_BUILTIN(get_size) {
   return as_array(arguments[0])->size;
 }
 
+static void fill_values(Value *values, size_t count, Value fill) {
+#pragma GCC unroll 4
+  for (size_t i = 0; i + 1 < count; i += 2)
+    values[i] = values[i + 1] = fill;
+  if (count) values[count - 1] = fill;
+}
+
 DEFINE_BUILTIN(new_array) {
   Value size = arguments[0], fill = arguments[1];
   if (!is_integer(size)) return refuse_arguments(engine, BUILTIN_new_array, arguments);
@@ -47,10 +54,8 @@ DEFINE_BUILTIN(new_array) {
     return fail(engine, "Negative array size: %s", display_briefly(engine, size));
   if (!is_int(size) || as_int(size) > MAX_ARRAY_SIZE) return fail_array_size(engine);
   Array *array = array_new((size_t)as_int(size));
-  Value *elements = array->elements;
   // Fresh memory already holds the integer 0.
-  for (int64_t i = 0; fill != from_int(0) && i < as_int(size); i++)
-    elements[i] = fill;
+  if (fill != from_int(0)) fill_values(array->elements, (size_t)as_int(size), fill);
   return from_cell(array);
 }
 
@@ -83,14 +88,21 @@ DEFINE_BUILTIN(char_code) {
   return from_int(string_code_at(string, (uint32_t)as_int(index)));
 }
 
-DEFINE_BUILTIN(substring) {
+static Value refuse_substring(Engine *engine, const Value *arguments) {
   Value from = arguments[1], to = arguments[2];
   if (!is_string(arguments[0]) || !is_integer(from) || !is_integer(to))
     return refuse_arguments(engine, BUILTIN_substring, arguments);
+  return fail(engine, "Indexes %s to %s are out of range for a string of size %u",
+              display_briefly(engine, from), display_briefly(engine, to),
+              as_string(arguments[0])->length);
+}
+
+DEFINE_BUILTIN(substring) {
+  Value from = arguments[1], to = arguments[2];
   String *string = as_string(arguments[0]);
-  if (!is_below(from, string->length + 1) || !is_below(to, string->length + 1) || from > to)
-    return fail(engine, "Indexes %s to %s are out of range for a string of size %u",
-                display_briefly(engine, from), display_briefly(engine, to), string->length);
+  if (UNLIKELY(!is_string(arguments[0]) || !is_int(from | to) || from > to ||
+               to > from_int(string->length)))
+    return refuse_substring(engine, arguments);
   if (to - from == from_int(1)) {
     uint32_t code = string_code_at(string, (uint32_t)as_int(from));
     if (code < ASCII_COUNT) return engine->characters[code];

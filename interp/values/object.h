@@ -10,8 +10,9 @@
 // object spills: the last slot's value moves to a separate store, the slot points at that store,
 // and the object takes a shape that records this.
 //
-// Computed keys make no shapes. They live in two hidden properties: the elements, an Array for
-// dense non-negative integer keys with VALUE_UNSET for holes, and a dictionary for the rest.
+// A record, which is an object with just a few computed keys that look like names, takes shapes in
+// the same way. Other computed keys live in two hidden properties: the elements, an Array for dense
+// non-negative integer keys with VALUE_UNSET for holes, and a dictionary for the rest.
 #pragma once
 
 #include "interp/values/field.h"

@@ -5,6 +5,7 @@
 #include <float.h>
 #include <gmp.h>
 #include <math.h>
+#include <stdlib.h>
 
 enum { TEXT_SIZE = 1000 };
 
@@ -166,13 +167,22 @@ TEST(float_text_is_the_shortest_that_reads_back) {
 TEST(only_numerals_are_numbers) {
   assert_int_equal(number_from("-007"), from_int(-7));
   assert_string_equal(shown(number_from("+2.5E2")), "250.0");
-  static const char *const others[] = {"", "-", "1.", ".5", "1e", "1e+", "0x10", " 1", "1 ", "NaN"};
+  static const char *const others[] = {"",     "-",  "1.", ".5",  "1e",   "1e+",
+                                       "0x10", " 1", "1 ", "NaN", "1.2.3"};
   for (size_t i = 0; i < sizeof others / sizeof *others; i++)
     assert_int_equal(number_from(others[i]), VALUE_NULL);
+}
+
+TEST(decimals_read_as_the_nearest_float) {
+  for (int round = 0; round < 20000; round++) {
+    const char *text = format_text("-%u.%0*u", random_below(1000000) >> random_below(20),
+                                   (int)random_below(12), random_below(1000000));
+    assert_int_equal(number_from(text), from_float(strtod(text, NULL)));
+  }
 }
 
 RUN_TESTS(WITH_ENGINE(integer_operations_match_gmp),
           WITH_ENGINE(integers_round_to_the_nearest_float_and_compare_exactly),
           WITH_ENGINE(integers_stop_at_their_limit), WITH_ENGINE(floats_show_as_the_language_says),
           WITH_ENGINE(float_text_is_the_shortest_that_reads_back),
-          WITH_ENGINE(only_numerals_are_numbers))
+          WITH_ENGINE(decimals_read_as_the_nearest_float), WITH_ENGINE(only_numerals_are_numbers))

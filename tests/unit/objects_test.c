@@ -36,7 +36,7 @@ TEST(a_full_object_spills_its_last_slot) {
   assert_int_equal(shape_after_adding(engine, shape_of(object), symbol("f"), from_int(0)), 0);
 }
 
-TEST(computed_keys_follow_shapes_but_make_none) {
+TEST(computed_keys_after_names_follow_shapes_but_make_none) {
   ShapeId named = shape_of(with_names(3, "xy"));
   Value object = with_names(3, "x");
   write_index(engine, object, string_value("y"), VALUE_NULL);
@@ -46,6 +46,32 @@ TEST(computed_keys_follow_shapes_but_make_none) {
     write_index(engine, object, string_value(format_text("key%d", i)), VALUE_NULL);
   assert_string_equal(shape_describe(engine, shape_of(object)), "{x, y, [dictionary]}");
   assert_int_equal(engine->shapes->all.count, shapes + 1);
+}
+
+static Value with_keys(int capacity, const char *prefix, int count) {
+  Value object = object_new(capacity, 0);
+  for (int i = 0; i < count; i++)
+    write_index(engine, object, string_value(format_text("%s%d", prefix, i)), from_float(i));
+  return object;
+}
+
+TEST(a_few_computed_names_make_a_record_and_more_make_a_table) {
+  ShapeId shape = shape_of(with_keys(3, "k", 3));
+  assert_string_equal(shape_describe(engine, shape), "{k0, k1, k2}");
+  assert_int_equal(shape_of(with_keys(3, "k", 3)), shape);
+  assert_string_equal(shape_describe(engine, shape_of(with_keys(3, "k ", 1))), "{[dictionary]}");
+  Value table = with_keys(3, "k", MAX_RECORD_SIZE + 1);
+  assert_string_equal(shape_describe(engine, shape_of(table)), "{[dictionary]}");
+  assert_true(shape_find(engine, shape, symbol("k1")).field->is_overwritten);
+  const Array *keys = as_array(object_keys(engine, as_object(table)));
+  for (int i = 0; i <= MAX_RECORD_SIZE; i++)
+    assert_int_equal(read_index(engine, table, keys->elements[i]), from_float(i));
+}
+
+TEST(records_make_a_bounded_number_of_shapes) {
+  for (int i = 0; i < MAX_RECORD_SHAPES; i++)
+    with_keys(3, format_text("k%d_", i), 3);
+  assert_in_range(engine->shapes->all.count, MAX_RECORD_SHAPES, MAX_RECORD_SHAPES + 10);
 }
 
 TEST(descending_keys_end_in_the_elements_and_sparse_ones_do_not) {
@@ -154,7 +180,9 @@ TEST(names_past_the_limit_on_shapes_still_work) {
 
 RUN_TESTS(WITH_ENGINE(objects_built_alike_share_a_shape),
           WITH_ENGINE(a_full_object_spills_its_last_slot),
-          WITH_ENGINE(computed_keys_follow_shapes_but_make_none),
+          WITH_ENGINE(a_few_computed_names_make_a_record_and_more_make_a_table),
+          WITH_ENGINE(records_make_a_bounded_number_of_shapes),
+          WITH_ENGINE(computed_keys_after_names_follow_shapes_but_make_none),
           WITH_ENGINE(descending_keys_end_in_the_elements_and_sparse_ones_do_not),
           WITH_ENGINE(only_canonical_text_is_an_integer_key),
           WITH_ENGINE(names_past_the_limit_on_shapes_still_work),

@@ -104,6 +104,24 @@ static bool skip_either(const char **at, const char *end, char first, char secon
   return true;
 }
 
+// The value of a few digits, perhaps with a point among them; VALUE_UNSET for any other text. The
+// digits and the power of ten are both exact as floats, so their quotient is rounded correctly.
+static inline Value parse_short_number(const char *text, size_t size) {
+  if (!size || size > DBL_DIG) return VALUE_UNSET;
+  int64_t digits = 0, scale = 0;
+  for (size_t i = 0; i < size; i++) {
+    if (text[i] >= '0' && text[i] <= '9') {
+      digits = digits * 10 + (text[i] - '0');
+      scale *= 10;
+    } else if (text[i] == '.' && !scale && i > 0 && i + 1 < size) {
+      scale = 1;
+    } else {
+      return VALUE_UNSET;
+    }
+  }
+  return scale ? from_float((double)digits / (double)scale) : from_int(digits);
+}
+
 Value parse_number(Engine *engine, const char *text, size_t size) {
   const char *at = text;
   skip_digits(&at, text + size);
@@ -124,8 +142,12 @@ static bool is_numeral(const char *at, const char *end) {
 Value text_to_number(Engine *engine, String *text) {
   const char *at = string_bytes(text), *end = at + text->size;
   bool is_negative = skip_either(&at, end, '+', '-') && at[-1] == '-';
-  if (!is_numeral(at, end)) return VALUE_NULL;
-  Value number = parse_number(engine, at, (size_t)(end - at));
+  Value number = parse_short_number(at, (size_t)(end - at));
+  if (is_int(number)) return is_negative ? -number : number;
+  if (number == VALUE_UNSET) {
+    if (!is_numeral(at, end)) return VALUE_NULL;
+    number = parse_number(engine, at, (size_t)(end - at));
+  }
   if (!is_negative || number == VALUE_FAILED) return number;
   return unary_operation(engine, NODE_NEGATE, number);
 }

@@ -91,22 +91,43 @@ __attribute__((noinline)) static Value access_index(Engine *engine, Value receiv
   return value == VALUE_UNSET ? *place : (*place = value);
 }
 
-// The common computed key: a tiny string that is already in the dictionary. It cannot spell an
+// The common computed key is a word: a tiny string. One that is found as it is cannot spell an
 // integer, or it would not be there.
-ALWAYS_INLINE Value *find_word(const Engine *engine, Value receiver, Value key) {
-  if (!is_string(key) || as_string(key)->size > MAX_TINY_SIZE || !is_object(receiver)) return NULL;
-  const Dictionary *dictionary = object_dictionary(engine, as_object(receiver));
-  return dictionary ? dictionary_find(dictionary, key) : NULL;
+ALWAYS_INLINE bool is_word_access(Value receiver, Value key) {
+  return is_string(key) && as_string(key)->size <= MAX_TINY_SIZE && is_object(receiver);
+}
+
+ALWAYS_INLINE Value *find_word(const Dictionary *dictionary, Value word) {
+  return dictionary ? dictionary_find(dictionary, word) : NULL;
+}
+
+// Adds a word to a record, if another has grown that way and there is room.
+ALWAYS_INLINE bool follow_record(const Engine *engine, Object *record, Value word, Value value) {
+  const Shape *shape = shape_with_id(engine, record->shape);
+  const Value *next = shape->size < record->capacity ? find_word(shape->transitions, word) : NULL;
+  if (!next) return false;
+  const Shape *grown = shape_with_id(engine, (ShapeId)as_int(*next));
+  if (!grown->is_record || !field_allows(grown->field, value)) return false;
+  record->slots[shape->size] = field_bits(grown->field->is_unboxed, value);
+  record->shape = (ShapeId)as_int(*next);
+  return true;
 }
 
 Value read_index(Engine *engine, Value receiver, Value key) {
-  const Value *place = find_word(engine, receiver, key);
-  return place ? *place : access_index(engine, receiver, key, VALUE_UNSET);
+  if (is_word_access(receiver, key)) {
+    const Value *place = find_word(object_dictionary(engine, as_object(receiver)), key);
+    if (place) return *place;
+  }
+  return access_index(engine, receiver, key, VALUE_UNSET);
 }
 
 Value write_index(Engine *engine, Value receiver, Value key, Value value) {
-  Value *place = find_word(engine, receiver, key);
-  return place ? *place = value : access_index(engine, receiver, key, value);
+  if (is_word_access(receiver, key)) {
+    Value *place = find_word(object_dictionary(engine, as_object(receiver)), key);
+    if (place) return *place = value;
+    if (follow_record(engine, as_object(receiver), key, value)) return value;
+  }
+  return access_index(engine, receiver, key, value);
 }
 
 Value object_has(Engine *engine, Object *object, Value key) {

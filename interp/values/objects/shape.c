@@ -7,6 +7,7 @@ Shapes *shapes_new(void) {
   Shapes *shapes = NEW(Shapes);
   for (int id = 0; id <= SHAPE_EMPTY_OBJECT; id++)
     LIST_ADD(shapes->all, (Shape){.store_slot = -1, .elements = nowhere, .dictionary = nowhere});
+  shapes->all.items[SHAPE_EMPTY_OBJECT].is_record = true;
   return shapes;
 }
 
@@ -47,6 +48,7 @@ ShapeId shape_child(Engine *engine, ShapeId parent, Value name, Value value) {
   child.name = name;
   child.field = field_new(value);
   child.transitions = NULL;
+  child.is_record = false;
   child.parent = parent;
   child.named_count += !is_int(name);
   if (name == NAME_SPILL)

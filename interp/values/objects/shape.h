@@ -6,6 +6,8 @@
 
 // Past either limit, further names go to the object's dictionary.
 enum { MAX_NAMED_PROPERTIES = 64, MAX_SHAPES = 1 << 18 };
+// Past either of these, an object that would be a record is a table, with all keys in a dictionary.
+enum { MAX_RECORD_SIZE = 16, MAX_RECORD_SHAPES = 1 << 12 };
 
 // A name is a symbol or one of these, which no program can spell.
 #define NAME_ELEMENTS from_int(1)
@@ -20,6 +22,7 @@ typedef struct Shape {
   int16_t size;
   int16_t named_count;
   int16_t store_slot; // The slot that points at the store, or -1 before a spill.
+  bool is_record;     // Some object has come here by computed keys alone.
   Location elements, dictionary;
 } Shape;
 
@@ -33,6 +36,7 @@ typedef struct Lookup {
 
 struct Shapes {
   LIST(Shape) all; // By id.
+  int record_count;
   Lookup recent[LOOKUP_CACHE_SIZE];
 };
 

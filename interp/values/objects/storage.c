@@ -1,6 +1,7 @@
 // Choosing where a new key goes; see object.h for the layout.
 #include "interp/values/objects/storage.h"
 
+#include <ctype.h>
 #include <sys/param.h>
 
 enum {
@@ -150,12 +151,54 @@ static String *known_name(Engine *engine, const Object *object, Value key) {
   return is_known ? find_symbol(engine, as_string(key)) : NULL;
 }
 
+static bool looks_like_name(const String *key) {
+  if (!key->size || key->size > MAX_SHORT_SIZE || isdigit((unsigned char)key->bytes[0]))
+    return false;
+  for (uint32_t i = 0; i < key->size; i++)
+    if (!isalnum((unsigned char)key->bytes[i]) && key->bytes[i] != '_') return false;
+  return true;
+}
+
+// Moves every property to a dictionary, where a computed key is found fastest.
+static void turn_into_table(Engine *engine, Object *record) {
+  Value names[MAX_NAMED_PROPERTIES];
+  Dictionary *dictionary = dictionary_new();
+  for (int i = 0, count = shape_names(engine, record->shape, names); i < count; i++) {
+    Location location = shape_find(engine, record->shape, as_string(names[i]));
+    Value value = read_field(record, location);
+    dictionary_add(dictionary, names[i], value);
+    note_write(location.field, value, true); // The field will not hear of later writes.
+  }
+  memset(record->slots, 0, record->capacity * sizeof(Value));
+  record->shape = SHAPE_EMPTY_OBJECT;
+  add_slot(engine, record, NAME_DICTIONARY, from_cell(dictionary));
+}
+
+static Value add_to_record(Engine *engine, Object *record, String *key, Value value) {
+  Shapes *shapes = engine->shapes;
+  String *name = known_name(engine, record, from_cell(key));
+  if (!name && shapes->record_count < MAX_RECORD_SHAPES &&
+      shape_size(engine, record->shape) < MAX_RECORD_SIZE && looks_like_name(key))
+    name = intern(engine, key->bytes, key->size);
+  if (!name || !shape_accepts(engine, record->shape, name)) {
+    turn_into_table(engine, record);
+    return add_entry(engine, record, from_cell(key), value);
+  }
+  add_slot(engine, record, from_cell(name), value);
+  Shape *grown = &shapes->all.items[record->shape];
+  shapes->record_count += !grown->is_record;
+  grown->is_record = true;
+  return value;
+}
+
 Value object_add_computed(Engine *engine, Object *object, Value key, Value value) {
   if (is_int(key)) {
     const Elements *elements = object_elements(engine, object);
     if ((elements && key < elements->array.size) ||
         is_dense(as_int(key), element_count(engine, object)))
       return add_element(engine, object, as_int(key), value);
+  } else if (shape_with_id(engine, object->shape)->is_record) {
+    return add_to_record(engine, object, as_string(key), value);
   } else if (!object_dictionary(engine, object)) {
     String *name = known_name(engine, object, key);
     if (name) return object_add_named(engine, object, name, value);

@@ -48,7 +48,8 @@ static inline Location object_find_slot(Engine *engine, const Object *object, Va
 Value overwrite_slot(Engine *engine, Object *object, Location location, Value value);
 
 // These add a key that is absent: a name from the source, which may make a shape, or a computed
-// key, which never does. They return the value, or fail past MAX_PROPERTIES.
+// key, which does so only in a record.
+// They return the value, or fail past MAX_PROPERTIES.
 enum { MAX_PROPERTIES = MAX_ARRAY_SIZE };
 Value object_add_named(Engine *engine, Object *object, String *name, Value value);
 Value object_add_computed(Engine *engine, Object *object, Value key, Value value);

@@ -4,6 +4,7 @@
 // characters at every block of bytes, so that finding one is a binary search and a short walk.
 #include "interp/values/strings/layout.h"
 
+#include <sys/param.h>
 #include <unistr.h>
 
 enum { BLOCK = 32, LAST_ASCII = 0x7f, LONGEST_CHARACTER = 4 };
@@ -108,11 +109,22 @@ uint32_t string_code_at(String *string, uint32_t index) {
 // A slice shares its buffer only if it is a fair part of what it would keep alive.
 enum { SMALLEST_SHARE = 8 };
 
-String *string_slice(String *string, uint32_t from, uint32_t to) {
+__attribute__((noinline)) static String *slice_any(String *string, uint32_t from, uint32_t to) {
   const char *start = find_character(string, from);
   uint32_t size = (uint32_t)(find_character(string, to) - start);
   Buffer *buffer = string_buffer(string);
   if (size > MAX_SHORT_SIZE && size >= buffer->capacity / SMALLEST_SHARE)
     return window_new(buffer, start, size, to - from);
   return copy_valid(start, size, to - from);
+}
+
+// A tiny slice of ASCII is one load and a mask, if the text goes on far enough.
+String *string_slice(String *string, uint32_t from, uint32_t to) {
+  uint32_t size = to - from;
+  if (size >= MAX_TINY_SIZE || from + MAX_TINY_SIZE > MAX(string->size, MAX_TINY_SIZE) ||
+      string->length != string->size || !string->bytes)
+    return slice_any(string, from, to);
+  TinyText text;
+  memcpy(&text, string->bytes + from, sizeof text);
+  return tiny_string(text & (((TinyText)1 << size * 8) - 1), size, size);
 }
