@@ -112,7 +112,7 @@ static int finish_streams(Log *log, int status) {
 static bool report_unknown_names(Words names, const Engine *engine) {
   Words defined = {0};
   FOR_EACH (function, engine->functions)
-    if ((*function)->target->body) words_add(&defined, strdup((*function)->name->bytes));
+    if ((*function)->target->source) words_add(&defined, strdup((*function)->name->bytes));
   bool has_unknown = false;
   FOR_EACH (name, names) {
     if (words_find(defined, *name) >= 0) continue;

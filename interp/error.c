@@ -52,15 +52,11 @@ static Value fail_undefined(Engine *engine, const char *what, Value wanted, Name
   return fail(engine, "Undefined %s: %s\nDid you mean %s?", what, name, near);
 }
 
-static bool is_defined(const Function *function) {
-  return function->target->body || function->target->builtin;
-}
-
 Value fail_undefined_function(Engine *engine, Value callee) {
   Names known = {0};
-  if (is_function(callee) && !is_defined(as_function(callee)))
+  if (is_function(callee) && !target_is_defined(as_function(callee)->target))
     FOR_EACH (function, engine->functions)
-      if (is_defined(*function)) LIST_ADD(known, string_text((*function)->name));
+      if (target_is_defined((*function)->target)) LIST_ADD(known, string_text((*function)->name));
   return fail_undefined(engine, "function", callee, known);
 }
 

@@ -35,8 +35,15 @@ Target *target_new(Engine *engine, Function *function) {
   return target;
 }
 
-void target_define(Target *target) {
+Node *target_body(Target *target) {
+  if (target->body || !target->source) return target->body;
+  parse_again(target);
   link_tree(target);
+  return target->body;
+}
+
+void target_define(Target *target) {
+  if (target->body) link_tree(target);
   set_entry(target, NULL);
   Target *replaced = target->function->target;
   target->function->target = target;

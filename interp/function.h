@@ -32,13 +32,14 @@ struct Target {
   Entry entries[REGISTER_ARGUMENTS + 2];
 
   Function *function;
-  const struct Builtin *builtin; // A builtin has this and no body; an undefined function, neither.
-  Node *body;                    // A block.
+  const struct Builtin *builtin; // A builtin has this and no source; an undefined function, neither.
+  Node *body; // A block. In a large source, NULL until target_body() is asked for it.
   String **slot_names;
   Source *source;
   uint32_t position; // Of the function's name.
   int node_count;
   bool has_unset_reads;
+  uint8_t hidden_constants; // See names/scope.h.
 
   Target *original; // Itself, unless it is a clone.
   int clone_number; // Counts from 0 for each original.
@@ -81,6 +82,13 @@ static inline const char *target_name(const Target *target) {
 
 // The name as traces show it: "add", or "add <split-0-U>" for a clone.
 const char *target_label(const Target *target);
+
+static inline bool target_is_defined(const Target *target) {
+  return target->source || target->builtin;
+}
+
+// The tree, parsed now if need be. NULL for a builtin or an undefined function.
+Node *target_body(Target *target);
 
 // Whether a redefinition has replaced this body.
 static inline bool target_is_stale(const Target *target) {

@@ -120,7 +120,7 @@ static void pass_on_waste(const Unit *replaced) {
 
 static void on_redefinition(Target *replaced) {
   if (replaced->unit) pass_on_waste(replaced->unit);
-  if (replaced->body || replaced->builtin)
+  if (target_is_defined(replaced))
     invalidate_for_redefinition(replaced->engine->profile, replaced);
 }
 

@@ -196,6 +196,19 @@ class Limits(SyntaxTest):
         functions = "".join(f"function f{i}() {{ return {i}; }}\n" for i in range(count))
         self.assert_prints(functions + in_main("return f77777();"), "77777\n")
 
+    def test_functions_late_in_a_large_source_mean_the_same(self):
+        padding = "// padding\n" * 20_000
+        late = "function late() { return true; }"
+        hide = 'defineFunction("function true() { }");'
+        self.assert_prints(padding + late + in_main(hide + "return late() == (1 == 1);"), "true\n")
+        hidden = late + "function true() { return 7; }"
+        self.assert_prints(padding + hidden + in_main("return late()();"), "7\n")
+        looks = "function looks() { return stacktrace(); }"
+        frames = "Frame: root looks\nFrame: root main, a=1\n"
+        self.assert_prints(in_main("a = 1; return looks();") + padding + looks, frames)
+        unused = "function unused() { break; }"
+        self.assert_rejected(in_main("println(1);") + padding + unused, "outside of loop")
+
     def test_an_endless_source_is_refused(self):
         result = harness.run("/dev/zero")
         self.assertNotEqual(result.returncode, 0)

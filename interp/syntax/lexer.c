@@ -26,13 +26,17 @@ bool token_is_keyword(TokenKind kind) {
   return kind >= TOKEN_FUNCTION && kind <= TOKEN_DEBUGGER;
 }
 
-bool token_reads(const Source *source, Token token, const char *text) {
+inline bool token_reads(const Source *source, Token token, const char *text) {
   size_t size = token.end - token.start;
   return strlen(text) == size && memcmp(source->text + token.start, text, size) == 0;
 }
 
 static bool is_digit(char c) {
   return c >= '0' && c <= '9';
+}
+
+static bool is_blank(char c) {
+  return c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f';
 }
 
 static bool starts_name(char c) {
@@ -59,7 +63,8 @@ static uint32_t skip_until(const char *text, uint32_t at, const char *stops) {
 // Stops at a comment that is never closed.
 static uint32_t skip_blanks(const char *text, uint32_t at) {
   for (;;) {
-    at += (uint32_t)strspn(text + at, " \t\r\n\f");
+    while (is_blank(text[at]))
+      at++;
     if (text[at] != '/') return at;
     if (text[at + 1] == '/') {
       at = skip_until(text, at, "\r\n");
@@ -73,8 +78,10 @@ static uint32_t skip_blanks(const char *text, uint32_t at) {
 
 static Token scan_word(const Source *source, uint32_t start) {
   Token token = {TOKEN_NAME, start, start + name_size(source->text + start)};
-  for (TokenKind kind = TOKEN_FUNCTION; token_is_keyword(kind); kind++)
-    if (token_reads(source, token, token_spelling(kind))) token.kind = kind;
+#define X(id, text) \
+  if (token_reads(source, token, text)) token.kind = TOKEN_##id;
+  KEYWORDS(X)
+#undef X
   return token;
 }
 
@@ -98,12 +105,11 @@ static Token scan_string(const char *text, uint32_t start) {
 }
 
 static Token scan_symbol(const char *text, uint32_t start) {
-  for (TokenKind kind = TOKEN_OPEN_PAREN; kind < TOKEN_KIND_COUNT; kind++) {
-    const char *symbol = token_spelling(kind);
-    if (symbol[0] != text[start]) continue;
-    if (!symbol[1]) return (Token){kind, start, start + 1};
-    if (symbol[1] == text[start + 1]) return (Token){kind, start, start + 2};
-  }
+#define X(id, symbol, ...)                                                            \
+  if (text[start] == (symbol)[0] && (!(symbol)[1] || text[start + 1] == (symbol)[1])) \
+    return (Token){TOKEN_##id, start, start + sizeof(symbol) - 1};
+  SYMBOLS(X)
+#undef X
   uint32_t size = (uint32_t)u8_strmblen((const uint8_t *)text + start);
   return (Token){TOKEN_STRAY_CHARACTER, start, start + size};
 }

@@ -181,16 +181,32 @@ typedef struct Definition {
   Node *body;
 } Definition;
 
-// function = "function" NAME parameters block
-static Definition parse_function(Reader *reader) {
-  reader->statement = reader->token;
-  expect(reader, TOKEN_FUNCTION);
+// definition = NAME parameters block
+static Definition parse_definition(Reader *reader) {
   Definition definition = {.position = reader->token.start};
   definition.name = expect_name(reader, "a function name");
-  definition.name->is_defined_here = true;
   definition.parameters = parse_parameters(reader);
   definition.body = parse_block(reader);
   return definition;
+}
+
+// function = "function" definition
+static Definition parse_function(Reader *reader) {
+  reader->statement = reader->token;
+  expect(reader, TOKEN_FUNCTION);
+  reader->may_inspect_frames = false;
+  Definition definition = parse_definition(reader);
+  reader->hidden_constants |= constant_hidden_by(definition.name->symbol);
+  // Whether frames are inspected must be known before anything runs.
+  if (definition.position > EAGER_SOURCE_SIZE && !reader->may_inspect_frames)
+    definition.body = NULL;
+  return definition;
+}
+
+static void give_body(Target *target, const Definition *definition) {
+  target->body = definition->body;
+  resolve_names(target, definition->parameters);
+  mark_unset_reads(target);
 }
 
 static Target *make_target(Reader *reader, const Definition *definition) {
@@ -198,9 +214,9 @@ static Target *make_target(Reader *reader, const Definition *definition) {
   Target *target = target_new(engine, function_named(engine, definition->name->symbol));
   target->source = reader->source;
   target->position = definition->position;
-  target->body = definition->body;
-  resolve_names(target, definition->parameters);
-  mark_unset_reads(target);
+  target->parameter_count = definition->parameters.count;
+  target->hidden_constants = reader->hidden_constants;
+  if (definition->body) give_body(target, definition);
   return target;
 }
 
@@ -223,8 +239,17 @@ static void parse_program(Reader *reader, Targets *targets) {
 }
 
 bool parse_source(Engine *engine, Source *source, Targets *targets) {
-  Reader reader = {.engine = engine, .source = source};
+  Reader reader = {.engine = engine, .source = source, .names = dictionary_new()};
+  reader.hidden_constants = constants_hidden_in(engine);
   if (setjmp(reader.on_error)) return false;
   parse_program(&reader, targets);
   return true;
+}
+
+// The text has been checked, so nothing is rejected.
+void parse_again(Target *target) {
+  Reader reader = {.engine = target->engine, .source = target->source, .names = dictionary_new()};
+  reader.token = token_after(reader.source, (Token){.end = target->position});
+  Definition definition = parse_definition(&reader);
+  give_body(target, &definition);
 }

@@ -43,8 +43,12 @@ void expect(Reader *reader, TokenKind kind) {
 Name *expect_name(Reader *reader, const char *expected) {
   if (!accept_token(reader, TOKEN_NAME)) reject_token(reader, expected);
   Token token = reader->previous;
-  const char *text = reader->source->text + token.start;
-  return name_for(&reader->names, intern(reader->engine, text, token.end - token.start));
+  String *text = string_new(reader->source->text + token.start, token.end - token.start);
+  const Value *known = dictionary_find(reader->names, from_cell(text));
+  Name *name = known ? as_cell(*known) : name_new(intern(reader->engine, text->bytes, text->size));
+  if (!known) dictionary_add(reader->names, from_cell(name->symbol), from_cell(name));
+  reader->may_inspect_frames |= name->can_inspect_frames;
+  return name;
 }
 
 static void check_depth(Reader *reader, uint32_t depth, uint32_t position) {

@@ -4,6 +4,7 @@
 
 #include "interp/syntax/mistakes.h"
 #include "interp/syntax/names/scope.h"
+#include "interp/values/objects/dictionary.h"
 
 #include <setjmp.h>
 
@@ -12,9 +13,11 @@ typedef struct Reader {
   Source *source;
   Token token; // The next one to read.
   Token previous;
-  Token statement; // The first token of the current statement or function.
-  Name *names;
-  LIST(Node *) pending; // A stack of nodes that wait for their parent.
+  Token statement;   // The first token of the current statement or function.
+  Dictionary *names; // From a text to its Name.
+  uint8_t hidden_constants;
+  bool may_inspect_frames; // Whether the current function mentions a name that can.
+  LIST(Node *) pending;    // A stack of nodes that wait for their parent.
   int nesting;
   int open_loops;
   // The first misplaced `break`, `continue` or `=`. It waits, because syntax errors come first.

@@ -3,37 +3,42 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <sys/param.h>
+#include <sys/stat.h>
 #include <unistr.h>
 
 // How many characters of a long line an excerpt shows on each side of the caret.
 enum { EXCERPT_REACH = 100 };
 
-Source *source_new(const char *path, const char *text, size_t size) {
+// Keeps `text`, which is in collected memory and has room for a NUL.
+static Source *adopt_text(const char *path, char *text, size_t size) {
   static const char byte_order_mark[] = {'\xef', '\xbb', '\xbf'};
   if (size >= sizeof byte_order_mark && !memcmp(text, byte_order_mark, sizeof byte_order_mark)) {
-    text += sizeof byte_order_mark;
     size -= sizeof byte_order_mark;
+    memmove(text, text + sizeof byte_order_mark, size);
   }
-  char *copy = allocate_plain(size + 1);
-  memcpy(copy, text, size);
-  copy[size] = '\0';
+  text[size] = '\0';
 
   Source *source = NEW(Source);
   source->path = format_text("%s", path);
   source->name = format_text("%s", basename(path));
-  source->text = copy;
+  source->text = text;
   source->size = (uint32_t)size;
   return source;
 }
 
+Source *source_new(const char *path, const char *text, size_t size) {
+  return adopt_text(path, memcpy(allocate_plain(size + 1), text, size), size);
+}
+
 // Stops one byte past the limit, so that an endless stream is refused too.
 static char *read_stream(FILE *stream, size_t *size) {
+  struct stat file;
+  size_t expected = fstat(fileno(stream), &file) == 0 ? (size_t)file.st_size : 0, capacity = 0;
   char *text = NULL;
-  size_t capacity = 0;
   *size = 0;
   while (*size == capacity && *size <= MAX_SOURCE_SIZE) {
-    capacity = capacity ? capacity * 4 : BUFSIZ;
-    if (capacity > MAX_SOURCE_SIZE) capacity = MAX_SOURCE_SIZE + 1;
+    capacity = MIN(MAX(capacity * 4, expected) + 1, MAX_SOURCE_SIZE + 1);
     char *larger = allocate_plain(capacity);
     if (text) memcpy(larger, text, *size);
     text = larger;
@@ -51,7 +56,7 @@ Source *source_read(const char *path, const char **error) {
   FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
   if (!stream) return refuse(path, strerror(errno), error);
   size_t size;
-  const char *text = read_stream(stream, &size);
+  char *text = read_stream(stream, &size);
   int failure = ferror(stream) ? errno : 0;
   if (stream == stdin)
     path = "(stdin)";
@@ -62,7 +67,7 @@ Source *source_read(const char *path, const char **error) {
   if (failure) return refuse(path, strerror(failure), error);
   if (size > MAX_SOURCE_SIZE)
     return refuse(path, format_text("it is over the limit of %d MB", MAX_SOURCE_MEGABYTES), error);
-  return source_new(path, text, size);
+  return adopt_text(path, text, size);
 }
 
 static void find_lines(Source *source) {

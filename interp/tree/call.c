@@ -71,7 +71,7 @@ static Value enter_from_outside(void *context) {
 
 Value call_target(Target *target, const Value *arguments, int count) {
   Engine *engine = target->engine;
-  if (target->body)
+  if (target_body(target))
     return catch_failure(engine, enter_from_outside, &(OutsideCall){target, arguments, count});
   if (!target->builtin) return fail_undefined_function(engine, from_cell(target->function));
   Value padded[MAX_BUILTIN_PARAMETERS];
@@ -165,7 +165,7 @@ static Value call_builtin(Node *node, Frame *frame, const Target *target, const 
 Value perform_call(Node *node, Frame *frame, const Value *operands) {
   Engine *engine = frame->target->engine;
   Target *target = is_function(operands[0]) ? as_function(operands[0])->target : NULL;
-  if (UNLIKELY(!target || (!target->body && !target->builtin))) {
+  if (UNLIKELY(!target || (!target->body && !target->builtin && !target_body(target)))) {
     fail_undefined_function(engine, operands[0]);
     throw_failure(engine, frame, node);
   }

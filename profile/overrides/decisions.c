@@ -171,7 +171,7 @@ Decisions *decisions_parse(Source *source, const char **error) {
 
 static const Target *defined_target(Engine *engine, const char *name) {
   const Function *function = find_function(engine, intern(engine, name, strlen(name)));
-  return function && function->target->body ? function->target : NULL;
+  return function && target_body(function->target) ? function->target : NULL;
 }
 
 static bool has_node(const Target *target, NodeKind kind, const Decision *entry) {

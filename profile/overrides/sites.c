@@ -79,7 +79,7 @@ bool site_may_call(const Node *site, const char *callee) {
 Nodes sites_of(const Targets *program, const char *caller) {
   Nodes calls = {0}, sites = {0};
   FOR_EACH (target, *program) {
-    if (has_name(*target, caller)) find_nodes((*target)->body, NODE_CALL, &calls);
+    if (has_name(*target, caller)) find_nodes(target_body(*target), NODE_CALL, &calls);
   }
   FOR_EACH (call, calls) {
     if (!named_callee(*call) || !named_callee(*call)->target->builtin) LIST_ADD(sites, *call);

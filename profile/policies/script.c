@@ -157,7 +157,7 @@ static void decide(Plan *plan, const double *values) {
 
 static Function *defined_function(Engine *engine, const char *name) {
   Function *function = find_function(engine, symbol(engine, name));
-  return function && function->target->body ? function : NULL;
+  return function && target_body(function->target) ? function : NULL;
 }
 
 // Returns an error's report, or NULL.

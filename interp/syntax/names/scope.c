@@ -6,19 +6,45 @@
 #include "interp/engine.h"
 
 typedef struct Resolver {
-  Engine *engine;
+  Target *target;
   Names slots;
 } Resolver;
 
-Name *name_for(Name **table, String *symbol) {
-  Name *name;
-  HASH_FIND_PTR(*table, &symbol, name);
-  if (name) return name;
-  name = NEW(Name);
+static const struct {
+  const char *name;
+  Value value;
+} constants[] = {{"true", VALUE_TRUE}, {"false", VALUE_FALSE}, {"null", VALUE_NULL}};
+
+enum { CONSTANT_COUNT = sizeof constants / sizeof *constants };
+
+static bool reads(const String *symbol, const char *text) {
+  return strcmp(symbol->bytes, text) == 0;
+}
+
+Name *name_new(String *symbol) {
+  Name *name = NEW(Name);
   name->symbol = symbol;
   name->slot = NO_SLOT;
-  HASH_ADD_PTR(*table, symbol, name);
+  // Text given to eval() or defineFunction() may name either of the other two.
+  name->can_inspect_frames = reads(symbol, "stacktrace") || reads(symbol, "helloEqualsWorld") ||
+                             reads(symbol, "eval") || reads(symbol, "defineFunction");
   return name;
+}
+
+uint8_t constant_hidden_by(const String *function_name) {
+  for (int i = 0; i < CONSTANT_COUNT; i++)
+    if (reads(function_name, constants[i].name)) return (uint8_t)(1 << i);
+  return 0;
+}
+
+uint8_t constants_hidden_in(Engine *engine) {
+  uint8_t hidden = 0;
+  for (int i = 0; i < CONSTANT_COUNT; i++) {
+    const char *name = constants[i].name;
+    const Function *function = find_function(engine, intern(engine, name, strlen(name)));
+    if (function && function->is_defined_by_program) hidden |= 1 << i;
+  }
+  return hidden;
 }
 
 static void declare(Resolver *resolver, Name *name) {
@@ -35,34 +61,12 @@ static void declare_assigned(Resolver *resolver, const Node *node) {
       declare_assigned(resolver, node->children[i]);
 }
 
-static bool is_named(const Name *name, const char *text) {
-  return strcmp(name->symbol->bytes, text) == 0;
-}
-
-// VALUE_UNSET if the name is no constant's, or the program has a function of its own by that name.
-static Value constant_named(Engine *engine, const Name *name) {
-  Value constant = is_named(name, "true")    ? VALUE_TRUE
-                   : is_named(name, "false") ? VALUE_FALSE
-                   : is_named(name, "null")  ? VALUE_NULL
-                                             : VALUE_UNSET;
-  if (constant == VALUE_UNSET || name->is_defined_here) return VALUE_UNSET;
-  const Function *function = find_function(engine, name->symbol);
-  return function && function->is_defined_by_program ? VALUE_UNSET : constant;
-}
-
-// Text given to eval() or defineFunction() may name either of the other two.
-static bool can_inspect_frames(const Name *name) {
-  return is_named(name, "stacktrace") || is_named(name, "helloEqualsWorld") ||
-         is_named(name, "eval") || is_named(name, "defineFunction");
-}
-
-static void resolve_global(Engine *engine, Node *node, const Name *name) {
-  node->kind = NODE_CONSTANT;
-  node->constant = constant_named(engine, name);
-  if (node->constant != VALUE_UNSET) return;
-  node->kind = NODE_FUNCTION;
-  node->constant = from_cell(function_named(engine, name->symbol));
-  if (can_inspect_frames(name)) engine->inspects_frames = true;
+static void resolve_global(const Target *target, Node *node, const Name *name) {
+  unsigned constant = constant_hidden_by(name->symbol) & ~target->hidden_constants;
+  node->kind = constant ? NODE_CONSTANT : NODE_FUNCTION;
+  node->constant = constant ? constants[__builtin_ctz(constant)].value
+                            : from_cell(function_named(target->engine, name->symbol));
+  if (name->can_inspect_frames) target->engine->inspects_frames = true;
 }
 
 static void resolve(Resolver *resolver, Node *node) {
@@ -70,7 +74,7 @@ static void resolve(Resolver *resolver, Node *node) {
     const Name *name = node->unresolved;
     node->unresolved = NULL;
     if (name->slot == NO_SLOT)
-      resolve_global(resolver->engine, node, name);
+      resolve_global(resolver->target, node, name);
     else
       node->slot = name->slot;
   }
@@ -84,12 +88,11 @@ static void resolve(Resolver *resolver, Node *node) {
 }
 
 void resolve_names(Target *target, Names parameters) {
-  Resolver resolver = {.engine = target->engine};
+  Resolver resolver = {.target = target};
   FOR_EACH (parameter, parameters)
     declare(&resolver, *parameter);
   resolve(&resolver, target->body);
 
-  target->parameter_count = parameters.count;
   target->slot_count = resolver.slots.count;
   target->slot_names = NEW_ARRAY(String *, target->slot_count);
   FOR_EACH (name, resolver.slots) {

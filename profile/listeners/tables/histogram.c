@@ -24,8 +24,8 @@ static void count_nodes(Row **rows, const Node *node) {
 
 static void count_all_nodes(Row **rows, const Engine *engine) {
   FOR_EACH (function, engine->functions)
-    for (const Target *target = (*function)->target; target; target = target->next_clone)
-      if (target->body) count_nodes(rows, target->body);
+    for (Target *target = (*function)->target; target; target = target->next_clone)
+      if (target_body(target)) count_nodes(rows, target->body);
 }
 
 static void count_refusals(Row **rows, const Call *caller) {
