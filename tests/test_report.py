@@ -188,9 +188,11 @@ class BrowserTest(Pages):
 
     def test_the_keyboard_is_enough(self):
         self.show_work()
-        self.browser.press("Tab", "Enter")
+        self.browser.press("ArrowDown")
         self.assertEqual(self.current_line(), [11])
-        self.browser.press(*["Tab"] * 4)
+        self.browser.press("ArrowUp", "Tab", "Tab", "Enter")
+        self.assertEqual(self.current_line(), [7])
+        self.browser.press("Tab", "Tab", "Tab", "Tab")
         self.assertEqual(self.browser.each(".call:focus"), ["large"])
         self.browser.press("ArrowUp")
         self.assertEqual(self.current_line(), [2])

@@ -35,9 +35,16 @@ class SourceView {
     }
     this.pane = html(
       "div",
-      { class: "text", tabindex: 0, role: "group", "aria-label": "Source" },
+      {
+        class: "text",
+        tabindex: 0,
+        role: "group",
+        "aria-label": "Source",
+        onkeydown: (event) => this.press(event),
+      },
       blocks,
     );
+    makeTabStop(this.pane, this.pane.querySelector(".site"));
     const fates = /** @type {Fate[]} */ (Object.keys(FATES));
     this.element = html(
       "div",
@@ -96,6 +103,7 @@ class SourceView {
       "button",
       {
         class: `site fate ${fate}`,
+        tabindex: -1,
         title: FATES[fate],
         onclick: () => this.workbench.chooseSite(site),
       },
@@ -113,6 +121,16 @@ class SourceView {
     const element = place && (this.sites.get(placeLabel(place)) ?? this.lines[place.line - 1]);
     makeCurrent(this.pane, element);
     if (element) scrollWithin(this.pane, element);
+    if (element instanceof HTMLButtonElement) makeTabStop(this.pane, element);
+  }
+
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
+    if (!step || event.target === this.pane) return;
+    event.preventDefault();
+    const sites = [...this.sites.values()];
+    activate(sites[sites.findIndex((site) => site === event.target) + step]);
   }
 }
 

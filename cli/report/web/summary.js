@@ -25,16 +25,18 @@ function drawWarnings(run) {
 /** @param {Run} run */
 function drawTiles(run) {
   const { total } = run;
+  /** @param {number} count @param {string} noun */
+  const tile = (count, noun) => [figure(count), plural(count, noun)];
   const tiles = [
     [
       duration(run.milliseconds),
       run.data.jit === "sim" ? "on the simulator's clock" : "while counting calls",
     ],
-    [figure(total.total), "calls"],
+    tile(total.total, "call"),
     [percent(total.inlined, total.total), "of calls ran inlined"],
-    [figure(run.records("opt done").length), "compilations done"],
+    tile(run.records("opt done").length, "finished compilation"),
     [figure(total.invalidations), "thrown away"],
-    [figure(run.records("deopt").length), "deoptimizations"],
+    tile(run.records("deopt").length, "deoptimization"),
   ];
   return html(
     "div",
@@ -133,9 +135,9 @@ function drawDeopts(run, workbench) {
   if (!alike.size) return note("Compiled code never went back to the interpreter.");
   return table(
     [
-      { title: "First at", numeric: true, cell: ([deopt]) => duration(deopt.time_ns / 1e6) },
+      { title: "First at", cell: ([deopt]) => duration(deopt.time_ns / 1e6) },
       { title: "Times", numeric: true, cell: (deopts) => figure(deopts.length) },
-      { title: "Left the code of", cell: ([deopt]) => workbench.codeLink(deopt) },
+      { title: "Code", cell: ([deopt]) => workbench.codeLink(deopt) },
       {
         title: "Where",
         cell: ([deopt]) => [workbench.placeLink(deopt.inside, deopt), " ", code(deopt.code)],
@@ -151,7 +153,7 @@ function drawDeopts(run, workbench) {
 function drawInvalidations(run, workbench) {
   return table(
     [
-      { title: "At", numeric: true, cell: (record) => duration(record.time_ns / 1e6) },
+      { title: "At", cell: (record) => duration(record.time_ns / 1e6) },
       { title: "Code", cell: (record) => workbench.codeLink(record) },
       { title: "Why", cell: (record) => record.reason },
       { title: "Where", cell: (record) => record.line && workbench.placeLink(record.node, record) },

@@ -89,7 +89,7 @@ class TreeView {
         : note("It makes no calls, other than of builtins."),
     );
     this.pane.scrollTop = 0;
-    this.enterAt(this.pane.querySelector(".call"));
+    makeTabStop(this.pane, this.pane.querySelector(".call"));
   }
 
   /**
@@ -154,22 +154,13 @@ class TreeView {
     return row;
   }
 
-  /**
-   * Tab stops at one call of the tree; the arrows do the rest.
-   * @param {Element | null} button
-   */
-  enterAt(button) {
-    this.pane.querySelector('[tabindex="0"]')?.setAttribute("tabindex", "-1");
-    button?.setAttribute("tabindex", "0");
-  }
-
   /** @param {PlannedCall | null} call */
   mark(call) {
     const row = call && this.rows.get(call);
     makeCurrent(this.pane, row?.querySelector(".call"));
     if (!row) return;
     for (let parent = parentRow(row); parent; parent = parentRow(parent)) setFolded(parent, false);
-    this.enterAt(row.querySelector(".call"));
+    makeTabStop(this.pane, row.querySelector(".call"));
     scrollWithin(this.pane, row);
   }
 
@@ -187,9 +178,7 @@ class TreeView {
       row && event.key === "ArrowLeft"
         ? parentRow(row)
         : rows[index + (event.key === "ArrowUp" ? -1 : 1)];
-    const button = /** @type {HTMLElement | undefined} */ (next?.querySelector(".call"));
-    button?.click();
-    button?.focus({ preventScroll: true });
+    activate(next?.querySelector(".call"));
   }
 }
 

@@ -63,6 +63,23 @@ function makeCurrent(view, element) {
 }
 
 /**
+ * Tab stops at only one of a view's many buttons; the arrows do the rest.
+ * @param {Element} view
+ * @param {Element | null} button
+ */
+function makeTabStop(view, button) {
+  view.querySelector('[tabindex="0"]')?.setAttribute("tabindex", "-1");
+  button?.setAttribute("tabindex", "0");
+}
+
+/** @param {Element | null | undefined} button */
+function activate(button) {
+  if (!(button instanceof HTMLElement)) return;
+  button.click();
+  button.focus({ preventScroll: true });
+}
+
+/**
  * Scrolls a pane, but not the page, if the element is out of sight.
  * @param {Element} pane
  * @param {Element} element
@@ -72,6 +89,8 @@ function scrollWithin(pane, element) {
   const inner = element.getBoundingClientRect();
   if (inner.top < outer.top || inner.bottom > outer.bottom)
     pane.scrollTop += inner.top - outer.top - outer.height / 3;
+  if (inner.left < outer.left || inner.left > outer.right - outer.width / 5)
+    pane.scrollLeft += inner.left - outer.left - outer.width / 2;
 }
 
 /** @template T, Key @param {Iterable<T>} items @param {(item: T) => Key} keyOf */
@@ -95,7 +114,9 @@ const SHORT = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 /** @param {number} value */
 const figure = (value) => (Math.abs(value) >= 100 ? WHOLE : SHORT).format(value);
 /** @param {number} count @param {string} noun */
-const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
+const plural = (count, noun) => (count === 1 ? noun : `${noun}s`);
+/** @param {number} count @param {string} noun */
+const counted = (count, noun) => `${figure(count)} ${plural(count, noun)}`;
 /** @param {number} milliseconds */
 const duration = (milliseconds) => `${figure(milliseconds)} ms`;
 /** @param {number} part @param {number} whole */
