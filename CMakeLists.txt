@@ -58,7 +58,9 @@ add_executable(trifle-worker ${worker_sources} jit/graph/graph.c jit/gcc/folder.
 target_link_libraries(trifle-worker gccjit)
 add_dependencies(trifle trifle-worker)
 
-add_subdirectory(packaging)
+if(NOT TRIFLE_SANITIZE)
+  add_subdirectory(packaging)
+endif()
 
 include(CTest)
 if(BUILD_TESTING)

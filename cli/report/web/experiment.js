@@ -123,7 +123,7 @@ function drawGrid(results, measure, [down, across]) {
     const value = result[measure] ?? 0;
     return html(
       "td",
-      { style: `--heat:${share(0.55 * (value - least), most - least)}`, title: result.variant },
+      { style: `--heat:${share(0.4 * (value - least), most - least)}`, title: result.variant },
       result.best && "★ ",
       figure(value),
     );
