@@ -11,7 +11,7 @@ from random import Random
 from values import CONSTANTS, NARROWER, Type, Values
 
 # A capital letter asks for a variable or constant, and a number makes two holes the same.
-# {K} is an integer constant, {Q} one to divide by, and {M} a mask.
+# {K} is an integer constant, {Q} one to divide by, {M} a mask and {R} a relation.
 RULES: dict[Type, dict[str, list[str]]] = {
     Type.INT: {
         "": ["({i} + {i})", "({i} - {i})", "({i} + {K})", "({i} * {i})", "({i} * {K})", "(-{i})"],
@@ -57,10 +57,9 @@ RULES: dict[Type, dict[str, list[str]]] = {
             "({i} != {i})", "(({I} & 1) == 0)", "({I} % 3 == 1)", "({b} && {b})", "({b} || {b})",
             "(!{b})", "({b} == {b})",
         ],
-        "ranges": ["({I} < {K})", "({K} <= {I})", "({I} != 0)", "({I1} >= 0 && {I1} < {K})"],
+        "ranges": ["({I} {R} {K})", "({K} {R} {I})", "({I} != 0)", "({I1} >= 0 && {I1} < {K})"],
         "floats": [
-            "({n} < {n})", "({x} <= {n})", "({i} > {x})", "({x} >= {x})", "({n} == {n})",
-            "({X1} != {X1})", "({x} == {i})",
+            "({n} {R} {n})", "({X} {R} {x})", "({X} {R} {n})", "({i} {R} {X})", "({X1} {R} {X1})",
         ],
         "strings": ["({s} == {s})", "({s} != {v})"],
         "objects": ["({o} == {o})", "({o} != {v})"],
@@ -191,6 +190,8 @@ class Expressions:
             return self.constant(Type.INT, self.world.chance(0.4))
         if letter == "Q":
             return self.constant(Type.DIVISOR, self.world.chance(0.3))
+        if letter == "R":
+            return self.random.choice(["<", "<=", ">", ">=", "==", "!="])
         if letter == "M":
             return str(self.random.choice(MASKS))
         return self.make(Type(letter.lower()), depth if letter.islower() else 0)

@@ -16,7 +16,7 @@ FEATURES = {
     "division": 0.35, "bits": 0.3, "ranges": 0.35, "floats": 0.35, "strings": 0.15, "arrays": 0.3,
     "objects": 0.45, "keys": 0.12, "shapes": 0.15, "mixed": 0.3, "loops": 0.55, "helpers": 0.6,
     "callees": 0.2, "recursion": 0.12, "parameters": 0.12, "variables": 0.08, "frames": 0.1,
-    "redefinition": 0.12, "error": 0.2, "overflow": 0.02,
+    "redefinition": 0.12, "error": 0.2, "overflow": 0.02, "probes": 0.3,
 }
 NEEDS = {"keys": "objects", "shapes": "objects", "redefinition": "callees"}
 TAME_COUNT, TABLE_SIZE = 5, 12
@@ -101,7 +101,8 @@ class Program:
 
     def parameter_types(self) -> list[Type]:
         count = self.random.randint(5, 7) if "parameters" in self.features else 2
-        return [Type.INT] + [random_type(self.world) for _ in range(count)]
+        kinds = [Type.INT] + [random_type(self.world) for _ in range(count)]
+        return kinds + [Type.FLOAT] * ("floats" in self.features and Type.FLOAT not in kinds)
 
     def body(self, result: str, budget: int) -> Body:
         body = Body(self.world, result, budget)
@@ -128,12 +129,15 @@ class Program:
         return template
 
     def add_subject(self, kinds: list[Type], calls: list[str]) -> None:
-        """It returns most of its variables, and what its objects hold."""
-        body = self.body("{v}", self.random.randint(3, 7))
+        """It returns most of its variables, what its objects hold, and some small probes."""
+        is_probing = "probes" in self.features
+        body = self.body("{v}", self.random.randint(*(0, 2) if is_probing else (3, 7)))
         parameters = [body.declare(kind) for kind in kinds]
         body.rules += [f"println({call});" for call in calls]
         lines = body.lines()
         shown = [body.fill(call, 1) for call in calls[-1:]]
+        for _ in range(8 if is_probing else 1):
+            shown.append(body.make(self.random.choice([Type.BOOL, Type.INT, Type.NUMBER]), 1))
         for variable in body.variables:
             if variable.kind is Type.OBJECT:
                 shown += [variable.name + suffix for suffix in self.world.fields]
