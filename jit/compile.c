@@ -6,7 +6,7 @@
 #include "jit/translate/translate.h"
 #include "jit/views.h"
 
-enum { MAX_ATTEMPTS = 12, MAX_GRAPH_SIZE = 40000 };
+enum { MAX_ATTEMPTS = 16, MAX_GRAPH_SIZE = 40000 };
 
 static Ref parameter(Builder *b, int index, Type type) {
   return append(b, (Instruction){.op = OP_PARAMETER, .number = index}, type);

@@ -108,7 +108,7 @@ static bool mark(Profile *profile, Target *target, int level) {
 static bool is_worth_curing(const Node *node) {
   // Overflow and growth come from the values, which every clone would meet again.
   if (!node_is_polymorphic(node) || node->state & (SAW_BIG | SAW_GENERIC)) return false;
-  if (node_family(node) == FAMILY_EQUALITY) return false;
+  if (node_family(node) == FAMILY_EQUALITY || node->state == (SAW_SHAPE | SAW_INT)) return false;
   if (node->state != SAW_SHAPE) return true;
   // Shapes that keep the property in one place cost little more than a single one.
   const ShapeCache *cache = node->property.cache;

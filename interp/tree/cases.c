@@ -79,6 +79,8 @@ unsigned builtin_cases(const Builtin *builtin, const Value *arguments) {
     return case_if(is_string(first) && is_int(arguments[1]) &&
                        arguments[1] < from_int(as_string(first)->length),
                    SAW_STRING);
+  case BUILTIN_substring: // Only a hint: compiled code does not rely on it.
+    return is_int(arguments[1]) && arguments[2] == arguments[1] + from_int(1) ? SAW_CHARACTER : 0;
   default: return 0;
   }
 }

@@ -56,6 +56,8 @@ Executor control_executor(const Engine *engine, Node *node);
 Value perform(Node *node, Frame *frame, const Value *operands);
 // The same for compiled code: not for calls, and it returns VALUE_FAILED.
 Value perform_operation(Target *target, Node *node, const Value *operands);
+// What a property write comes to, once its node has nothing to learn.
+Value write_named(Engine *engine, Value receiver, String *name, Value value);
 Value perform_call(Node *node, Frame *frame, const Value *operands);
 
 // A change of state is bracketed by these two, which tell the hooks.

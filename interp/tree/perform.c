@@ -39,7 +39,10 @@ static unsigned access_cases(Target *target, Node *node, const Value *operands) 
   if (is_index && is_array(operands[0]) && is_in_bounds(operands[0], operands[1])) return SAW_ARRAY;
   if (!is_object(operands[0])) return SAW_GENERIC;
   if (is_index && is_string(operands[1])) return SAW_STRING;
-  return cache_shape(target, node, operands) ? SAW_SHAPE : SAW_GENERIC;
+  // Once an integer key has missed, compiled code looks it up without telling the node.
+  bool has_int_key = is_index && is_int(operands[1]);
+  if (has_int_key && node->state & SAW_INT) return SAW_INT;
+  return cache_shape(target, node, operands) ? SAW_SHAPE : has_int_key ? SAW_INT : SAW_GENERIC;
 }
 
 static void specialize(Target *target, Node *node, const Value *operands) {
@@ -48,16 +51,19 @@ static void specialize(Target *target, Node *node, const Value *operands) {
   add_cases(target, node, cases, operands, (int)node->child_count);
 }
 
-static Value write_named(Engine *engine, const Node *node, const Value *operands) {
-  Value result = write_property(engine, operands[0], node->property.name, operands[1]);
-  if (result != VALUE_FAILED) learn_from_spill(engine, as_object(operands[0]));
+Value write_named(Engine *engine, Value receiver, String *name, Value value) {
+  ShapeId before = is_cell(receiver) ? shape_of(receiver) : 0;
+  Value result = write_property(engine, receiver, name, value);
+  if (result != VALUE_FAILED && shape_of(receiver) != before)
+    learn_from_spill(engine, as_object(receiver));
   return result;
 }
 
 static Value act(Engine *engine, const Node *node, const Value *operands) {
   switch (node->kind) {
   case NODE_READ_PROPERTY: return read_property(engine, operands[0], node->property.name);
-  case NODE_WRITE_PROPERTY: return write_named(engine, node, operands);
+  case NODE_WRITE_PROPERTY:
+    return write_named(engine, operands[0], node->property.name, operands[1]);
   case NODE_READ_INDEX: return read_index(engine, operands[0], operands[1]);
   case NODE_WRITE_INDEX: return write_index(engine, operands[0], operands[1], operands[2]);
   case NODE_NEGATE:

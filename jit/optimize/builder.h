@@ -117,16 +117,16 @@ typedef struct Builder {
   uint64_t changed_aliases; // Since the innermost loop began.
 
   Scope *scope;
-  Node *node;        // The one being translated.
-  Node *finished;    // Its child that gave the value on top of the stack.
-  Label *otherwise;  // Where a failed requirement leads; NULL for the interpreter.
-  uint64_t *counter; // Already raised for this node, if operations are counted.
+  Node *node;              // The one being translated.
+  Node *finished;          // Its child that gave the value on top of the stack.
+  Label *otherwise;        // Where a failed requirement leads; NULL for the interpreter.
+  uint64_t *counter;       // Already raised for this node, if operations are counted.
   Instruction shared_exit; // This node's, since paths last met; or all zero.
   const Virtual *shared_exit_virtuals;
-  Ref frame;         // The interpreter's, for a loop; else NONE.
-  Ref outer_frame;   // The engine's top frame on entry, if frames are published.
+  Ref frame;       // The interpreter's, for a loop; else NONE.
+  Ref outer_frame; // The engine's top frame on entry, if frames are published.
 
-  struct Guesses *guesses; // Outlives the builder; see loops.c.
+  struct Guesses *guesses; // Outlives the builder; see headers.c.
   const char *failure;
 } Builder;
 

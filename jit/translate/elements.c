@@ -69,12 +69,12 @@ Ref access_array(Builder *b) {
   return access_memory(b, element_address(b, array, index));
 }
 
-Ref access_by_string(Builder *b) {
+Ref access_by_key(Builder *b, Kind key) {
   require_kind(b, operand(b, 0), KIND_OBJECT);
-  require_kind(b, operand(b, 1), KIND_STRING);
+  require_kind(b, operand(b, 1), key);
   if (!is_reachable(b)) return NONE;
-  return is_write(b->node) ? call_runtime(b, write_index, type_of_kinds(KIND_VALUE), ALL_MUTABLE)
-                           : call_runtime(b, read_index, type_of_kinds(KIND_VALUE), 0);
+  if (!is_write(b->node)) return call_runtime(b, read_index, type_of_kinds(KIND_VALUE), 0);
+  return call_runtime(b, write_index, type_of_kinds(KIND_VALUE), ALL_MUTABLE);
 }
 
 Ref access_dense_element(Builder *b, Ref elements) {

@@ -1,6 +1,7 @@
 // The builtins that become a few instructions. Their call node's state says which kinds of first
 // argument it has seen; builtin_cases() draws the same lines for the interpreter.
 #include "interp/tree/cases.h"
+#include "interp/values/operations.h"
 #include "jit/translate/translate.h"
 
 #include <math.h>
@@ -54,19 +55,49 @@ static Ref string_field(Builder *b, Address field) {
   return load(b, OP_LOAD_32, field, int_type(0, MAX_STRING_SIZE));
 }
 
-static Ref translate_char_code(Builder *b, Ref string, Ref length) {
-  Ref index = operand(b, 2);
-  require_kind(b, index, KIND_INT);
-  if (is_reachable(b)) require(b, emit(b, OP_BELOW, index, tag_int(b, length)));
-  if (!is_reachable(b)) return NONE;
-  Label slow = {0};
+static Ref string_length(Builder *b, Ref string) {
+  return string_field(b, FIELD(ALIAS_IMMUTABLE, string, String, length));
+}
+
+// The byte at an index that is in bounds, if the string is ASCII and in one piece.
+static Ref load_character(Builder *b, Ref string, Ref index, Label *slow) {
   Ref size = string_field(b, FIELD(ALIAS_IMMUTABLE, string, String, size));
-  branch_unless(b, emit(b, OP_EQUAL, length, size), &slow, CERTAIN - RARELY);
+  branch_unless(b, emit(b, OP_EQUAL, string_length(b, string), size), slow, CERTAIN - RARELY);
   Ref bytes =
       load(b, OP_LOAD, FIELD(ALIAS_UNTRACKED, string, String, bytes), type_of_kinds(KIND_INT));
-  branch_unless(b, negation(b, emit_with(b, OP_EQUAL, bytes, 0)), &slow, CERTAIN - RARELY);
+  branch_unless(b, negation(b, emit_with(b, OP_EQUAL, bytes, 0)), slow, CERTAIN - RARELY);
   Address byte = {ALIAS_UNTRACKED, emit(b, OP_ADD, bytes, untag_int(b, index)), NONE, 0};
-  return or_else_call(b, tag_int(b, load(b, OP_LOAD_8, byte, int_type(0, ASCII_COUNT - 1))), &slow);
+  return tag_int(b, load(b, OP_LOAD_8, byte, int_type(0, ASCII_COUNT - 1)));
+}
+
+static void require_within(Builder *b, Ref string, Ref index) {
+  require_kind(b, index, KIND_INT);
+  if (is_reachable(b)) require(b, emit(b, OP_BELOW, index, tag_int(b, string_length(b, string))));
+}
+
+static Ref translate_char_code(Builder *b, Ref string) {
+  Label slow = {0};
+  require_within(b, string, operand(b, 2));
+  return is_reachable(b) ? or_else_call(b, load_character(b, string, operand(b, 2), &slow), &slow)
+                         : NONE;
+}
+
+// A single character is one of the engine's ready-made strings.
+static Ref translate_substring(Builder *b) {
+  Ref string = operand(b, 1), from = operand(b, 2), result = NONE;
+  Label slow = {0};
+  b->otherwise = &slow;
+  require_kind(b, string, KIND_STRING);
+  if (is_reachable(b)) require_within(b, string, from);
+  if (is_reachable(b))
+    require(b, identical(b, operand(b, 3), emit_with(b, OP_ADD, from, (int64_t)from_int(1))));
+  b->otherwise = NULL;
+  if (is_reachable(b)) {
+    Address character = {ALIAS_IMMUTABLE, constant_address(b, b->engine->characters),
+                         load_character(b, string, from, &slow), 0};
+    result = load(b, OP_LOAD, character, type_of_kinds(KIND_STRING));
+  }
+  return or_else_call(b, result, &slow);
 }
 
 static Ref translate_push(Builder *b, Ref array) {
@@ -92,6 +123,13 @@ static Ref translate_pop(Builder *b, Ref array) {
   return element;
 }
 
+static Ref translate_type_of(Builder *b, Ref value) {
+  Ref word = as_word(b, value);
+  if (is_constant(b, word))
+    return constant_value(b, type_of((Value)instruction_at(b, word)->number));
+  return emit_call(b, constant_address(b, type_of), &word, 1, type_of_kinds(KIND_TYPE | KIND_NULL));
+}
+
 static Ref translate_builtin_case(Builder *b, Case which) {
   BuiltinId id = node_builtin(b->node)->id;
   if (which == SAW_INT || which == SAW_FLOAT) return translate_math(b, id, which);
@@ -101,8 +139,8 @@ static Ref translate_builtin_case(Builder *b, Case which) {
   if (id == BUILTIN_push) return translate_push(b, materialize(b, first));
   if (id == BUILTIN_pop) return translate_pop(b, materialize(b, first));
   if (which == SAW_ARRAY) return array_size(b, first);
-  Ref length = string_field(b, FIELD(ALIAS_IMMUTABLE, first, String, length));
-  return id == BUILTIN_char_code ? translate_char_code(b, first, length) : tag_int(b, length);
+  return id == BUILTIN_char_code ? translate_char_code(b, first)
+                                 : tag_int(b, string_length(b, first));
 }
 
 Ref translate_builtin(Builder *b, const Builtin *builtin) {
@@ -117,6 +155,8 @@ Ref translate_builtin(Builder *b, const Builtin *builtin) {
   if (count < builtin->parameter_count) return call_builtin(b, builtin);
   if (builtin->id == BUILTIN_is_null)
     return identical(b, operand(b, 1), constant_value(b, VALUE_NULL));
+  if (node->state & SAW_CHARACTER) return translate_substring(b);
+  if (builtin->id == BUILTIN_type_of) return translate_type_of(b, operand(b, 1));
   unsigned fast = SAW_INT | SAW_FLOAT | SAW_STRING | SAW_ARRAY;
   if (node->state & SAW_GENERIC || !(node->state & fast)) return call_builtin(b, builtin);
   translate_cases(b, fast, translate_builtin_case);

@@ -1,40 +1,12 @@
 // Loops.
 //
-// The state at a loop's header depends on its end, which is not translated yet. So the builder
-// guesses, hopefully: that variables keep their types and that memory does not change. Where the
-// end shows a guess to be wrong, the guess is widened and the whole graph is built again.
-//
-// A small innermost loop is also peeled: its first iteration is translated on its own. What that
-// checks and loads is then known in the loop proper, which hoists it without any guard that could
-// fail where the interpreter's node would not.
-#include "interp/tree/cases.h"
+// A small innermost loop is peeled: its first iteration is translated on its own. What that checks
+// and loads is then known in the loop proper, which hoists it without any guard that could fail
+// where the interpreter's node would not.
+
 #include "jit/translate/translate.h"
 
 enum { MAX_PEELED_SIZE = 120, MIN_PEELED_ITERATIONS = 3 };
-
-typedef struct LoopGuess {
-  const Call *call;
-  const Node *node;
-  uint64_t changed_aliases;
-  Type types[]; // For each variable, what the end of an iteration leaves in it.
-} LoopGuess;
-
-static LoopGuess *guess_for(Builder *b, const Node *node) {
-  const Call *call = b->scope->call;
-  FOR_EACH (guess, b->guesses->loops)
-    if ((*guess)->call == call && (*guess)->node == node) return *guess;
-  LoopGuess *guess = allocate(sizeof(LoopGuess) + (size_t)call->target->slot_count * sizeof(Type));
-  *guess = (LoopGuess){call, node, 0};
-  LIST_ADD(b->guesses->loops, guess);
-  return guess;
-}
-
-// Ranges grow in a few big steps, so that guessing ends soon.
-static Type widen(Type type) {
-  int64_t narrow_high = (int64_t)from_int(NARROW_MAX);
-  return (Type){type.kinds, type.low >= 0 ? 0 : INT64_MIN,
-                type.high <= narrow_high ? narrow_high : INT64_MAX};
-}
 
 // With what is inlined in it. An inner loop counts as too much.
 static int size_for_peeling(const Call *call, const Node *node) {
@@ -79,52 +51,6 @@ static void translate_iteration(Builder *b, LoopScope *loop) {
   b->node = node;
 }
 
-// Returns each variable's phi, or NONE if the loop leaves it alone.
-static Ref *enter_header(Builder *b, const LoopGuess *guess, int header) {
-  int slot_count = b->scope->call->target->slot_count;
-  bool *is_written = NEW_ARRAY(bool, slot_count);
-  find_variables(guess->node, is_written, false);
-  int hello = hello_slot(b);
-  if (hello >= 0) is_written[hello] = true;
-  // An object that lives across iterations is a real one.
-  FOR_EACH (ref, b->state.stack)
-    *ref = materialize(b, *ref);
-
-  Ref *phis = NEW_ARRAY(Ref, slot_count), *variables = b->state.stack.items + b->scope->base;
-  int before = b->state.block;
-  for (int slot = 0; slot < slot_count; slot++) {
-    if (!is_written[slot] || variables[slot] == NONE) continue;
-    Type type = widen(join_types(known_type(b, variables[slot]), guess->types[slot]));
-    b->state.block = header;
-    phis[slot] = new_phi(b, b->guesses->assume_nothing ? type_of_kinds(KIND_ANY) : type);
-    b->state.block = before;
-    move_to_phi(b, phis[slot], variables[slot]);
-    variables[slot] = phis[slot];
-  }
-  end_with_jump(b, header);
-  b->state.block = header;
-  forget_memory(b, b->guesses->assume_nothing ? ALL_MUTABLE : guess->changed_aliases);
-  return phis;
-}
-
-static void return_to_header(Builder *b, LoopGuess *guess, int header, const Ref *phis) {
-  if (!is_reachable(b)) return;
-  bool was_wrong = b->changed_aliases & ~guess->changed_aliases;
-  guess->changed_aliases |= b->changed_aliases;
-  for (int slot = 0; slot < b->scope->call->target->slot_count; slot++) {
-    if (phis[slot] == NONE) continue;
-    Ref value = b->state.stack.items[b->scope->base + slot];
-    Type type = known_type(b, value);
-    guess->types[slot] = join_types(guess->types[slot], type);
-    if (is_subtype(type, info_of(b, phis[slot])->type))
-      move_to_phi(b, phis[slot], value);
-    else
-      was_wrong = true;
-  }
-  if (was_wrong && !b->guesses->assume_nothing) b->guesses->were_wrong = true;
-  end_with_jump(b, header);
-}
-
 void translate_loop(Builder *b, Node *node) {
   LoopScope loop = {.node = node}, *outer = b->scope->loop;
   b->scope->loop = &loop;
@@ -136,14 +62,9 @@ void translate_loop(Builder *b, Node *node) {
     b->is_peeling = false;
   }
   if (is_reachable(b)) {
-    LoopGuess *guess = guess_for(b, node);
-    uint64_t changed_before = b->changed_aliases;
-    b->changed_aliases = 0;
-    int header = new_block(b);
-    Ref *phis = enter_header(b, guess, header);
+    struct Header *header = enter_header(b, node);
     translate_iteration(b, &loop);
-    return_to_header(b, guess, header, phis);
-    b->changed_aliases |= changed_before;
+    return_to_header(b, header);
   }
   arrive_at(b, &loop.breaks);
   b->scope->loop = outer;

@@ -1,6 +1,10 @@
 // Properties. A shape check fixes where a property is, so the access is one load or store. A write
 // checks that the field allows its value, so a read knows the kind of what it gets.
+#include "interp/tree/execute.h"
 #include "jit/translate/translate.h"
+
+// Past this many, a megamorphic node is quicker without its groups.
+enum { MAX_MEGAMORPHIC_GROUPS = 2 };
 
 // The cache entries that one piece of code serves.
 typedef struct Group {
@@ -142,26 +146,34 @@ static Ref access_by_shape(Builder *b, const Group *group) {
   return access_dense_element(b, load(b, OP_LOAD, elements, type_of_kinds(KIND_ARRAY)));
 }
 
-// A read whose cache is full can learn nothing more, so it goes straight to the lookup.
+// A node whose cache has overflowed can learn nothing more, so it goes straight to the lookup.
+static bool is_megamorphic(const Node *node) {
+  return node->property.name && node->state & SAW_GENERIC &&
+         node_shape_count(node) == MAX_CACHED_SHAPES;
+}
+
 static Ref access_generically(Builder *b) {
-  const Node *node = b->node;
-  bool is_full = node->state & SAW_SHAPE && node->property.cache->count == MAX_CACHED_SHAPES;
-  if (is_full && node->kind == NODE_READ_PROPERTY)
+  if (!is_megamorphic(b->node)) return translate_slow_path(b);
+  if (b->node->kind == NODE_READ_PROPERTY)
     return call_runtime(b, read_property, type_of_kinds(KIND_VALUE), 0);
-  return translate_slow_path(b);
+  return call_runtime(b, write_named, type_of_kinds(KIND_VALUE), ALL_MUTABLE);
 }
 
 void translate_access(Builder *b) {
   unsigned state = b->node->state;
   Group groups[MAX_CACHED_SHAPES];
   int group_count = find_groups(b->node, groups);
-  Dispatch dispatch = {.cases_left =
-                           group_count +
-                           __builtin_popcount(state & (SAW_ARRAY | SAW_STRING | SAW_GENERIC))};
+  if (is_megamorphic(b->node) && group_count > MAX_MEGAMORPHIC_GROUPS) group_count = 0;
+  Dispatch dispatch = {
+      .cases_left = group_count +
+                    __builtin_popcount(state & (SAW_ARRAY | SAW_STRING | SAW_INT | SAW_GENERIC))};
   if (state & SAW_ARRAY && begin_case(b, &dispatch)) end_case(b, &dispatch, access_array(b));
   for (int i = 0; i < group_count; i++)
     if (begin_case(b, &dispatch)) end_case(b, &dispatch, access_by_shape(b, &groups[i]));
-  if (state & SAW_STRING && begin_case(b, &dispatch)) end_case(b, &dispatch, access_by_string(b));
+  if (state & SAW_STRING && begin_case(b, &dispatch))
+    end_case(b, &dispatch, access_by_key(b, KIND_STRING));
+  if (state & SAW_INT && begin_case(b, &dispatch))
+    end_case(b, &dispatch, access_by_key(b, KIND_INT));
   if (state & SAW_GENERIC && begin_case(b, &dispatch))
     end_case(b, &dispatch, access_generically(b));
   end_dispatch(b, &dispatch);

@@ -40,6 +40,9 @@ typedef struct LoopScope {
   Label breaks, continues;
 } LoopScope;
 
+void translate_loop(Builder *b, Node *node);
+
+// headers.c
 // What loops are assumed to do, kept from one attempt at the graph to the next.
 typedef struct Guesses {
   LIST(struct LoopGuess *) loops;
@@ -49,7 +52,8 @@ typedef struct Guesses {
   Exits exits;
 } Guesses;
 
-void translate_loop(Builder *b, Node *node);
+struct Header *enter_header(Builder *b, const Node *loop);
+void return_to_header(Builder *b, struct Header *header);
 
 // liveness.c
 // Whether the innermost scope's variable may be read after `node`.
@@ -120,7 +124,7 @@ void translate_access(Builder *b);
 // elements.c
 // These three are cases of an index node.
 Ref access_array(Builder *b);
-Ref access_by_string(Builder *b);
+Ref access_by_key(Builder *b, Kind key);
 Ref access_dense_element(Builder *b, Ref elements);
 Ref translate_array_literal(Builder *b);
 Ref array_size(Builder *b, Ref array);

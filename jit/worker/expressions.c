@@ -69,7 +69,7 @@ void branch(Lowering *l, RValue *condition, int share, gcc_jit_block *if_true,
   // Never quite certain, or GCC would optimize the other side for size.
   double probability = (share + 0.01) / (CERTAIN + 0.02);
   RValue *hint[] = {
-      cast(l, condition, l->signed_word), gcc_jit_context_one(l->context, l->signed_word),
+      cast(l, condition, l->types[WORD]), gcc_jit_context_one(l->context, l->types[WORD]),
       gcc_jit_context_new_rvalue_from_double(l->context, l->types[FLOAT], probability)};
   condition =
       cast(l, call_builtin(l, "__builtin_expect_with_probability", hint, 3), l->types[BOOL]);
@@ -98,14 +98,19 @@ static RValue *compare(Lowering *l, enum gcc_jit_comparison op, RValue *left, RV
   return gcc_jit_context_new_comparison(l->context, l->location, op, left, right);
 }
 
-static RValue *as_signed(Lowering *l, RValue *value) {
-  return cast(l, value, l->signed_word);
+static RValue *as_unsigned(Lowering *l, RValue *value) {
+  return cast(l, value, l->unsigned_word);
+}
+
+static RValue *unsigned_binary(Lowering *l, enum gcc_jit_binary_op op, RValue *left,
+                               RValue *right) {
+  return binary(l, op, as_unsigned(l, left), as_unsigned(l, right));
 }
 
 static RValue *rotate_left(Lowering *l, RValue *bits, unsigned count) {
-  return binary(l, GCC_JIT_BINARY_OP_BITWISE_OR,
-                binary(l, GCC_JIT_BINARY_OP_LSHIFT, bits, word(l, count)),
-                binary(l, GCC_JIT_BINARY_OP_RSHIFT, bits, word(l, 64 - count)));
+  RValue *high = unsigned_binary(l, GCC_JIT_BINARY_OP_LSHIFT, bits, word(l, count));
+  RValue *low = unsigned_binary(l, GCC_JIT_BINARY_OP_RSHIFT, bits, word(l, 64 - count));
+  return cast(l, binary(l, GCC_JIT_BINARY_OP_BITWISE_OR, high, low), l->types[WORD]);
 }
 
 LValue *memory_at(Lowering *l, RValue *address, gcc_jit_type *type) {
@@ -135,15 +140,14 @@ static LValue *accessed(Lowering *l, const Instruction *access) {
              : access->op == OP_LOAD_32 || access->op == OP_STORE_32 ? 4
                                                                      : 8;
   return memory_at(l, address,
-                   access->op == OP_LOAD_FLOAT || access->op == OP_STORE_FLOAT
-                       ? l->types[FLOAT]
-                       : gcc_jit_context_get_int_type(l->context, size, false));
+                   access->op == OP_LOAD_FLOAT || access->op == OP_STORE_FLOAT ? l->types[FLOAT]
+                   : size == 8                                                 ? l->types[WORD]
+                               : gcc_jit_context_get_int_type(l->context, size, false));
 }
 
 static RValue *lower_checked(Lowering *l, Ref ref, const char *builtin, RValue *a, RValue *b) {
-  LValue *result = new_local(l, l->signed_word);
-  RValue *arguments[] = {as_signed(l, a), as_signed(l, b),
-                         gcc_jit_lvalue_get_address(result, NULL)};
+  LValue *result = new_local(l, l->types[WORD]);
+  RValue *arguments[] = {a, b, gcc_jit_lvalue_get_address(result, NULL)};
   assign(l, second_of(l, ref, BOOL), call_builtin(l, builtin, arguments, 3));
   return gcc_jit_lvalue_as_rvalue(result);
 }
@@ -226,9 +230,9 @@ static RValue *lower_result(Lowering *l, Ref ref, RValue *a, RValue *b) {
   case OP_FLOAT_SUBTRACT: return binary(l, GCC_JIT_BINARY_OP_MINUS, a, b);
   case OP_MULTIPLY:
   case OP_FLOAT_MULTIPLY: return binary(l, GCC_JIT_BINARY_OP_MULT, a, b);
-  case OP_DIVIDE_UNSIGNED:
+  case OP_DIVIDE:
   case OP_FLOAT_DIVIDE: return binary(l, GCC_JIT_BINARY_OP_DIVIDE, a, b);
-  case OP_DIVIDE: return binary(l, GCC_JIT_BINARY_OP_DIVIDE, as_signed(l, a), as_signed(l, b));
+  case OP_DIVIDE_UNSIGNED: return unsigned_binary(l, GCC_JIT_BINARY_OP_DIVIDE, a, b);
   case OP_CHECKED_ADD: return lower_checked(l, ref, "__builtin_saddl_overflow", a, b);
   case OP_CHECKED_SUBTRACT: return lower_checked(l, ref, "__builtin_ssubl_overflow", a, b);
   case OP_CHECKED_MULTIPLY: return lower_checked(l, ref, "__builtin_smull_overflow", a, b);
@@ -238,12 +242,12 @@ static RValue *lower_result(Lowering *l, Ref ref, RValue *a, RValue *b) {
   case OP_EITHER: return binary(l, GCC_JIT_BINARY_OP_BITWISE_OR, a, b);
   case OP_XOR: return binary(l, GCC_JIT_BINARY_OP_BITWISE_XOR, a, b);
   case OP_SHIFT_LEFT: return binary(l, GCC_JIT_BINARY_OP_LSHIFT, a, b);
-  case OP_SHIFT_RIGHT: return binary(l, GCC_JIT_BINARY_OP_RSHIFT, as_signed(l, a), as_signed(l, b));
-  case OP_SHIFT_RIGHT_UNSIGNED: return binary(l, GCC_JIT_BINARY_OP_RSHIFT, a, b);
+  case OP_SHIFT_RIGHT: return binary(l, GCC_JIT_BINARY_OP_RSHIFT, a, b);
+  case OP_SHIFT_RIGHT_UNSIGNED: return unsigned_binary(l, GCC_JIT_BINARY_OP_RSHIFT, a, b);
   case OP_EQUAL:
   case OP_FLOAT_EQUAL: return compare(l, GCC_JIT_COMPARISON_EQ, a, b);
-  case OP_LESS: return compare(l, GCC_JIT_COMPARISON_LT, as_signed(l, a), as_signed(l, b));
-  case OP_BELOW:
+  case OP_BELOW: return compare(l, GCC_JIT_COMPARISON_LT, as_unsigned(l, a), as_unsigned(l, b));
+  case OP_LESS:
   case OP_FLOAT_LESS: return compare(l, GCC_JIT_COMPARISON_LT, a, b);
   case OP_FLOAT_LESS_EQUAL: return compare(l, GCC_JIT_COMPARISON_LE, a, b);
   case OP_NOT: return unary(l, GCC_JIT_UNARY_OP_LOGICAL_NEGATE, a);
@@ -255,7 +259,7 @@ static RValue *lower_result(Lowering *l, Ref ref, RValue *a, RValue *b) {
     return call_address(l, word(l, (uint64_t)instruction->number), l->types[FLOAT],
                         (RValue *[]){a, b}, b ? 2 : 1);
   case OP_TO_FLOAT:
-  case OP_TRUNCATE: return as_signed(l, a);
+  case OP_TRUNCATE: return a;
   case OP_TAG_BOOL:
     a = binary(l, GCC_JIT_BINARY_OP_MULT, cast(l, a, l->types[WORD]),
                word(l, VALUE_TRUE - VALUE_FALSE));

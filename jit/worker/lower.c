@@ -44,10 +44,10 @@ void lower_graph(gcc_jit_context *context, const Graph *graph, const char *name,
   size_t count = (size_t)graph->instructions.count;
   Lowering l = {.context = context,
                 .graph = graph,
-                .types = {[WORD] = gcc_jit_context_get_type(context, GCC_JIT_TYPE_UNSIGNED_LONG),
+                .types = {[WORD] = gcc_jit_context_get_type(context, GCC_JIT_TYPE_LONG),
                           [FLOAT] = gcc_jit_context_get_type(context, GCC_JIT_TYPE_DOUBLE),
                           [BOOL] = gcc_jit_context_get_type(context, GCC_JIT_TYPE_BOOL)},
-                .signed_word = gcc_jit_context_get_type(context, GCC_JIT_TYPE_LONG),
+                .unsigned_word = gcc_jit_context_get_type(context, GCC_JIT_TYPE_UNSIGNED_LONG),
                 .values = calloc(count, sizeof(LValue *)),
                 .seconds = calloc(count, sizeof(LValue *))};
   move_to_line(&l, path, graph->line);

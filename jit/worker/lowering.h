@@ -13,7 +13,7 @@ typedef struct Lowering {
   gcc_jit_block *block; // The one being filled.
   gcc_jit_location *location;
   gcc_jit_type *types[VOID]; // By representation.
-  gcc_jit_type *signed_word;
+  gcc_jit_type *unsigned_word;
   LValue **values;  // By Ref.
   LValue **seconds; // A phi's incoming value, or whether a checked operation overflowed.
   LValue *scratch;

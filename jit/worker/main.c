@@ -20,6 +20,7 @@ static const char *const part_files[PART_COUNT] = {
     [PART_LIBRARY] = "code.so", [PART_C] = "code.c", [PART_ASSEMBLY] = "code.s"};
 
 static const char *const gcc_options[] = {
+    "-fwrapv",
     "-fno-strict-aliasing",
     "-fno-math-errno",
     "-ffp-contract=off",
