@@ -23,9 +23,10 @@ function main() {
   println(nanoTime());
 }"""
 
+LARGE_BODY = "x = (x * 3 + 1) % 1001; " * 80 + "return x;"
 # Four functions that are hot together, and too large to share a batch.
 CROWDED = "".join(
-    f"function f{n}(x) {{ {'x = (x * 3 + 1) % 1001; ' * 80} return x; }}\n" for n in range(4)
+    f"function f{n}(x) {{ {LARGE_BODY} }}\n" for n in range(4)
 ) + "function main() { for (i = 0; i < 40000; i = i + 1) { f0(i); f1(i); f2(i); f3(i); } }"
 
 
@@ -114,7 +115,7 @@ class ClockTest(SimulatorTest):
 
     def test_the_clock_ends_before_it_overflows(self):
         # Each compilation takes days.
-        functions = "".join(f"function f{n}(x) {{ {'x = (x * 3 + 1) % 1001; ' * 80} return x; }} " for n in range(60))
+        functions = "".join(f"function f{n}(x) {{ {LARGE_BODY} }} " for n in range(60))
         calls = "".join(f"f{n}(1); " for n in range(60))
         source = functions + f"function main() {{ while (true) {{ {calls} }} }}"
         result = harness.run_source(source, "--jit=sim", *harness.EAGER, "--inline=none",
