@@ -13,7 +13,7 @@ static const Info *origin_of(const Builder *b, Ref ref) {
 }
 
 static bool holds_address(const Instruction *user, int operand) {
-  bool is_access = user->op >= OP_LOAD && user->op <= OP_STORE_32;
+  bool is_access = user->op >= OP_LOAD && user->op <= OP_COUNT_UP;
   return user->op == OP_ALLOCATE || (operand == 0 && (is_access || user->op == OP_CALL));
 }
 
@@ -27,6 +27,8 @@ static void print_operand(FILE *out, const Builder *b, Ref ref, bool is_address)
     fprintf(out, " %#.17g", number);
   else if (value->representation == BOOL)
     fputs(value->number ? " true" : " false", out);
+  else if (ref >= b->infos.count) // A pass made it.
+    fprintf(out, " %ld", value->number);
   else if (is_address || info_of(b, ref)->is_address)
     fputs(" <address>", out);
   else if (info_of(b, ref)->type.kinds & (KIND_INT | KIND_TYPE | KIND_UNSET))

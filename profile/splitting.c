@@ -8,7 +8,7 @@
 //
 // After the fact: a function in which a node has turned polymorphic is marked, and each site that
 // calls it from then on gets its own clone. One with a single caller passes the mark up to it.
-#include "interp/tree/execute.h"
+#include "interp/tree/calls/site.h"
 #include "profile/tiering.h"
 
 enum {
@@ -30,13 +30,6 @@ static Target *split(Profile *profile, Target *callee, Target *caller, Node *sit
   profile->cloned_nodes += clone->node_count;
   profile_emit(profile, (Event){.kind = EVENT_SPLIT, .split = &(Split){clone, caller, site}});
   return clone;
-}
-
-static DirectCall *entry_for(const Node *site, const Function *function) {
-  CallCache *cache = site->call.cache;
-  for (int i = 0; i < cache->count; i++)
-    if (cache->entries[i].function == function) return &cache->entries[i];
-  return NULL;
 }
 
 static void rebind(DirectCall *entry, Target *callee) {
@@ -73,7 +66,7 @@ static bool may_call_any(const Target *callee, const Value *functions) {
 }
 
 static void split_for_functions(Profile *profile, const Rewrite *link) {
-  DirectCall *entry = entry_for(link->node, as_function(link->operands[0]));
+  DirectCall *entry = find_entry(link->node, as_function(link->operands[0]));
   if (!entry || !entry->target->body || entry->target->node_count > MAX_SPLIT_SIZE) return;
   Target *original = entry->target;
   Value *functions = find_function_arguments(original, link->operands + 1, link->operand_count - 1);
@@ -147,7 +140,7 @@ void split_call(Profile *profile, Frame *frame) {
     copy = split(profile, callee, caller, frame->site);
   if (!copy || copy == callee) return;
   Rewrite rewrite = begin_rewrite(caller, frame->site, NULL, 0);
-  rebind(entry_for(frame->site, callee->function), copy);
+  rebind(find_entry(frame->site, callee->function), copy);
   frame->target = copy;
   end_rewrite(&rewrite);
 }

@@ -76,7 +76,11 @@ Value continue_iteration(Node *loop, Frame *frame, Value condition);
 Value run_iterations(Node *loop, Frame *frame);
 
 // Runs a call whose frame is filled in, in the interpreter.
-Value interpret(Frame *frame);
+static inline Value interpret(Frame *frame) {
+  frame->target->calls++;
+  return execute(frame->target->start, frame);
+}
+
 // Calls a target from outside the interpreter. May return VALUE_FAILED.
 Value call_target(Target *target, const Value *arguments, int count);
 // The entry of a target that has no machine code.

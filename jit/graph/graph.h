@@ -69,6 +69,7 @@ typedef enum Purity {
   X(STORE, "store", VOID, EFFECT) /* c to the same address */                           \
   X(STORE_FLOAT, "store-float", VOID, EFFECT)                                           \
   X(STORE_32, "store-32", VOID, EFFECT)                                                 \
+  X(COUNT_UP, "count", VOID, EFFECT)    /* adds c to the word there, for a listener */  \
   X(ALLOCATE, "allocate", WORD, PINNED) /* from the free list a; b refills it */        \
   X(SCRATCH, "scratch", WORD, PINNED)   /* the address of some words of stack */        \
   X(STACK_POINTER, "stack-pointer", WORD, PINNED)                                       \
@@ -124,5 +125,7 @@ typedef struct Graph {
 } Graph;
 
 // `ref` names each instruction of the block in turn.
+// NOLINTBEGIN(bugprone-macro-parentheses): `ref` is a name to declare
 #define FOR_INSTRUCTIONS(ref, graph, block) \
   for (Ref ref = (block)->first; ref != NONE; ref = (graph)->instructions.items[ref].next)
+// NOLINTEND(bugprone-macro-parentheses)

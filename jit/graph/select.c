@@ -19,7 +19,7 @@ static bool is_cheap_arm(const Graph *graph, const Block *arm) {
       moves++;
     else if (operations[instruction->op].purity == PURE)
       size++;
-    else
+    else if (instruction->op != OP_COUNT_UP || at(graph, instruction->a)->op != OP_CONSTANT)
       return false;
   }
   return false;
@@ -33,9 +33,37 @@ static Ref moved_value(const Graph *graph, const Block *arm, Ref phi) {
 
 typedef LIST(Ref) Refs;
 
-static void take_computations(const Graph *graph, const Block *arm, Refs *refs) {
-  FOR_INSTRUCTIONS (ref, graph, arm)
-    if (operations[at(graph, ref)->op].purity == PURE) LIST_ADD(*refs, ref);
+static Ref add_instruction(Graph *graph, Instruction instruction) {
+  LIST_ADD(graph->instructions, instruction);
+  return graph->instructions.count - 1;
+}
+
+static Ref add_select(Graph *graph, const Instruction *branch, Ref if_true, Ref if_false,
+                      Refs *refs) {
+  Ref select =
+      add_instruction(graph, (Instruction){.op = OP_SELECT,
+                                           .representation = at(graph, if_true)->representation,
+                                           .a = branch->a,
+                                           .b = if_true,
+                                           .c = if_false,
+                                           .line = branch->line});
+  LIST_ADD(*refs, select);
+  return select;
+}
+
+// A listener's counter in the arm that is not taken gets 0 added.
+static void take_computations(Graph *graph, const Instruction *branch, const Block *arm, bool truth,
+                              Refs *refs) {
+  FOR_INSTRUCTIONS (ref, graph, arm) {
+    Instruction instruction = *at(graph, ref);
+    if (instruction.op == OP_COUNT_UP) {
+      Ref zero = add_instruction(graph, (Instruction){.op = OP_CONSTANT});
+      Ref amount = add_select(graph, branch, truth ? instruction.c : zero,
+                              truth ? zero : instruction.c, refs);
+      at(graph, ref)->c = amount;
+    }
+    if (instruction.op != OP_MOVE && instruction.op != OP_JUMP) LIST_ADD(*refs, ref);
+  }
 }
 
 static void flatten(Graph *graph, int index, Block *if_true, Block *if_false) {
@@ -44,19 +72,13 @@ static void flatten(Graph *graph, int index, Block *if_true, Block *if_false) {
   Refs refs = {0};
   FOR_INSTRUCTIONS (ref, graph, block)
     if (ref != block->last) LIST_ADD(refs, ref);
-  take_computations(graph, if_true, &refs);
-  take_computations(graph, if_false, &refs);
+  take_computations(graph, &branch, if_true, true, &refs);
+  take_computations(graph, &branch, if_false, false, &refs);
   FOR_INSTRUCTIONS (ref, graph, if_true) {
     if (at(graph, ref)->op != OP_MOVE) continue;
-    Ref phi = at(graph, ref)->a, select = graph->instructions.count;
-    LIST_ADD(graph->instructions, (Instruction){.op = OP_SELECT,
-                                                .representation = at(graph, phi)->representation,
-                                                .a = branch.a,
-                                                .b = at(graph, ref)->b,
-                                                .c = moved_value(graph, if_false, phi),
-                                                .line = branch.line});
+    Ref other = moved_value(graph, if_false, at(graph, ref)->a);
+    Ref select = add_select(graph, &branch, at(graph, ref)->b, other, &refs);
     at(graph, ref)->b = select;
-    LIST_ADD(refs, select);
     LIST_ADD(refs, ref);
   }
   LIST_ADD(refs, if_true->last);

@@ -70,13 +70,18 @@ static void describe_frames(Snapshot *snapshot, const Scope *scope, int end) {
 
 static Instruction new_exit(Builder *b, DeoptCause cause, Node *finished) {
   Exit *exit = NEW(Exit);
-  *exit = (Exit){.cause = cause, .compilation = b->compilation, .node = b->node, .finished = finished,
+  *exit = (Exit){.cause = cause,
+                 .compilation = b->compilation,
+                 .node = b->node,
+                 .finished = finished,
                  .counter = finished == b->node ? NULL : b->counter};
   LIST_ADD(b->guesses->exits, exit);
   Snapshot snapshot = {.b = b, .exit = exit, .first_stored = b->graph->lists.count};
   if (b->frame != NONE) describe_stored(&snapshot, b->frame);
   describe_frames(&snapshot, b->scope, b->state.stack.count);
-  return (Instruction){.op = OP_EXIT, .number = (int64_t)exit, .list = snapshot.first_stored,
+  return (Instruction){.op = OP_EXIT,
+                       .number = (int64_t)exit,
+                       .list = snapshot.first_stored,
                        .list_size = b->graph->lists.count - snapshot.first_stored};
 }
 
@@ -140,6 +145,5 @@ void push_call_result(Builder *b, Ref result, Type type) {
 }
 
 void add_to_counter(Builder *b, Address counter, int amount) {
-  store(b, OP_STORE, counter,
-        emit_with(b, OP_ADD, load(b, OP_LOAD, counter, type_of_kinds(KIND_INT)), amount));
+  initialize(b, OP_COUNT_UP, counter, constant_word(b, amount));
 }

@@ -97,6 +97,8 @@ Ref call_runtime(Builder *b, const void *function, Type result, uint64_t changed
 // Stores values in scratch memory, after `skip` words, and returns the address of the first.
 Ref spill_values(Builder *b, const Ref *values, int count, int skip);
 
+// The rest is in operations/.
+
 // numbers.c
 Ref require_float(Builder *b, Ref ref, bool may_be_boxed);
 Ref int_as_double(Builder *b, Ref ref);

@@ -279,6 +279,10 @@ static RValue *lower_result(Lowering *l, Ref ref, RValue *a, RValue *b) {
                 gcc_jit_rvalue_get_type(gcc_jit_lvalue_as_rvalue(place))));
     return NULL;
   }
+  case OP_COUNT_UP:
+    gcc_jit_block_add_assignment_op(l->block, l->location, accessed(l, instruction),
+                                    GCC_JIT_BINARY_OP_PLUS, value_of(l, instruction->c));
+    return NULL;
   case OP_ALLOCATE: return lower_allocate(l, ref, a, b);
   case OP_SCRATCH: return lower_scratch(l);
   case OP_STACK_POINTER: return lower_stack_pointer(l);

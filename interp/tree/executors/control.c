@@ -1,6 +1,6 @@
 // Executors for statements and for `&&` and `||`. They count the branches taken and the
 // iterations run, and a branch taken for the first time is a rewrite like any other.
-#include "interp/tree/control.h"
+#include "interp/tree/executors/control.h"
 
 Value require_boolean(Node *node, Frame *frame, Value value) {
   if (LIKELY(is_bool(value))) return value;

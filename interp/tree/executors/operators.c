@@ -4,7 +4,7 @@
 // executor for every form of operands, which reads variables and constants itself, and for the
 // two statements that most often use it: an assignment and an `if`. All are one template.
 #include "interp/tree/cases.h"
-#include "interp/tree/control.h"
+#include "interp/tree/executors/control.h"
 
 #include <math.h>
 

@@ -1,0 +1,41 @@
+// The calls that cannot simply start: those at an alarm or a limit, and those from outside.
+#include "interp/tree/calls/enter.h"
+
+Value enter_with_care(Frame *frame) {
+  Target *target = frame->target;
+  Engine *engine = target->engine;
+  if (engine->interrupted || frame->depth > engine->max_depth ||
+      (uintptr_t)frame < engine->stack_limit) {
+    if (engine->interrupted)
+      fail_interrupted(engine);
+    else
+      fail(engine, "Resource exhausted: Stack overflow");
+    throw_failure(engine, frame->site ? frame->caller : NULL, frame->site);
+  }
+  if (engine->hooks.call) return engine->hooks.call(frame);
+  target->alarm = target->calls + target->iterations + ALARM_INTERVAL;
+  return interpret(frame);
+}
+
+typedef struct OutsideCall {
+  Target *target;
+  const Value *arguments;
+  int count;
+} OutsideCall;
+
+static Value enter_from_outside(void *context) {
+  const OutsideCall *call = context;
+  const Engine *engine = call->target->engine;
+  return enter((Frame){engine->top_frame, NULL, call->target, engine->depth + 1, 1},
+               call->arguments, call->count);
+}
+
+Value call_target(Target *target, const Value *arguments, int count) {
+  Engine *engine = target->engine;
+  if (target_body(target))
+    return catch_failure(engine, enter_from_outside, &(OutsideCall){target, arguments, count});
+  if (!target->builtin) return fail_undefined_function(engine, from_cell(target->function));
+  Value padded[MAX_BUILTIN_PARAMETERS];
+  pad_arguments(padded, arguments, count);
+  return target->builtin->run(engine, padded);
+}

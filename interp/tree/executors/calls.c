@@ -1,0 +1,115 @@
+// Fast executors for calls. The arguments are evaluated straight into the callee's frame.
+#include "interp/tree/allocation.h"
+#include "interp/tree/calls/enter.h"
+#include "interp/tree/calls/site.h"
+
+enum { MAX_FAST_ARGUMENTS = 5 };
+
+// The slow path of the executors below. Even an argument may have changed the callee.
+__attribute__((noinline)) static Value perform_again(Node *node, Frame *frame, Value callee,
+                                                     const Value *arguments) {
+  Value operands[MAX_FAST_ARGUMENTS + 1] = {callee};
+  for (uint32_t i = 1; arguments && i < node->child_count; i++)
+    operands[i] = arguments[i - 1];
+  return perform_call(node, frame, operands);
+}
+
+// The target that the node has ready for a callee, and the counter of such calls; or NULL.
+ALWAYS_INLINE Target *bound_target(Node *node, Value callee, bool is_named, uint64_t **counter) {
+  CallCache *cache = node->call.cache;
+  if (UNLIKELY(node->state & SAW_INDIRECT)) {
+    *counter = &cache->indirect_count;
+    return is_function(callee) ? as_function(callee)->target : NULL;
+  }
+  DirectCall *entry = is_named ? cache->entries : find_entry(node, as_function(callee));
+  if (!entry) return NULL;
+  *counter = &entry->count;
+  return entry->target;
+}
+
+// The common call: to a function with a small frame, with an argument for each parameter.
+ALWAYS_INLINE Value call_quickly(Node *node, Frame *frame, bool is_named, int count) {
+  union {
+    Frame frame;
+    char room[sizeof(Frame) + SMALL_FRAME_SLOTS * sizeof(Value)];
+  } storage;
+  Frame *inner = &storage.frame;
+  Value callee = is_named ? node->children[0]->constant : evaluate(node->children[0], frame);
+#pragma GCC unroll 5
+  for (int i = 0; i < count; i++)
+    inner->slots[i] = evaluate(node->children[i + 1], frame);
+  uint64_t *counter;
+  Target *target = bound_target(node, callee, is_named, &counter);
+  if (LIKELY(target && target->quick_arity == count)) {
+    *inner = (Frame){frame, node, target, frame->depth + 1, 1};
+    // A stale target's alarm is always due.
+    bool is_plain = !needs_care(inner);
+    if (LIKELY(is_plain) || !target_is_stale(target)) {
+      *counter += frame->profiling;
+      return LIKELY(is_plain) ? interpret(inner) : enter_with_care(inner);
+    }
+  }
+  return perform_again(node, frame, callee, count ? inner->slots : NULL);
+}
+
+#define FAST_CALLS(X) X(0) X(1) X(2) X(3) X(4) X(5)
+#define X(count)                                                      \
+  static Value execute_named_call_##count(Node *node, Frame *frame) { \
+    return call_quickly(node, frame, true, count);                    \
+  }                                                                   \
+  static Value execute_call_##count(Node *node, Frame *frame) {       \
+    return call_quickly(node, frame, false, count);                   \
+  }
+FAST_CALLS(X)
+#undef X
+
+// A builtin called by name, with no spare arguments. `id` is BUILTIN_COUNT for any other than the
+// few that are worth an executor of their own.
+ALWAYS_INLINE Value call_named_builtin(Node *node, Frame *frame, BuiltinId id, uint32_t count) {
+  const Target *target = node->call.cache->entries[0].target;
+  Value arguments[MAX_BUILTIN_PARAMETERS] = {VALUE_NULL, VALUE_NULL, VALUE_NULL};
+  for (uint32_t i = 0; i < count; i++)
+    arguments[i] = evaluate(node->children[i + 1], frame);
+  if (UNLIKELY(target_is_stale(target)))
+    return perform_again(node, frame, node->children[0]->constant, arguments);
+  node->call.cache->entries[0].count += frame->profiling;
+  if (id == BUILTIN_is_null) return from_bool(arguments[0] == VALUE_NULL);
+  if (id == BUILTIN_new) return allocate_at_site(node, frame);
+  if (id == BUILTIN_length && is_array(arguments[0]) && node->state & SAW_ARRAY)
+    return as_array(arguments[0])->size;
+  profile_arguments(node, frame, target->builtin, arguments);
+  return run_builtin(node, frame, target->builtin, arguments);
+}
+
+static Value execute_new(Node *node, Frame *frame) {
+  return call_named_builtin(node, frame, BUILTIN_new, 0);
+}
+
+static Value execute_is_null(Node *node, Frame *frame) {
+  return call_named_builtin(node, frame, BUILTIN_is_null, 1);
+}
+
+static Value execute_length(Node *node, Frame *frame) {
+  return call_named_builtin(node, frame, BUILTIN_length, 1);
+}
+
+static Value execute_builtin(Node *node, Frame *frame) {
+  return call_named_builtin(node, frame, BUILTIN_COUNT, node->child_count - 1);
+}
+
+static Executor builtin_executor(BuiltinId id, int count) {
+  if (id == BUILTIN_new && count == 0) return execute_new;
+  if (id == BUILTIN_is_null && count == 1) return execute_is_null;
+  if (id == BUILTIN_length && count == 1) return execute_length;
+  return count <= MAX_BUILTIN_PARAMETERS ? execute_builtin : NULL;
+}
+
+Executor call_executor(const Node *node) {
+#define X(count) {execute_call_##count, execute_named_call_##count},
+  static const Executor by_count[][2] = {FAST_CALLS(X)};
+#undef X
+  bool is_named = node->children[0]->kind == NODE_FUNCTION;
+  int count = (int)node->child_count - 1;
+  if (is_named && node_builtin(node)) return builtin_executor(node_builtin(node)->id, count);
+  return count <= MAX_FAST_ARGUMENTS ? by_count[count][is_named] : NULL;
+}
