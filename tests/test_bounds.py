@@ -198,7 +198,8 @@ class Depth(Bounded):
                 self.assertTrue(self.events("opt invalidated"))
 
     def test_the_full_depth_with_large_frames(self):
-        self.assert_prints(99998.5, self.descent(100000, 200))
+        # With the sanitizer each statement takes stack, since none is a tail call.
+        self.assert_prints(99998.5, self.descent(100000, 20 if IS_SANITIZED else 200))
         self.assertTrue(self.events("opt invalidated"))
 
     def test_a_small_limit(self):
