@@ -33,7 +33,6 @@ enum {
   USEFUL_SHARE = 16,
   // Room past the limit to report that it was reached, and to run the shutdown hooks.
   GRACE = 8 * MEGABYTE,
-
 };
 
 // The lists are no roots. A collection empties them, and so takes back their cells.
@@ -145,10 +144,7 @@ static void *obtain(void *(*take)(size_t size, int kind), size_t size, int kind,
 }
 
 static void *take_chain(size_t size, int kind) {
-  if (kind == GC_I_NORMAL) return take_scanned_cells(size / GRANULE);
-  void *chain;
-  GC_generic_malloc_many(size, kind, &chain);
-  return chain;
+  return take_cells(size / GRANULE, kind == GC_I_NORMAL);
 }
 
 void *refill_scanned(size_t granules) {

@@ -3,7 +3,7 @@
 // file keeps the empty blocks back, by marking one cell in each, and chains them itself.
 //
 // The collector takes a kept block for one that is partly in use, and would hand out its cells if
-// asked for that kind and size. So recycled blocks are of a kind of their own, and between two
+// asked for that kind and size. So recycled blocks are of kinds of their own, and between two
 // collections each size either gathers blocks of that kind or reuses them, never both.
 #include "interp/values/recycling.h"
 
@@ -27,9 +27,10 @@ typedef struct Pool {
 
 // The collector does not scan static data, so the pools keep nothing alive.
 static struct {
-  int kind;
+  int kinds[2]; // Both are indexed by whether the cells are scanned.
+  Pool pools[2][MAX_GRANULES + 1];
   bool is_wanted;
-  Pool pools[MAX_GRANULES + 1];
+  size_t kept_blocks;
   bool is_live[LIVE_FLAGS];
 } recycling;
 
@@ -50,6 +51,7 @@ static void keep_empty_blocks(Pool *pool) {
     GC_set_mark_bit(pool->blocks[i]);
     pool->blocks[pool->count++] = pool->blocks[i];
   }
+  recycling.kept_blocks += (size_t)pool->count;
   pool->is_reusing = pool->count > 0;
   pool->used = pool->shortfall = 0;
 }
@@ -60,12 +62,16 @@ static void on_collection_event(GC_EventType event) {
     memset(recycling.is_live, 0, sizeof recycling.is_live);
     GC_enumerate_reachable_objects_inner(note_live_cell, NULL);
   }
-  for (size_t granules = 1; granules <= MAX_GRANULES; granules++)
-    keep_empty_blocks(&recycling.pools[granules]);
+  recycling.kept_blocks = 0;
+  for (size_t granules = 1; granules <= MAX_GRANULES; granules++) {
+    keep_empty_blocks(&recycling.pools[false][granules]);
+    keep_empty_blocks(&recycling.pools[true][granules]);
+  }
 }
 
 void start_recycling(void) {
-  recycling.kind = (int)GC_new_kind(GC_new_free_list(), GC_DS_LENGTH, true, true);
+  recycling.kinds[false] = (int)GC_new_kind(GC_new_free_list(), GC_DS_LENGTH, false, false);
+  recycling.kinds[true] = (int)GC_new_kind(GC_new_free_list(), GC_DS_LENGTH, true, true);
   GC_set_on_collection_event(on_collection_event);
 }
 
@@ -73,31 +79,29 @@ size_t collect_and_recycle(bool is_mostly_garbage) {
   recycling.is_wanted = is_mostly_garbage;
   GC_gcollect();
   recycling.is_wanted = false;
-  size_t blocks = 0;
-  for (size_t granules = 1; granules <= MAX_GRANULES; granules++)
-    blocks += (size_t)recycling.pools[granules].count;
-  return blocks * BLOCK_SIZE;
+  return recycling.kept_blocks * BLOCK_SIZE;
 }
 
-ALWAYS_INLINE void *chain_cells(char *block, size_t granules) {
+ALWAYS_INLINE void *chain_cells(char *block, size_t granules, bool clears) {
   typedef uintptr_t Granule __attribute__((vector_size(GRANULE)));
   Granule *cell = (Granule *)block, *last = cell + (BLOCK_SIZE / GRANULE / granules - 1) * granules;
   Granule link = {(uintptr_t)(cell + granules)};
 #pragma GCC unroll 4
   for (; cell <= last; cell += granules, link += (Granule){granules * GRANULE}) {
     cell[0] = link;
-    for (size_t i = 1; i < granules; i++)
+    for (size_t i = 1; clears && i < granules; i++)
       cell[i] = (Granule){0};
   }
   *last = (Granule){0};
   return block;
 }
 
-static void *reuse(char *block, size_t granules) {
+static void *reuse(char *block, size_t granules, bool is_scanned) {
+  if (!is_scanned) return chain_cells(block, granules, false);
   switch (granules) {
-  case 2: return chain_cells(block, 2);
-  case 3: return chain_cells(block, 3);
-  default: return chain_cells(block, granules);
+  case 2: return chain_cells(block, 2, true);
+  case 3: return chain_cells(block, 3, true);
+  default: return chain_cells(block, granules, true);
   }
 }
 
@@ -110,13 +114,14 @@ static void gather(Pool *pool, void *chain, size_t granules) {
     pool->blocks[pool->used++] = block;
 }
 
-void *take_scanned_cells(size_t granules) {
-  Pool *pool = granules <= MAX_GRANULES ? &recycling.pools[granules] : NULL;
-  if (pool && pool->used < pool->count) return reuse(pool->blocks[pool->used++], granules);
+void *take_cells(size_t granules, bool is_scanned) {
+  Pool *pool = granules <= MAX_GRANULES ? &recycling.pools[is_scanned][granules] : NULL;
+  if (pool && pool->used < pool->count) return reuse(pool->blocks[pool->used++], granules, is_scanned);
   bool gathers = pool && !pool->is_reusing;
   if (pool && pool->is_reusing) pool->shortfall++;
+  int usual_kind = is_scanned ? GC_I_NORMAL : GC_I_PTRFREE;
   void *chain;
-  GC_generic_malloc_many(granules * GRANULE, gathers ? recycling.kind : GC_I_NORMAL, &chain);
+  GC_generic_malloc_many(granules * GRANULE, gathers ? recycling.kinds[is_scanned] : usual_kind, &chain);
   if (gathers && chain) gather(pool, chain, granules);
   return chain;
 }
