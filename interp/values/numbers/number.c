@@ -6,7 +6,6 @@
 
 #include <ctype.h>
 #include <float.h>
-#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -59,7 +58,14 @@ static int digits_by_scaling(double number, char *digits) {
   }
   uint64_t rounded = (uint64_t)(exact >> shift);
   rounded += 2 * below + rounded % 2 > one; // A tie goes to the even digit.
-  return snprintf(digits, FLOAT_TEXT_SIZE, "%" PRIu64, rounded) - 1 - decimals;
+  char reversed[FLOAT_TEXT_SIZE];
+  int count = 0;
+  for (; rounded; rounded /= 10)
+    reversed[count++] = (char)('0' + rounded % 10);
+  for (int i = 0; i < count; i++)
+    digits[i] = reversed[count - 1 - i];
+  digits[count] = '\0';
+  return count - 1 - decimals;
 }
 
 static int shortest_digits(double number, char *digits) {
@@ -70,23 +76,26 @@ static int shortest_digits(double number, char *digits) {
   return exponent;
 }
 
+// Writes the digits with a point, and zeros as needed to have a digit on each side. Returns the
+// end.
+static char *write_plainly(char *text, const char *digits, int count, int exponent) {
+  for (int i = MIN(exponent, 0); i < MAX(count, exponent + 2); i++) {
+    *text++ = (char)(i >= 0 && i < count ? digits[i] : '0');
+    if (i == exponent) *text++ = '.';
+  }
+  return text;
+}
+
 String *float_text(double number) {
-  static const char zeros[] = "000000000000000";
   if (isnan(number)) return as_string(string_value("NaN"));
   if (isinf(number)) return as_string(string_value(number < 0 ? "-Infinity" : "Infinity"));
-  char digits[FLOAT_TEXT_SIZE], text[2 * FLOAT_TEXT_SIZE];
+  char digits[FLOAT_TEXT_SIZE], text[2 * FLOAT_TEXT_SIZE] = "-", *end = text + !!signbit(number);
   int exponent = shortest_digits(fabs(number), digits), count = (int)strlen(digits);
-  const char *sign = signbit(number) ? "-" : "";
   if (exponent < FIRST_PLAIN_EXPONENT || exponent > LAST_PLAIN_EXPONENT)
-    snprintf(text, sizeof text, "%s%c%s%se%+03d", sign, digits[0], count > 1 ? "." : "", digits + 1,
-             exponent);
-  else if (exponent < 0)
-    snprintf(text, sizeof text, "%s0.%.*s%s", sign, -exponent - 1, zeros, digits);
-  else if (exponent + 1 >= count)
-    snprintf(text, sizeof text, "%s%s%.*s.0", sign, digits, exponent + 1 - count, zeros);
+    end += sprintf(end, "%c%s%se%+03d", digits[0], count > 1 ? "." : "", digits + 1, exponent);
   else
-    snprintf(text, sizeof text, "%s%.*s.%s", sign, exponent + 1, digits, digits + exponent + 1);
-  return as_string(string_value(text));
+    end = write_plainly(end, digits, count, exponent);
+  return string_new(text, (size_t)(end - text));
 }
 
 // Each of these moves `*at` past what it names, and tells whether that was there.

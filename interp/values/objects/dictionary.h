@@ -19,6 +19,9 @@ typedef struct Dictionary {
   LIST(DictionaryEntry) entries;
   Bucket *buckets;
   uint32_t mask;
+  // A program often writes the key that it has just read.
+  uint32_t last_read_index;
+  Value last_read_key;
 } Dictionary;
 
 Dictionary *dictionary_new(void);

@@ -6,7 +6,6 @@
 #include "interp/values/objects/storage.h"
 #include "interp/values/operations.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 enum { MAX_SMALL_INT_DIGITS = 19 };
@@ -15,7 +14,7 @@ enum { MAX_SMALL_INT_DIGITS = 19 };
 static bool spells_natural(const char *text, size_t size) {
   if (!size || (text[0] == '0' && size > 1)) return false;
   for (size_t i = 0; i < size; i++)
-    if (!isdigit((unsigned char)text[i])) return false;
+    if (text[i] < '0' || text[i] > '9') return false;
   return true;
 }
 
@@ -33,7 +32,7 @@ static Value string_to_key(String *string) {
   return from_int(is_negative ? -(int64_t)number : (int64_t)number);
 }
 
-static Value to_key(Engine *engine, Value value) {
+static inline Value to_key(Engine *engine, Value value) {
   if (is_int(value)) return value;
   if (is_string(value)) return string_to_key(as_string(value));
   if (is_object(value) || is_array(value) || is_float(value))
@@ -64,7 +63,7 @@ Value write_property(Engine *engine, Value receiver, String *name, Value value) 
 
 // For a key that is in neither the elements nor the dictionary.
 static Value access_slot(Engine *engine, Object *object, Value key, Value value) {
-  Location location = object_find_slot(engine, object, key);
+  Location location = shape_find_key(engine, object->shape, key);
   if (location.slot >= 0)
     return value == VALUE_UNSET ? read_field(object, location)
                                 : overwrite_slot(engine, object, location, value);
@@ -101,6 +100,12 @@ ALWAYS_INLINE Value *find_word(const Dictionary *dictionary, Value word) {
   return dictionary ? dictionary_find(dictionary, word) : NULL;
 }
 
+ALWAYS_INLINE void remember_read(Dictionary *dictionary, Value key, const Value *place) {
+  const DictionaryEntry *entry = (const void *)((char *)place - offsetof(DictionaryEntry, value));
+  dictionary->last_read_key = key;
+  dictionary->last_read_index = (uint32_t)(entry - dictionary->entries.items);
+}
+
 // Adds a word to a record, if another has grown that way and there is room.
 ALWAYS_INLINE bool follow_record(const Engine *engine, Object *record, Value word, Value value) {
   const Shape *shape = shape_with_id(engine, record->shape);
@@ -114,27 +119,38 @@ ALWAYS_INLINE bool follow_record(const Engine *engine, Object *record, Value wor
 }
 
 Value read_index(Engine *engine, Value receiver, Value key) {
-  if (is_word_access(receiver, key)) {
-    const Value *place = find_word(object_dictionary(engine, as_object(receiver)), key);
-    if (place) return *place;
+  if (!is_word_access(receiver, key)) return access_index(engine, receiver, key, VALUE_UNSET);
+  Object *object = as_object(receiver);
+  Dictionary *dictionary = object_dictionary(engine, object);
+  const Value *place = find_word(dictionary, key);
+  if (place) {
+    remember_read(dictionary, key, place);
+    return *place;
   }
-  return access_index(engine, receiver, key, VALUE_UNSET);
+  Location location = shape_find_key(engine, object->shape, key);
+  return location.slot >= 0 ? read_field(object, location)
+                            : access_index(engine, receiver, key, VALUE_UNSET);
 }
 
 Value write_index(Engine *engine, Value receiver, Value key, Value value) {
-  if (is_word_access(receiver, key)) {
-    Value *place = find_word(object_dictionary(engine, as_object(receiver)), key);
-    if (place) return *place = value;
-    if (follow_record(engine, as_object(receiver), key, value)) return value;
-  }
-  return access_index(engine, receiver, key, value);
+  if (!is_word_access(receiver, key)) return access_index(engine, receiver, key, value);
+  Object *object = as_object(receiver);
+  Dictionary *dictionary = object_dictionary(engine, object);
+  if (dictionary && dictionary->last_read_key == key)
+    return dictionary->entries.items[dictionary->last_read_index].value = value;
+  Value *place = find_word(dictionary, key);
+  if (place) return *place = value;
+  if (follow_record(engine, object, key, value)) return value;
+  Location location = shape_find_key(engine, object->shape, key);
+  return location.slot >= 0 ? overwrite_slot(engine, object, location, value)
+                            : access_index(engine, receiver, key, value);
 }
 
 Value object_has(Engine *engine, Object *object, Value key) {
   key = to_key(engine, key);
   if (key == VALUE_FAILED) return key;
   return from_bool(object_find(engine, object, key) ||
-                   object_find_slot(engine, object, key).slot >= 0);
+                   shape_find_key(engine, object->shape, key).slot >= 0);
 }
 
 static bool is_natural_key(Value key) {

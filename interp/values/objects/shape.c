@@ -26,6 +26,14 @@ Location shape_find(Engine *engine, ShapeId shape, String *name) {
   return lookup->location;
 }
 
+Dictionary *list_adders(Engine *engine, ShapeId shape) {
+  Dictionary *adders = dictionary_new();
+  Shape *all = engine->shapes->all.items;
+  for (ShapeId id = shape; all[id].size; id = all[id].parent)
+    if (!is_int(all[id].name)) dictionary_add(adders, all[id].name, from_int(id));
+  return all[shape].adders = adders;
+}
+
 Location shape_find_elements(Engine *engine, ShapeId shape) {
   return shape_with_id(engine, shape)->elements;
 }
@@ -47,7 +55,7 @@ ShapeId shape_child(Engine *engine, ShapeId parent, Value name, Value value) {
   Shape child = *shape_with_id(engine, parent);
   child.name = name;
   child.field = field_new(value);
-  child.transitions = NULL;
+  child.transitions = child.adders = NULL;
   child.is_record = false;
   child.parent = parent;
   child.named_count += !is_int(name);

@@ -18,6 +18,7 @@ typedef struct Shape {
   Value name;
   Field *field;
   Dictionary *transitions; // From a name to the child's id; NULL while there is none.
+  Dictionary *adders;      // From each name to the id that added it; NULL until a key is computed.
   ShapeId parent;
   int16_t size;
   int16_t named_count;
@@ -52,6 +53,19 @@ static inline Location shape_location(const Shape *whole, const Shape *adder) {
   location.spilled = (int16_t)(location.slot - whole->store_slot);
   location.slot = whole->store_slot;
   return location;
+}
+
+// Sets the shape's `adders`, and returns them.
+Dictionary *list_adders(Engine *engine, ShapeId shape);
+
+// Like shape_find(), for any key.
+ALWAYS_INLINE Location shape_find_key(Engine *engine, ShapeId id, Value key) {
+  const Shape *shape = shape_with_id(engine, id);
+  if (is_int(key) || !shape->named_count) return (Location){.slot = -1};
+  const Dictionary *adders = LIKELY(shape->adders) ? shape->adders : list_adders(engine, id);
+  const Value *adder = dictionary_find(adders, key);
+  if (!adder) return (Location){.slot = -1};
+  return shape_location(shape, shape_with_id(engine, (ShapeId)as_int(*adder)));
 }
 
 // 0 if no object has gone that way yet.

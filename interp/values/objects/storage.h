@@ -38,12 +38,6 @@ ALWAYS_INLINE Value *object_find(Engine *engine, Object *object, Value key) {
   return dictionary ? dictionary_find(dictionary, key) : NULL;
 }
 
-static inline Location object_find_slot(Engine *engine, const Object *object, Value key) {
-  bool has_names = !is_int(key) && shape_with_id(engine, object->shape)->named_count;
-  String *symbol = has_names ? find_symbol(engine, as_string(key)) : NULL;
-  return symbol ? shape_find(engine, object->shape, symbol) : (Location){.slot = -1};
-}
-
 // Replaces the value in a slot, and returns the new one.
 Value overwrite_slot(Engine *engine, Object *object, Location location, Value value);
 
