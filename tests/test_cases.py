@@ -12,7 +12,7 @@ import harness
 
 CASES = harness.ROOT / "tests" / "cases"
 EXPECTATION = re.compile(r"^// expect: (.*)", re.MULTILINE)
-TRACES = ["--trace-compilation", "--trace-deopt"]
+TRACES = ["--trace-compilation", "--trace-deopt", "--trace-call-tree"]
 
 
 def companion(case, suffix):
@@ -45,6 +45,8 @@ def result_faults(case, result):
 
 def happening(event):
     """An event in the words of an expectation."""
+    if event["event"] == "call" and event["function"] is None:
+        return f"indirect call in {event['caller'].split()[0]}"
     if event["event"] != "deopt":
         return event.get("reason")
     function = event["inside"].split()[0]  # A clone counts as its original.

@@ -124,8 +124,8 @@ class LayoutTest(unittest.TestCase):
 class CountsTest(unittest.TestCase):
     def test_counts_are_exact_in_every_tier(self):
         expected = {
-            MIXED: {"main": 1, "step": 200, "down": 600, "one": 140, "two": 140, "three": 40,
-                    "four": 40, "five": 40},
+            MIXED: {"main": 1, "step": 200, "down": 600, "one": 123, "two": 123, "three": 22,
+                    "four": 22, "five": 22, "six": 22, "seven": 22, "eight": 22, "nine": 22},
             RECEIPT: {"main": 1, "total": 5000, "add": 4001, "cost": 4000},
             CHANGES: {"main": 1, "outer": 21, "twice": 21, "field": 41, "ask": 21, "change": 21,
                       "answer": 21},

@@ -1,9 +1,13 @@
-// Direct, polymorphic, indirect and recursive calls, a polymorphic read, and a redefinition.
+// Direct, polymorphic, indirect and recursive calls, and a polymorphic read.
 function one(x) { return x + 1; }
 function two(x) { return x + 2; }
 function three(x) { return x + 3; }
 function four(x) { return x + 4; }
 function five(x) { return x + 5; }
+function six(x) { return x + 6; }
+function seven(x) { return x + 7; }
+function eight(x) { return x + 8; }
+function nine(x) { return x + 9; }
 
 function down(n) {
   if (n < 1) { return 0; }
@@ -28,8 +32,3 @@ function main() {
   }
   println(sum);
 }
-
-function six(x) { return x + 6; }
-function seven(x) { return x + 7; }
-function eight(x) { return x + 8; }
-function nine(x) { return x + 9; }
