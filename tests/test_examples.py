@@ -13,8 +13,8 @@ COMMAND = re.compile(r"^//   trifle (.*)", re.MULTILINE)
 OUTPUT = {
     "allocation": "13500007500000\n",
     "budget": "13205\n",
-    "dispatch": "with the first 1: 20001300000\nwith the first 2: 19999900000\n"
-                "with the first 4: 45714121429\nwith the first 8: 27856778577\n",
+    "dispatch": "with the first 1: 20001300000\nwith the first 3: 59999300002\n"
+                "with the first 9: 25872739696\n",
     "fib": "fib(35) = 9227465\n",
     "helpers": "pi is about 3.141549\n",
     "loop": "pi is about 3.1415925535897915\n",

@@ -78,9 +78,7 @@ static int spawn(Worker *worker, char *path, int socket) {
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
   const char *search_path = getenv("PATH");
   char *environment[] = {format_text("PATH=%s", search_path ? search_path : "/usr/bin:/bin"),
-                         format_text("TMPDIR=."),
-                         getenv("GO") ? format_text("GO=%s", getenv("GO")) : format_text("A=1"),
-                         getenv("OL") ? format_text("OL=%s", getenv("OL")) : NULL, NULL};
+                         format_text("TMPDIR=."), NULL};
   char *arguments[] = {path, NULL};
   pid_t pid;
   int error = posix_spawn(&pid, path, &actions, &attributes, arguments, environment);

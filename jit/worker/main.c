@@ -19,56 +19,27 @@
 static const char *const part_files[PART_COUNT] = {
     [PART_LIBRARY] = "code.so", [PART_C] = "code.c", [PART_ASSEMBLY] = "code.s"};
 
+// On top of -O1, which neither clones functions, nor splits them, nor turns calls into jumps.
+// clang-format off
 static const char *const gcc_options[] = {
-    "-fwrapv",
-    "-fno-strict-aliasing",
-    "-fno-math-errno",
-    "-ffp-contract=off",
-    "-fno-semantic-interposition",
-    "-fno-asynchronous-unwind-tables",
-    "-fno-stack-protector",
+    "-fwrapv", "-fno-strict-aliasing", "-fno-math-errno", "-ffp-contract=off",
+    "-fno-semantic-interposition", "-fno-asynchronous-unwind-tables", "-fno-stack-protector",
     // Inlining is the policy's alone, or the traces would lie.
     "-fno-inline",
-    "-fno-ipa-cp",
-    "-fno-ipa-sra",
-    "-fno-ipa-icf",
-    "-fno-partial-inlining",
-    // A function stays in one piece, and a call stays a call, so that stack depth means something.
-    "-fno-reorder-blocks-and-partition",
-    "-fno-optimize-sibling-calls",
     // This would turn selects back into branches.
     "-fno-tree-sink",
-    // What is cheap and pays, of -O2.
-    "-freorder-blocks-algorithm=stc",
-    "-falign-functions=32",
-    "-falign-loops=32",
-    "-fpeephole2",
-    "-fcaller-saves",
-    "-fexpensive-optimizations",
-    // The graph is optimized already. These passes of -O1 take two fifths of the time, and -O2 as
-    // much again, to gain a few percent.
-    "-fno-tree-dominator-opts",
-    "-fno-tree-pta",
-    "-fno-tree-loop-optimize",
-    "-fno-tree-dse",
-    "-fno-dse",
-    "-fno-tree-sra",
-    "-fno-tree-reassoc",
-    "-fno-thread-jumps",
-    "-fno-ipa-pure-const",
-    "-fno-ipa-reference",
-    "-fno-ipa-modref",
-    "-fno-ipa-profile",
-    "-fno-tree-bit-ccp",
-    "-fno-tree-slsr",
-    "-fno-tree-builtin-call-dce",
-    "-fno-tree-copy-prop",
-    "-fno-tree-fre",
-    "-fno-tree-ccp",
-    "-fno-ssa-backprop",
-    "-fno-split-wide-types",
-    "-fno-combine-stack-adjustments",
+    // The part of -O2 that is cheap and pays.
+    "-freorder-blocks-algorithm=stc", "-falign-functions=32", "-falign-loops=32", "-fpeephole2",
+    "-fcaller-saves", "-fexpensive-optimizations",
+    // The graph is optimized already, so these would take a third of the time and gain nothing.
+    "-fno-tree-dominator-opts", "-fno-thread-jumps", "-fno-tree-pta", "-fno-tree-loop-optimize",
+    "-fno-tree-dse", "-fno-dse", "-fno-tree-sra", "-fno-tree-reassoc", "-fno-tree-slsr",
+    "-fno-tree-ccp", "-fno-tree-bit-ccp", "-fno-tree-copy-prop", "-fno-tree-fre",
+    "-fno-tree-builtin-call-dce", "-fno-ssa-backprop", "-fno-split-wide-types",
+    "-fno-combine-stack-adjustments", "-fno-ipa-pure-const", "-fno-ipa-reference",
+    "-fno-ipa-modref", "-fno-ipa-profile",
 };
+// clang-format on
 
 // The engine kills a worker that it is done with, so the socket closes only if the engine has been
 // killed itself. That leaves the folder, and any assembler at work in it, to the worker.
@@ -110,17 +81,16 @@ static void receive_function(FILE *input, gcc_jit_context *context, const char *
 
 static gcc_jit_context *new_context(bool has_debug_info) {
   gcc_jit_context *context = gcc_jit_context_acquire();
-  gcc_jit_context_set_int_option(context, GCC_JIT_INT_OPTION_OPTIMIZATION_LEVEL,
-                                 getenv("OL") ? atoi(getenv("OL")) : 1);
+  gcc_jit_context_set_int_option(context, GCC_JIT_INT_OPTION_OPTIMIZATION_LEVEL, 1);
   gcc_jit_context_set_bool_option(context, GCC_JIT_BOOL_OPTION_DEBUGINFO, has_debug_info);
   for (size_t i = 0; i < sizeof gcc_options / sizeof *gcc_options; i++)
     gcc_jit_context_add_command_line_option(context, gcc_options[i]);
-  if (getenv("GO"))
-    for (char *o = strtok(strdup(getenv("GO")), " "); o; o = strtok(NULL, " "))
-      gcc_jit_context_add_command_line_option(context, o);
+
+#ifdef __x86_64__
   // The library does not know -march=native.
   if (__builtin_cpu_supports("avx")) gcc_jit_context_add_command_line_option(context, "-mavx");
   if (__builtin_cpu_supports("bmi2")) gcc_jit_context_add_command_line_option(context, "-mbmi2");
+#endif
   gcc_jit_context_add_driver_option(context, "-nostdlib");
   return context;
 }

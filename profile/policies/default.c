@@ -17,7 +17,7 @@ enum {
 };
 
 static const Parameter parameters[PARAMETER_COUNT] = {
-    [BUDGET] = {"budget", 1000, "nodes that inlining may add to a compilation", false},
+    [BUDGET] = {"budget", 2000, "nodes that inlining may add to a compilation", false},
     [TINY] = {"tiny", 12, "a callee of up to this many nodes is inlined even if cold", false},
     [MIN_FREQUENCY] = {"min-frequency", 0.02, "a call is cold below this many calls per root call",
                        true},
