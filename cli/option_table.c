@@ -77,8 +77,11 @@ static void read_thousandths(const Setting *setting) {
 
 #define FIELD(name) offsetof(Options, name)
 #define FLAG(name) NULL, read_flag, FIELD(name)
-#define TRACE(name) FLAG(listening.name), GROUP_TRACES
-#define TABLE(name) FLAG(listening.name), GROUP_TABLES
+#define LISTENER(group, name, flag, truffle_name, needs_compiler, help) \
+  {flag, FLAG(listening.name), group,                                   \
+   help, truffle_name,         .needs = (needs_compiler) ? NEEDS_COMPILER : 0},
+#define TRACE(...) LISTENER(GROUP_TRACES, __VA_ARGS__)
+#define TABLE(...) LISTENER(GROUP_TABLES, __VA_ARGS__)
 #define MAX_THRESHOLD ((uint64_t)1000 * 1000 * 1000 * 1000)
 
 // Rows name only the later fields that they need.
@@ -109,32 +112,8 @@ const Option option_table[] = {
   {"format", "table|json", read_choice, FIELD(format), GROUP_COMMAND,
    "how to print the results", .commands = "explain"},
 
-  {"trace-compilation", TRACE(compilation),
-   "each compilation that ends, and code that is thrown away",
-   .truffle = "TraceTruffleCompilation", .needs = NEEDS_COMPILER},
-  {"trace-compilation-details", TRACE(compilation_details),
-   "the same, with the queue and each start",
-   .truffle = "TraceTruffleCompilationDetails", .needs = NEEDS_COMPILER},
-  {"trace-inlining", TRACE(inlining),
-   "each inlining decision, with its reason",
-   .truffle = "TraceTruffleInlining", .needs = NEEDS_COMPILER},
-  {"trace-call-tree", TRACE(call_tree),
-   "each compilation's calls, inlined or not",
-   .truffle = "TraceTruffleCompilationCallTree", .needs = NEEDS_COMPILER},
-  {"trace-ast", TRACE(ast),
-   "each compilation's tree, with its inlined callees",
-   .truffle = "TraceTruffleCompilationAST", .needs = NEEDS_COMPILER},
-  {"trace-polymorphism", TRACE(polymorphism),
-   "compiled nodes that have met several cases",
-   .truffle = "TraceTruffleCompilationPolymorphism", .needs = NEEDS_COMPILER},
-  {"trace-expansion", TRACE(expansion),
-   "what each node became in the graph",
-   .truffle = "TraceTruffleExpansion", .needs = NEEDS_COMPILER},
-  {"trace-splitting", TRACE(splitting),
-   "each callee that is cloned for a call site", .truffle = "TraceTruffleSplitting"},
-  {"trace-rewrites", TRACE(rewrites),
-   "each node that rewrites itself", .truffle = "TraceRewrites"},
-  {"trace-deopt", TRACE(deopt),
+  TRACES(TRACE)
+  {"trace-deopt", FLAG(listening.deopt), GROUP_TRACES,
    "each exit from compiled code, with its cause",
    .truffle = "TraceTruffleTransferToInterpreter", .needs = NEEDS_COMPILER},
   {"dump", "graph|c|asm|dot", read_choices, FIELD(listening.dumps), GROUP_TRACES,
@@ -143,14 +122,9 @@ const Option option_table[] = {
   {"trace-only", "FUNCTION,...", read_list, FIELD(trace_only), GROUP_TRACES,
    "limit the traces to these functions"},
 
-  {"profile-calls", TABLE(call_table),
-   "each function's calls, by tier and kind", .truffle = "TruffleCallTargetProfiling"},
+  TABLES(TABLE)
   {"histogram", "KIND[:LIMIT]", read_histogram, FIELD(listening.histogram_rows), GROUP_TABLES,
    "of nodes, calls, reasons (for not inlining) or deopts, in at most LIMIT rows"},
-  {"specialization-stats", TABLE(specializations),
-   "the calls and operations that took a fast path"},
-  {"compilation-stats", TABLE(statistics),
-   "totals, times and sizes", .truffle = "TruffleCompilationStatistics"},
 
   {"inline", "POLICY[:KEY=VALUE,...]", read_texts, FIELD(policies), GROUP_INLINING,
    "default, none, truffle, graal, hotspot, v8, or a file NAME.sl", .needs = NEEDS_COMPILER},

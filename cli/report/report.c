@@ -26,7 +26,7 @@ static void prepare(const Run *run, Profile *profile) {
   ReportedRun *reported = (ReportedRun *)run;
   FILE *stream = open_memstream(&reported->timeline_text, &reported->timeline_size);
   reported->timeline = log_new(profile, LOG_TIMELINE, stream);
-  Listening on = {.compilation = true, .splitting = true, .deopt = true, .call_table = true};
+  Listening on = {.compilation = true, .splitting = true, .deopt = true, .calls = true};
   for (int kind = 0; kind < HISTOGRAM_KIND_COUNT; kind++)
     on.histogram_rows[kind] = INT_MAX;
   listeners_install(reported->timeline, on);

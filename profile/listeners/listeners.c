@@ -1,3 +1,4 @@
+// Installs the listeners that the user asked for.
 #include "profile/listeners/listeners.h"
 
 static void notify_watcher(Listener *listener, Profile *profile, const Event *event) {
@@ -25,56 +26,57 @@ static void hear_trace(Watcher *watcher, const Event *event) {
     ((Tracer *)watcher)->trace(watcher->log, event);
 }
 
-// `views` is what the trace needs the back end to keep.
-static void add_trace(Log *log, Trace *trace, unsigned views) {
+static void add_trace(Log *log, Trace *trace) {
   Tracer *tracer = watch(log, sizeof(Tracer), hear_trace);
   tracer->trace = trace;
-  log->profile->views |= views;
 }
 
+#define OR_IS_ON(name, ...) || on->name
+
 bool wants_traces(const Listening *on) {
-  return on->compilation || on->compilation_details || on->inlining || on->call_tree || on->ast ||
-         on->polymorphism || on->expansion || on->splitting || on->rewrites || on->deopt ||
-         on->dumps;
+  return on->deopt || on->dumps TRACES(OR_IS_ON);
 }
 
 static bool wants_tables(const Listening *on) {
   for (int kind = 0; kind < HISTOGRAM_KIND_COUNT; kind++)
     if (on->histogram_rows[kind]) return true;
-  return on->call_table || on->specializations || on->statistics;
+  return false TABLES(OR_IS_ON);
 }
 
-// The order here is the order of the lines about one event.
+// What the back end must keep for the traces.
+static unsigned views_needed(const Listening *on) {
+  return (on->expansion ? VIEW_EXPANSIONS : 0) | (on->dumps & DUMP_GRAPH ? VIEW_GRAPH : 0) |
+         (on->dumps & DUMP_C ? VIEW_C : 0) | (on->dumps & DUMP_ASSEMBLY ? VIEW_ASSEMBLY : 0);
+}
+
 static void add_traces(Log *log, const Listening *on) {
-  add_trace(log, trace_failures, 0);
+  log->profile->views |= views_needed(on);
+  add_trace(log, trace_failures);
   if (on->deopt) watch_deopts(log);
-  if (on->rewrites) add_trace(log, trace_rewrites, 0);
-  if (on->splitting) add_trace(log, trace_splitting, 0);
-  if (on->compilation_details) add_trace(log, trace_queue, 0);
-  if (on->compilation || on->compilation_details) add_trace(log, trace_compilation, 0);
-  if (on->inlining) add_trace(log, trace_inlining, 0);
-  if (on->call_tree) add_trace(log, trace_call_tree, 0);
-  if (on->ast) add_trace(log, trace_ast, 0);
-  if (on->polymorphism) add_trace(log, trace_polymorphism, 0);
-  if (on->expansion) add_trace(log, trace_expansion, VIEW_EXPANSIONS);
-  if (on->dumps & DUMP_DOT) add_trace(log, dump_dot, 0);
-  if (on->dumps & DUMP_GRAPH) add_trace(log, dump_graph, VIEW_GRAPH);
-  if (on->dumps & DUMP_C) add_trace(log, dump_c, VIEW_C);
-  if (on->dumps & DUMP_ASSEMBLY) add_trace(log, dump_assembly, VIEW_ASSEMBLY);
+#define X(name, ...) \
+  if (on->name) add_trace(log, trace_##name);
+  TRACES(X)
+#undef X
+  if (on->dumps & DUMP_DOT) add_trace(log, dump_dot);
+  if (on->dumps & DUMP_GRAPH) add_trace(log, dump_graph);
+  if (on->dumps & DUMP_C) add_trace(log, dump_c);
+  if (on->dumps & DUMP_ASSEMBLY) add_trace(log, dump_assembly);
 }
 
 static void add_tables(Log *log, const Listening *on) {
-  if (on->call_table) watch_calls(log);
-  if (on->specializations) watch_specializations(log);
+#define X(name, ...) \
+  if (on->name) watch_##name(log);
+  TABLES(X)
+#undef X
   for (HistogramKind kind = 0; kind < HISTOGRAM_KIND_COUNT; kind++)
     if (on->histogram_rows[kind]) watch_histogram(log, kind, on->histogram_rows[kind]);
-  if (on->statistics) watch_statistics(log);
 }
 
 void listeners_install(Log *log, Listening on) {
   // A log for machines with nothing chosen carries every event.
   if (log->format != LOG_TEXT && !wants_traces(&on) && !wants_tables(&on))
     on.compilation_details = on.inlining = on.splitting = on.rewrites = on.deopt = true;
+  on.compilation |= on.compilation_details;
   if (log->format == LOG_TIMELINE) watch_timeline(log);
   add_traces(log, &on);
   add_tables(log, &on);
@@ -82,5 +84,5 @@ void listeners_install(Log *log, Listening on) {
 
 void echo_failures(const Log *log) {
   if (log->stream != stderr && log->stream != stdout)
-    add_trace(log_new(log->profile, LOG_TEXT, stderr), trace_failures, 0);
+    add_trace(log_new(log->profile, LOG_TEXT, stderr), trace_failures);
 }

@@ -4,6 +4,39 @@
 
 #include "profile/listeners/log/subjects.h"
 
+// A row gives a listener its flag, its help and its place in the order of lines about one event.
+// The columns are the name in code, the flag, Truffle's name for it, whether it needs a compiler,
+// and the help. A trace is a function trace_NAME; a table is installed by watch_NAME.
+// clang-format off
+#define TRACES(X)                                                                                 \
+  X(compilation, "trace-compilation", "TraceTruffleCompilation", true,                            \
+    "each compilation that ends, and code that is thrown away")                                   \
+  X(compilation_details, "trace-compilation-details", "TraceTruffleCompilationDetails", true,     \
+    "the same, with the queue and each start")                                                    \
+  X(inlining, "trace-inlining", "TraceTruffleInlining", true,                                     \
+    "each inlining decision, with its reason")                                                    \
+  X(call_tree, "trace-call-tree", "TraceTruffleCompilationCallTree", true,                        \
+    "each compilation's calls, inlined or not")                                                   \
+  X(ast, "trace-ast", "TraceTruffleCompilationAST", true,                                         \
+    "each compilation's tree, with its inlined callees")                                          \
+  X(polymorphism, "trace-polymorphism", "TraceTruffleCompilationPolymorphism", true,              \
+    "compiled nodes that have met several cases")                                                 \
+  X(expansion, "trace-expansion", "TraceTruffleExpansion", true,                                  \
+    "what each node became in the graph")                                                         \
+  X(splitting, "trace-splitting", "TraceTruffleSplitting", false,                                 \
+    "each callee that is cloned for a call site")                                                 \
+  X(rewrites, "trace-rewrites", "TraceRewrites", false,                                           \
+    "each node that rewrites itself")
+
+#define TABLES(X)                                                                                 \
+  X(calls, "profile-calls", "TruffleCallTargetProfiling", false,                                  \
+    "each function's calls, by tier and kind")                                                    \
+  X(specializations, "specialization-stats", NULL, false,                                         \
+    "the calls and operations that took a fast path")                                             \
+  X(statistics, "compilation-stats", "TruffleCompilationStatistics", false,                       \
+    "totals, times and sizes")
+// clang-format on
+
 typedef enum HistogramKind {
   HISTOGRAM_NODES,
   HISTOGRAM_CALLS,
@@ -16,11 +49,12 @@ typedef enum Dump { DUMP_GRAPH = 1, DUMP_C = 2, DUMP_ASSEMBLY = 4, DUMP_DOT = 8 
 
 // What the user asked to see.
 typedef struct Listening {
-  bool compilation, compilation_details, inlining, call_tree, ast, polymorphism, expansion;
-  bool splitting, rewrites, deopt;
-  unsigned dumps; // A set of Dumps.
-  bool call_table, specializations, statistics;
+  bool deopt;
+  unsigned dumps;                           // A set of Dumps.
   int histogram_rows[HISTOGRAM_KIND_COUNT]; // The most to show; 0 for no histogram.
+#define X(name, ...) bool name;
+  TRACES(X) TABLES(X)
+#undef X
 } Listening;
 
 bool wants_traces(const Listening *on);
@@ -31,9 +65,10 @@ void echo_failures(const Log *log);
 
 // A trace with no state: it prints what it has to say about an event.
 typedef void Trace(Log *log, const Event *event);
-Trace trace_failures, trace_compilation, trace_queue, trace_inlining, trace_call_tree, trace_ast,
-    trace_polymorphism, trace_expansion, trace_splitting, trace_rewrites;
-Trace dump_graph, dump_c, dump_assembly, dump_dot;
+#define X(name, ...) Trace trace_##name;
+TRACES(X)
+#undef X
+Trace trace_failures, dump_graph, dump_c, dump_assembly, dump_dot;
 
 // A listener with state begins with a Watcher.
 typedef struct Watcher Watcher;
@@ -46,9 +81,9 @@ struct Watcher {
 // Installs a listener of `size` zeroed bytes, and returns it.
 void *watch(Log *log, size_t size, void (*hear)(Watcher *watcher, const Event *event));
 
+#define X(name, ...) void watch_##name(Log *log);
+TABLES(X)
+#undef X
+void watch_histogram(Log *log, HistogramKind kind, int rows);
 void watch_deopts(Log *log);
 void watch_timeline(Log *log);
-void watch_calls(Log *log);
-void watch_specializations(Log *log);
-void watch_histogram(Log *log, HistogramKind kind, int rows);
-void watch_statistics(Log *log);

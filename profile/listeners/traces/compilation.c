@@ -47,7 +47,7 @@ void trace_compilation(Log *log, const Event *event) {
   if (event->kind == EVENT_UNQUEUED && event->compilation) print_cause(log, "opt unqueued", event);
 }
 
-void trace_queue(Log *log, const Event *event) {
+void trace_compilation_details(Log *log, const Event *event) {
   if (event->kind == EVENT_QUEUED) print_unit(log, "opt queued");
   if (event->kind == EVENT_STARTED) print_unit(log, "opt start");
   if (event->kind == EVENT_UNQUEUED && !event->compilation) print_cause(log, "opt unqueued", event);
