@@ -1,4 +1,4 @@
-// From the options to an Inlining, and from a run back to a decisions file.
+// From the options to an Inlining, and the check of its sites against the program.
 #pragma once
 
 #include "cli/options.h"
@@ -19,9 +19,3 @@ void require_sites(const Inlining *inlining, Source *source);
 
 // A program's functions, parsed in a spare engine. Empty if it is rejected, which its run reports.
 Targets parse_program(Source *source);
-
-// Hears the plans of a run, for --save-decisions.
-typedef struct Recorder Recorder;
-Recorder *recorder_new(Profile *profile, const char *path);
-// Keeps an earlier file if the run failed. Returns false if writing failed.
-bool recorder_save(const Recorder *recorder, bool has_run_failed);

@@ -2,6 +2,7 @@
 
 #include "cli/inlining.h"
 #include "cli/interrupt.h"
+#include "cli/recorder.h"
 #include "jit/gcc/backend.h"
 #include "jit/gcc/library.h"
 
@@ -156,7 +157,6 @@ int run_program(const Run *run) {
   listeners_install(log, options->listening);
   echo_failures(log);
   if (options->sim_summary && options->jit == JIT_SIM) watch_simulation(log);
-  if (run->listener) profile_listen(profile, run->listener);
   if (run->prepare) run->prepare(run, profile);
 
   int status = engine_run(engine, run->source);

@@ -12,15 +12,14 @@ typedef struct Run {
   Source *source;
   FILE *input, *output, *errors; // The program's streams, if not the standard ones.
   const Inlining *inlining;      // Replaces the one that the options describe.
-  Listener *listener;            // Hears every event, up to EVENT_SHUTDOWN.
-  // Called before the program is loaded, for instance to turn counting on.
+  // Called before the program is loaded, to add listeners.
   void (*prepare)(const struct Run *run, Profile *profile);
 } Run;
 
 // Returns the program's status.
 int run_program(const Run *run);
-// The same in a forked process, which exits with that status. Returns -1 if it cannot fork. The
-// listener runs in the child, so it reports through a file or shared memory.
+// The same in a forked process, which exits with that status. Returns -1 if it cannot fork. Its
+// listeners run in the child, so they report through a file or shared memory.
 pid_t run_in_child(const Run *run);
 
 // Whether an error or an interrupt ended the program.

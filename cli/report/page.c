@@ -2,8 +2,8 @@
 // draws the page from it, so nothing of the user's is ever written as HTML.
 #include "cli/report/page.h"
 
-#include "cli/files.h"
 #include "cli/options.h"
+#include "cli/output/files.h"
 #include "interp/embed.h"
 
 #include <sys/stat.h>

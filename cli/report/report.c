@@ -2,13 +2,12 @@
 // --log-format=timeline writes with the traces and tables on. web/data.d.ts describes the whole.
 #include "cli/report/report.h"
 
-#include "cli/files.h"
 #include "cli/inlining.h"
+#include "cli/output/files.h"
 #include "cli/report/page.h"
 #include "cli/run.h"
 #include "cli/study/commands.h"
 #include "cli/study/explain/views.h"
-#include "cli/study/table.h"
 
 #include <limits.h>
 

@@ -7,7 +7,7 @@
 
 enum { MAX_SHOWN_SITES = 12 };
 
-json_t *compare_policies(const Options *options, int *status) {
+static json_t *compare_policies(const Options *options, int *status) {
   Words names = {0};
   FOR_EACH (name, options->policies) {
     if (words_find(names, *name) >= 0) usage_error("--inline=%s is given twice", *name);

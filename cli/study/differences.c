@@ -1,6 +1,6 @@
 #include "cli/study/differences.h"
 
-#include "cli/study/table.h"
+#include "cli/output/data.h"
 
 // The exit status counts as a line after all the others, which is `last`.
 static const char *line_of(const Trial *trial, int line, int last) {

@@ -1,7 +1,7 @@
 // How the runs of one program differ from variant to variant: in output, and in decisions.
 #pragma once
 
-#include "cli/study/trials.h"
+#include "cli/trials/trials.h"
 
 // The trials of one variant that ran to their end; at least one.
 typedef struct TrialGroup {

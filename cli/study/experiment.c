@@ -2,8 +2,8 @@
 // all alike, and after Ctrl-C there is something to say about each.
 #include "cli/study/experiment.h"
 
-#include "cli/files.h"
 #include "cli/inlining.h"
+#include "cli/output/files.h"
 #include "cli/study/commands.h"
 #include "cli/study/differences.h"
 

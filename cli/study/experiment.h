@@ -1,8 +1,9 @@
 // What compare and sweep share: run each program under each variant a few times, and sum up.
 #pragma once
 
-#include "cli/study/table.h"
-#include "cli/study/trials.h"
+#include "cli/output/data.h"
+#include "cli/output/table.h"
+#include "cli/trials/trials.h"
 
 typedef struct Variant {
   const char *name;

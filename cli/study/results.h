@@ -2,7 +2,8 @@
 #pragma once
 
 #include "cli/options.h"
-#include "cli/study/table.h"
+#include "cli/output/data.h"
+#include "cli/output/table.h"
 
 #define TIME_HEADING "time ms|spread|ratio"
 #define MEASURE_HEADING "compile ms|code bytes|calls left|deopts"

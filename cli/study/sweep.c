@@ -99,7 +99,7 @@ static void add_values(const json_t *results) {
   }
 }
 
-json_t *sweep_parameters(const Options *options, int *status) {
+static json_t *sweep_parameters(const Options *options, int *status) {
   int axis_count = options->varied.count;
   if (axis_count < 1 || axis_count > MAX_AXES)
     usage_error(

@@ -2,10 +2,11 @@
 //
 // With --sync both back ends do the same work. So the simulator says how often a run pays each
 // cost, libgccjit says how long each phase of that run takes, and the fit reconciles the two.
-#include "cli/files.h"
 #include "cli/inlining.h"
-#include "cli/study/table.h"
-#include "cli/study/trials.h"
+#include "cli/output/data.h"
+#include "cli/output/files.h"
+#include "cli/output/table.h"
+#include "cli/trials/trials.h"
 #include "cli/tuning/commands.h"
 #include "interp/embed.h"
 #include "jit/sim/fit.h"

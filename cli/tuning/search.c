@@ -2,7 +2,7 @@
 // hottest first, and keeps each flip that helps, until none does.
 #include "cli/tuning/search.h"
 
-#include "cli/study/table.h"
+#include "cli/output/data.h"
 #include "profile/inlining.h"
 
 #include <math.h>

@@ -3,7 +3,7 @@
 // What it changes is a whole site, as --force-inline and --never-inline do with LINE:COLUMN.
 #pragma once
 
-#include "cli/study/trials.h"
+#include "cli/trials/trials.h"
 
 typedef enum Choice { CHOICE_POLICY, CHOICE_INLINE, CHOICE_REFUSE } Choice;
 

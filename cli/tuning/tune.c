@@ -1,8 +1,9 @@
 // trifle tune: how far a policy is from the best decisions that a search can find.
-#include "cli/files.h"
 #include "cli/inlining.h"
+#include "cli/output/data.h"
+#include "cli/output/files.h"
+#include "cli/output/table.h"
 #include "cli/study/commands.h"
-#include "cli/study/table.h"
 #include "cli/tuning/commands.h"
 #include "cli/tuning/search.h"
 

@@ -1,6 +1,6 @@
 // No policy changes a program's output, so only made-up trials can show that compare would notice.
+#include "cli/output/data.h"
 #include "cli/study/differences.h"
-#include "cli/study/table.h"
 #include "tests/unit/runtime_support.h"
 
 static TrialGroup group(const char *name, const char *first, const char *second, int status) {

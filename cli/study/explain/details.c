@@ -1,6 +1,7 @@
 // One block for each site: its source line, then its fate in each compilation that reached it.
+#include "cli/output/data.h"
+#include "cli/output/table.h"
 #include "cli/study/explain/views.h"
-#include "cli/study/table.h"
 #include "profile/listeners/log/log.h"
 
 enum { MAX_SPENDERS = 3, MAX_SHOWN_LINES = 40, MAX_LINE_WIDTH = 200 };

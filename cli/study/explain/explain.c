@@ -1,9 +1,9 @@
 // trifle explain: runs a program without its output, and says why calls were or were not inlined.
 #include "cli/inlining.h"
+#include "cli/output/data.h"
 #include "cli/run.h"
 #include "cli/study/commands.h"
 #include "cli/study/explain/views.h"
-#include "cli/study/table.h"
 
 typedef struct ExplainedRun {
   Run run;

@@ -1,8 +1,8 @@
 #include "cli/study/explain/explanation.h"
 
+#include "cli/output/data.h"
 #include "cli/study/commands.h"
 #include "cli/study/explain/flip.h"
-#include "cli/study/table.h"
 #include "profile/listeners/log/subjects.h"
 
 #include <math.h>

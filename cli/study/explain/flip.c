@@ -92,7 +92,8 @@ static const Inlining *scale(const Search *search, const Inlining *original, int
 static const Inlining *try_each_parameter(const Search *search, const Inlining *original) {
   const Inlining *nearest = NULL;
   double least = INFINITY;
-  for (int i = 0; i<2 * original->policy->parameter_count && * search->effort> 0; i++) {
+  for (int i = 0; i < 2 * original->policy->parameter_count; i++) {
+    if (*search->effort <= 0) break;
     int index = i / 2;
     const Inlining *found = scale(search, original, index, i % 2 ? 0.5 : 2);
     if (!found) continue;

@@ -1,7 +1,8 @@
 // Calls are counted by callee, not by site. So the summary ranks callees by their exact counts, and
 // shows for each the sites that still call it from installed code.
+#include "cli/output/data.h"
+#include "cli/output/table.h"
 #include "cli/study/explain/views.h"
-#include "cli/study/table.h"
 
 enum { MAX_CALLEES = 8, MAX_SITES = 3 };
 

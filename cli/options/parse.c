@@ -2,45 +2,11 @@
 //
 // Left alone, argp would take any prefix for an option and know nothing of Truffle's spellings.
 // So a first pass checks each long name and finds the command, and -G is an option of its own.
-#include "cli/options.h"
-#include "cli/run.h"
+#include "cli/options/parse.h"
 
-#include <argp.h>
-#include <stdarg.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 enum { FIRST_ROW_KEY = 256, TRUFFLE_KEY = 'G' };
-
-#define ALL_GROUPS GROUP_COUNT
-
-typedef struct Parser {
-  Options options;
-  Setting *settings; // In the order given.
-  int setting_count;
-} Parser;
-
-PRINTF_LIKE(1, 0)
-static void complain_with(const char *format, va_list arguments) {
-  fputs("trifle: ", stderr);
-  vfprintf(stderr, format, arguments);
-  fputc('\n', stderr);
-}
-
-void complain(const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  complain_with(format, arguments);
-  va_end(arguments);
-}
-
-void usage_error(const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  complain_with(format, arguments);
-  va_end(arguments);
-  exit(STATUS_USAGE);
-}
 
 static char *join(const char *prefix, const char *name) {
   char *text = malloc(strlen(prefix) + strlen(name) + 1);
@@ -148,8 +114,7 @@ static error_t parse_key(int key, char *text, struct argp_state *state) {
   return ARGP_ERR_UNKNOWN;
 }
 
-// argp's own form of the rows that a command takes: those of one group, or with ALL_GROUPS, all.
-static struct argp_option *argp_options(const Command *command, Group group) {
+struct argp_option *argp_options(const Command *command, Group group) {
   size_t count = 2;
   FOR_EACH_OPTION(option) count++;
   struct argp_option *rows = calloc(count, sizeof *rows), *row = rows;
@@ -162,42 +127,6 @@ static struct argp_option *argp_options(const Command *command, Group group) {
         (struct argp_option){option->name, key_of(option), option->value, 0, option->help, rank};
   }
   return rows;
-}
-
-static void print_group(const Command *command, Group group) {
-  struct argp_option *rows = argp_options(command, group);
-  if (rows->name) {
-    printf("\n%s\n", group_titles[group]);
-    argp_help(&(struct argp){.options = rows}, stdout, ARGP_HELP_LONG, NULL);
-  }
-  free(rows);
-}
-
-static void print_usage(const Command *command) {
-  char *usage = *command->name ? join(join(command->name, " "), command->operands)
-                               : strdup(command->operands);
-  printf("  trifle %-31s %s\n", usage, command->help);
-}
-
-void print_help(const Command *command) {
-  puts("Trifle runs SimpleLanguage programs, and shows each decision of its JIT.\n\nUsage:");
-  print_usage(command);
-  if (command == command_table) {
-    for (const Command *other = command + 1; other->name; other++)
-      print_usage(other);
-    puts("\nTo start with:\n"
-         "  --trace-compilation   what is compiled, and what is thrown away\n"
-         "  --trace-inlining      which calls are inlined, and why the others are not\n"
-         "  --trace-deopt         why compiled code went back to the interpreter\n"
-         "  --profile-calls       how often each function is called, in which tier\n"
-         "  --inline=POLICY       default, none, truffle, graal, hotspot, v8, or NAME.sl\n"
-         "  --sync                compile in the foreground, so that a run repeats");
-  }
-  puts("\nOptions go before or after FILE; all that follows -- is for the program.");
-  for (Group group = 0; group < GROUP_COUNT; group++)
-    print_group(command, group);
-  puts("\nTruffle's spellings work too, as -G:+Name, -G:-Name and -G:Name=VALUE.");
-  exit(finish_output(EXIT_SUCCESS));
 }
 
 _Noreturn static void refuse_single_dash(const char *word) {
@@ -255,72 +184,6 @@ static void check_options(const Command *command, char **argv) {
   }
 }
 
-static void check_operands(Options *options) {
-  const Command *command = options->command;
-  Words *operands = &options->operands;
-  if (*command->name) {
-    operands->items++;
-    operands->count--;
-  }
-  if (operands->count < command->min_operands)
-    usage_error("a FILE is missing; see 'trifle %s%s--help'", command->name,
-                *command->name ? " " : "");
-  if (operands->count > command->max_operands)
-    usage_error("'%s' is one word too many; words for the program go after --",
-                operands->items[command->max_operands]);
-}
-
-static bool is_same_file(const char *path, const char *other) {
-  struct stat a, b;
-  return stat(path, &a) == 0 && S_ISREG(a.st_mode) &&
-         stat(strcmp(other, "-") == 0 ? "/dev/stdin" : other, &b) == 0 && a.st_dev == b.st_dev &&
-         a.st_ino == b.st_ino;
-}
-
-// An output must not replace a program, a policy or another output.
-static void check_output(const Parser *parser, const Setting *output) {
-  Words sources = {0};
-  FOR_EACH (operand, parser->options.operands)
-    words_add(&sources, *operand);
-  FOR_EACH (policy, parser->options.policies) {
-    words_add(&sources, *policy);
-    words_add(&sources, words_split(*policy, ":").items[0]);
-  }
-  if (parser->options.decisions && output->field != &parser->options.save_decisions)
-    words_add(&sources, strdup(parser->options.decisions));
-  if (parser->options.costs_path) words_add(&sources, strdup(parser->options.costs_path));
-  FOR_EACH (source, sources)
-    if (is_same_file(output->text, *source))
-      usage_error("%s would overwrite '%s'", output->spelling, *source);
-  for (const Setting *other = parser->settings; other < output; other++)
-    if (other->option->is_output && other->option != output->option &&
-        (strcmp(other->text, output->text) == 0 || is_same_file(other->text, output->text)))
-      usage_error("%s and %s both name '%s'", other->spelling, output->spelling, output->text);
-}
-
-static void check_settings(const Parser *parser) {
-  static const char *const jit_names[] = {"gcc", "sim", "off"};
-  Jit jit = parser->options.jit;
-  for (int i = 0; i < parser->setting_count; i++) {
-    const Setting *setting = &parser->settings[i];
-    if (setting->option->is_output) check_output(parser, setting);
-    if (setting->option->needs & 1U << jit)
-      complain("%s has no effect with --jit=%s", setting->spelling, jit_names[jit]);
-  }
-}
-
-static void check_listeners(const Options *options) {
-  const Listening *listening = &options->listening;
-  if (options->trace_only.count && !wants_traces(listening) && options->log_format == LOG_TEXT)
-    complain("--trace-only has no effect without a trace, such as --trace-compilation");
-  if (options->jit == JIT_SIM && listening->dumps & (DUMP_C | DUMP_ASSEMBLY))
-    complain("--dump=c and --dump=asm have no effect with --jit=sim");
-  if (options->jit == JIT_SIM && options->stress & STRESS_DEOPT)
-    complain("--stress=deopt has no effect with --jit=sim");
-  if (listening->splitting && options->no_split)
-    complain("--trace-splitting has no effect with --no-split");
-}
-
 Options options_parse(int argc, char **argv) {
   const Command *command = find_command(argv);
   check_options(command, argv);
@@ -336,8 +199,6 @@ Options options_parse(int argc, char **argv) {
   argp_err_exit_status = STATUS_USAGE;
   argp_parse(&(struct argp){.options = argp_options(command, ALL_GROUPS), .parser = parse_key},
              argc, argv, ARGP_IN_ORDER | ARGP_NO_HELP, NULL, &parser);
-  check_operands(&parser.options);
-  check_settings(&parser);
-  check_listeners(&parser.options);
+  check_command_line(&parser);
   return parser.options;
 }

@@ -2,38 +2,10 @@
 // it expected.
 #include "cli/options.h"
 
-#include "interp/suggest.h"
-
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
-
-void words_add(Words *words, char *word) {
-  words->items = reallocarray(words->items, (size_t)words->count + 1, sizeof word);
-  words->items[words->count++] = word;
-}
-
-Words words_split(const char *text, const char *separators) {
-  Words words = {0};
-  for (char *rest = strdup(text); rest;)
-    words_add(&words, strsep(&rest, separators));
-  return words;
-}
-
-int words_find(Words words, const char *word) {
-  for (int i = 0; i < words.count; i++)
-    if (strcmp(words.items[i], word) == 0) return i;
-  return -1;
-}
-
-const char *did_you_mean(Words candidates, const char *prefix, const char *word) {
-  const char *nearest = nearest_name(word, (const char *const *)candidates.items, candidates.count);
-  FOR_EACH (candidate, candidates)
-    if (!nearest && *word && strcasestr(*candidate, word)) nearest = *candidate;
-  char *hint;
-  return nearest && asprintf(&hint, "; did you mean '%s%s'?", prefix, nearest) >= 0 ? hint : "";
-}
 
 int parse_choice(const Setting *setting, const char *text, const char *choices) {
   Words names = words_split(choices, "|");

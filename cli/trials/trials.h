@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cli/run.h"
+#include "cli/trials/samples.h"
 
 typedef struct Trial {
   const Options *options;
@@ -39,9 +40,5 @@ enum { DEFAULT_RUNS = 5 };
 // Real times this close are noise, even if their ranges happen not to overlap.
 #define LEAST_NOISE 0.02
 
-typedef LIST(double) Samples;
-Samples in_rising_order(Samples samples);
-// Of at least one sample, in rising order.
-double median(Samples samples);
 // One measure of those that have ended among `count` trials, `stride` apart, in rising order.
 Samples measures_of(const Trial *trials, int count, int stride, const char *key);

@@ -1,4 +1,4 @@
-#include "cli/files.h"
+#include "cli/output/files.h"
 
 #include "cli/options.h"
 

@@ -1,10 +1,8 @@
-// Prints results, which the commands keep as JSON values.
+// The commands keep their results as JSON values. These read them, and print them for machines.
 #pragma once
 
-#include "interp/values/heap.h"
-
 #include <jansson.h>
-#include <stdio.h>
+#include <stdbool.h>
 
 // `item` is each element of a JSON array in turn.
 #define FOR_EACH_JSON(item, array)                                                     \
@@ -20,25 +18,6 @@ bool is_true_at(const json_t *object, const char *key);
 void add_to(json_t *object, const char *key, json_int_t amount);
 // A new array of the objects, by a member. Equals keep their order.
 json_t *largest_first(json_t *objects, const char *key);
-
-// Such as "1,234,567".
-const char *with_commas(double count);
-// Such as "1 run" or "2 runs".
-const char *counted(double count, const char *noun);
-
-typedef LIST(const char *) Row;
-
-typedef struct Table {
-  const char *alignment; // 'l' or 'r' for each column; the last serves all that follow.
-  LIST(Row) rows;
-} Table;
-
-void table_row(Table *table);
-// Adds a cell to the last row.
-void table_cell(Table *table, const char *format, ...) PRINTF_LIKE(2, 3);
-// A row from cells that are separated by '|'.
-void table_heading(Table *table, const char *cells);
-void table_print(const Table *table);
 
 void print_json(const json_t *json);
 // One line for each object in an array, under a line of the first one's keys.

@@ -1,0 +1,19 @@
+// What the parser shares with the checks and the help.
+#pragma once
+
+#include "cli/options.h"
+
+#include <argp.h>
+
+typedef struct Parser {
+  Options options;
+  Setting *settings; // In the order given.
+  int setting_count;
+} Parser;
+
+#define ALL_GROUPS GROUP_COUNT
+
+// argp's own form of the rows that a command takes: those of one group, or with ALL_GROUPS, all.
+struct argp_option *argp_options(const Command *command, Group group);
+// Drops the command's name from the operands. Warns, or ends with a usage error.
+void check_command_line(Parser *parser);

@@ -1,0 +1,55 @@
+// Lists of words in malloc memory, and what to say to the user about a wrong one.
+#include "cli/options.h"
+
+#include "interp/suggest.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+
+void words_add(Words *words, char *word) {
+  words->items = reallocarray(words->items, (size_t)words->count + 1, sizeof word);
+  words->items[words->count++] = word;
+}
+
+Words words_split(const char *text, const char *separators) {
+  Words words = {0};
+  for (char *rest = strdup(text); rest;)
+    words_add(&words, strsep(&rest, separators));
+  return words;
+}
+
+int words_find(Words words, const char *word) {
+  for (int i = 0; i < words.count; i++)
+    if (strcmp(words.items[i], word) == 0) return i;
+  return -1;
+}
+
+const char *did_you_mean(Words candidates, const char *prefix, const char *word) {
+  const char *nearest = nearest_name(word, (const char *const *)candidates.items, candidates.count);
+  FOR_EACH (candidate, candidates)
+    if (!nearest && *word && strcasestr(*candidate, word)) nearest = *candidate;
+  char *hint;
+  return nearest && asprintf(&hint, "; did you mean '%s%s'?", prefix, nearest) >= 0 ? hint : "";
+}
+
+PRINTF_LIKE(1, 0)
+static void complain_with(const char *format, va_list arguments) {
+  fputs("trifle: ", stderr);
+  vfprintf(stderr, format, arguments);
+  fputc('\n', stderr);
+}
+
+void complain(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  complain_with(format, arguments);
+  va_end(arguments);
+}
+
+void usage_error(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  complain_with(format, arguments);
+  va_end(arguments);
+  exit(STATUS_USAGE);
+}

@@ -1,0 +1,9 @@
+// Repeated measurements of one thing.
+#pragma once
+
+#include "interp/values/heap.h"
+
+typedef LIST(double) Samples;
+Samples in_rising_order(Samples samples);
+// Of at least one sample, in rising order.
+double median(Samples samples);
