@@ -42,8 +42,7 @@ static void rebuild_objects(Rebuild *rebuild, const Exit *exit) {
   for (int i = 0; i < exit->objects.count; i++) {
     const ExitObject *object = &exit->objects.items[i];
     for (int j = 0; j < object->fields.count; j++)
-      fields[i][j] =
-          field_bits(object->unboxed >> j & 1, value_of(rebuild, object->fields.items[j]));
+      fields[i][j] = to_bits(object->unboxed >> j & 1, value_of(rebuild, object->fields.items[j]));
   }
 }
 

@@ -26,7 +26,7 @@ DEFINE_BUILTIN(keys) {
 DEFINE_BUILTIN(length) {
   Value value = arguments[0];
   if (is_string(value)) return from_int(as_string(value)->length);
-  if (is_array(value)) return as_array(value)->size;
+  if (is_array(value)) return array_length(as_array(value));
   if (is_object(value)) return from_int((int64_t)object_length(engine, as_object(value)));
   return refuse_arguments(engine, BUILTIN_length, arguments);
 }
@@ -37,7 +37,7 @@ DEFINE_BUILTIN(has_size) {
 
 DEFINE_BUILTIN(get_size) {
   if (!is_array(arguments[0])) return fail(engine, "Element is not a valid array.");
-  return as_array(arguments[0])->size;
+  return array_length(as_array(arguments[0]));
 }
 
 static void fill_values(Value *values, size_t count, Value fill) {
@@ -54,6 +54,11 @@ DEFINE_BUILTIN(new_array) {
     return fail(engine, "Negative array size: %s", display_briefly(engine, size));
   if (!is_int(size) || as_int(size) > MAX_ARRAY_SIZE) return fail_array_size(engine);
   Array *array = array_new((size_t)as_int(size));
+  if (is_float(fill)) {
+    array->float_size = array->size;
+    array->size = 0;
+    fill = to_bits(true, fill);
+  }
   // Fresh memory already holds the integer 0.
   if (fill != from_int(0)) fill_values(array->elements, (size_t)as_int(size), fill);
   return from_cell(array);
@@ -67,10 +72,11 @@ DEFINE_BUILTIN(push) {
 DEFINE_BUILTIN(pop) {
   if (!is_array(arguments[0])) return refuse_arguments(engine, BUILTIN_pop, arguments);
   Array *array = as_array(arguments[0]);
-  if (array->size == from_int(0)) return fail(engine, "Cannot pop from an empty array");
-  array->size -= from_int(1);
-  Value *last = &array->elements[as_int(array->size)], element = *last;
-  *last = from_int(0); // Or the collector would keep it.
+  int64_t last = as_int(array_length(array)) - 1;
+  if (last < 0) return fail(engine, "Cannot pop from an empty array");
+  Value element = array_get(array, last);
+  array->elements[last] = from_int(0); // Or the collector would keep it.
+  *(array->size ? &array->size : &array->float_size) -= from_int(1);
   return element;
 }
 

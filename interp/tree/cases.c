@@ -61,6 +61,10 @@ static unsigned case_if(bool holds, Case fast) {
   return holds ? fast : SAW_GENERIC;
 }
 
+static unsigned array_case(Value value) {
+  return !is_array(value) ? SAW_GENERIC : as_array(value)->float_size ? SAW_FLOAT_ARRAY : SAW_ARRAY;
+}
+
 unsigned builtin_cases(const Builtin *builtin, const Value *arguments) {
   Value first = builtin->parameter_count ? arguments[0] : VALUE_NULL;
   switch (builtin->id) {
@@ -72,10 +76,11 @@ unsigned builtin_cases(const Builtin *builtin, const Value *arguments) {
   case BUILTIN_floor:
     return is_float(first) && !(fabs(as_float(first)) < FLOOR_LIMIT) ? SAW_GENERIC
                                                                      : number_cases(first);
-  case BUILTIN_length: return is_string(first) ? SAW_STRING : case_if(is_array(first), SAW_ARRAY);
-  case BUILTIN_get_size:
+  case BUILTIN_length: return is_string(first) ? SAW_STRING : array_case(first);
+  case BUILTIN_get_size: return array_case(first);
   case BUILTIN_push: return case_if(is_array(first), SAW_ARRAY);
-  case BUILTIN_pop: return case_if(is_array(first) && as_array(first)->size, SAW_ARRAY);
+  case BUILTIN_pop:
+    return is_array(first) && array_length(as_array(first)) ? array_case(first) : SAW_GENERIC;
   case BUILTIN_char_code:
     return case_if(is_string(first) && is_int(arguments[1]) &&
                        arguments[1] < from_int(as_string(first)->length),

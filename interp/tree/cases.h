@@ -73,6 +73,10 @@ static inline bool is_in_bounds(Value array, Value index) {
   return is_int(index) && index < as_array(array)->size;
 }
 
+static inline bool is_in_float_bounds(Value array, Value index) {
+  return is_int(index) && index < as_array(array)->float_size;
+}
+
 // The cases of an operator, unary or binary.
 unsigned operator_cases(const Node *node, const Value *operands);
 // The cases of a builtin's arguments; none if compiled code has no fast path that needs them.

@@ -32,6 +32,7 @@ typedef Value (*Executor)(Node *node, Frame *frame);
   X(CHARACTER, "character") /* a substring of one character */         \
   X(IDENTITY, "identity")   /* equality that compares only the bits */ \
   X(ARRAY, "array")                                                    \
+  X(FLOAT_ARRAY, "float array")                                        \
   X(SHAPE, "shape")   /* a hit in the node's shape cache */            \
   X(DIRECT, "direct") /* a hit in the node's call cache */             \
   X(BOOL, "boolean")                                                   \

@@ -37,6 +37,8 @@ void add_cases(Target *target, Node *node, unsigned cases, const Value *operands
 static unsigned access_cases(Target *target, Node *node, const Value *operands) {
   bool is_index = !node->property.name;
   if (is_index && is_array(operands[0]) && is_in_bounds(operands[0], operands[1])) return SAW_ARRAY;
+  if (is_index && is_array(operands[0]) && is_in_float_bounds(operands[0], operands[1]))
+    return node->kind == NODE_READ_INDEX || is_float(operands[2]) ? SAW_FLOAT_ARRAY : SAW_GENERIC;
   if (!is_object(operands[0])) return SAW_GENERIC;
   if (is_index && is_string(operands[1])) return SAW_STRING;
   // Once an integer key has missed, compiled code looks it up without telling the node.

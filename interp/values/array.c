@@ -6,26 +6,39 @@
 #include "interp/values/operations.h"
 
 #include <inttypes.h>
-#include <sys/param.h>
 
 enum { MAX_INLINE_ELEMENTS = (MAX_SMALL_CELL - sizeof(Array)) / sizeof(Value), FIRST_GROWTH = 4 };
 
 Array *array_new(size_t size) {
   if (size > MAX_INLINE_ELEMENTS) {
     Array *array = NEW(Array);
-    *array = (Array){SHAPE_ARRAY, (uint32_t)size, from_int((int64_t)size), NEW_ARRAY(Value, size)};
+    *array =
+        (Array){SHAPE_ARRAY, (uint32_t)size, from_int((int64_t)size), 0, NEW_ARRAY(Value, size)};
     return array;
   }
-  size_t capacity = size | 1; // Fills the last granule.
+  size_t capacity = inline_capacity(size);
   Array *array = allocate_small(sizeof(Array) + capacity * sizeof(Value));
-  *array = (Array){SHAPE_ARRAY, (uint32_t)capacity, from_int((int64_t)size), (Value *)(array + 1)};
+  *array =
+      (Array){SHAPE_ARRAY, (uint32_t)capacity, from_int((int64_t)size), 0, (Value *)(array + 1)};
   return array;
+}
+
+static void tag_floats(Array *array) {
+  for (int64_t i = 0; i < as_int(array->float_size); i++)
+    array->elements[i] = from_bits(true, array->elements[i]);
+  array->size = array->float_size;
+  array->float_size = 0;
+}
+
+void array_set(Array *array, int64_t index, Value element) {
+  if (array->float_size && !is_float(element)) tag_floats(array);
+  array->elements[index] = to_bits(array->float_size != 0, element);
 }
 
 void array_reserve(Array *array, size_t size) {
   if (size <= array->capacity) return;
   size_t doubled = MIN(MAX((size_t)array->capacity * 2, FIRST_GROWTH), MAX_ARRAY_SIZE);
-  size_t capacity = MAX(size, doubled), used = (size_t)as_int(array->size) * sizeof(Value);
+  size_t capacity = MAX(size, doubled), used = (size_t)as_int(array_length(array)) * sizeof(Value);
   Value *elements = NEW_ARRAY(Value, capacity);
   if (used) memcpy(elements, array->elements, used);
   // Copies that stayed in the array's cell would keep their values alive.
@@ -36,11 +49,13 @@ void array_reserve(Array *array, size_t size) {
 
 Value array_push(Engine *engine, Value array, Value element) {
   Array *list = as_array(array);
-  size_t size = (size_t)as_int(list->size);
+  size_t size = (size_t)as_int(array_length(list));
   if (size == MAX_ARRAY_SIZE) return fail_array_size(engine);
   array_reserve(list, size + 1);
-  list->elements[size] = element;
-  list->size += from_int(1);
+  if (list->float_size && !is_float(element)) tag_floats(list);
+  bool is_unboxed = !list->size && is_float(element);
+  list->elements[size] = to_bits(is_unboxed, element);
+  *(is_unboxed ? &list->float_size : &list->size) += from_int(1);
   return VALUE_NULL;
 }
 

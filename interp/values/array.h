@@ -1,14 +1,20 @@
-// Growable arrays of values. Integers and floats are stored in the elements themselves.
+// Growable arrays.
+//
+// An array that starts with floats, from newArray() or a first push, holds plain doubles until it
+// takes anything else. It has one size for each form, of which the other is 0. So a single bounds
+// check also proves the form.
 #pragma once
 
 #include "interp/values/value.h"
+
+#include <sys/param.h>
 
 enum { MAX_ARRAY_SIZE = 1 << 28 };
 
 typedef struct Array {
   ShapeId shape;
   uint32_t capacity;
-  Value size; // A tagged integer, so that a bounds check is one unsigned comparison.
+  Value size, float_size; // Tagged, so that a bounds check is one unsigned comparison.
   Value *elements;
 } Array;
 
@@ -16,6 +22,20 @@ static inline Array *as_array(Value value) {
   return as_cell(value);
 }
 
+static inline Value array_length(const Array *array) {
+  return array->size + array->float_size;
+}
+
+static inline Value array_get(const Array *array, int64_t index) {
+  return from_bits(array->float_size != 0, array->elements[index]);
+}
+
+// What the cell of a small array has room for: an even number, which fills its last granule.
+static inline size_t inline_capacity(size_t size) {
+  return MAX(2, size + size % 2);
+}
+
+void array_set(Array *array, int64_t index, Value element);
 // The caller fills in the elements. A few of them share the array's own cell.
 Array *array_new(size_t size);
 // Makes room for `size` elements, at most MAX_ARRAY_SIZE, and leaves the array's size as it is.

@@ -85,7 +85,7 @@ static bool visit(Walk *walk, Value value) {
     innermost(walk)->leads_to_cycle = true;
     return append(walk, string_value("[...]"));
   }
-  if (*note == LEADS_TO_CYCLE) walk->revisited += as_int(as_array(value)->size);
+  if (*note == LEADS_TO_CYCLE) walk->revisited += as_int(array_length(as_array(value)));
   if (walk->revisited > MAX_REVISITED_ELEMENTS && !walk->is_brief) {
     fail(walk->engine, "Resource exhausted: Showing cyclic arrays may repeat at most %d elements",
          MAX_REVISITED_ELEMENTS);
@@ -114,11 +114,12 @@ static Value display_array(Engine *engine, Value array, bool is_brief) {
   bool is_going = visit(&walk, array);
   while (is_going && walk.levels.count > 1) {
     Level *level = innermost(&walk);
-    if (level->next == as_int(level->array->size) || (is_brief && walk.length > BRIEF_LENGTH))
+    if (level->next == as_int(array_length(level->array)) ||
+        (is_brief && walk.length > BRIEF_LENGTH))
       is_going = leave(&walk);
     else
       is_going = (!level->next || append(&walk, comma)) &&
-                 visit(&walk, level->array->elements[level->next++]);
+                 visit(&walk, array_get(level->array, level->next++));
   }
   return is_going ? walk.levels.items[0].text : VALUE_FAILED;
 }

@@ -48,19 +48,7 @@ static inline Value *object_field(Object *object, Location location) {
 }
 
 static inline Value read_field(Object *object, Location location) {
-  Value bits = *object_field(object, location);
-  if (LIKELY(!location.is_unboxed)) return bits;
-  double number;
-  memcpy(&number, &bits, sizeof number);
-  return from_float(number);
-}
-
-// What a field stores for a value that it allows.
-static inline Value field_bits(bool is_unboxed, Value value) {
-  if (LIKELY(!is_unboxed)) return value;
-  double number = as_float(value);
-  memcpy(&value, &number, sizeof value);
-  return value;
+  return from_bits(location.is_unboxed, *object_field(object, location));
 }
 
 static inline Value object_new(int capacity, int site) {

@@ -160,3 +160,18 @@ static inline double as_float(Value value) {
   return LIKELY(is_tagged_float(value)) ? untag_float(value)
                                         : ((const BoxedFloat *)as_cell(value))->number;
 }
+
+// A field or an array that is `unboxed` holds plain doubles, and any other holds values.
+
+static inline Value from_bits(bool is_unboxed, Value bits) {
+  double number;
+  memcpy(&number, &bits, sizeof number);
+  return is_unboxed ? from_float(number) : bits;
+}
+
+static inline Value to_bits(bool is_unboxed, Value value) {
+  if (!is_unboxed) return value;
+  double number = as_float(value);
+  memcpy(&value, &number, sizeof value);
+  return value;
+}

@@ -34,6 +34,7 @@ typedef enum Purity {
   X(OVERFLOWED, "overflowed", BOOL, PURE) /* whether the checked operation a did */     \
   X(DIVIDE, "divide", WORD, PINNED)                                                     \
   X(DIVIDE_UNSIGNED, "divide-unsigned", WORD, PINNED)                                   \
+  X(DIVIDE_32, "divide-32", WORD, PINNED) /* unsigned */                                \
   X(AND, "and", WORD, PURE)                                                             \
   X(OR, "or", WORD, PURE)                                                               \
   X(XOR, "xor", WORD, PURE)                                                             \

@@ -116,6 +116,8 @@ typedef struct Builder {
   bool is_peeling;
   uint64_t changed_aliases; // Since the innermost loop began.
 
+  Ref loop_start; // Older instructions are the same in each of the innermost loop's iterations.
+
   Scope *scope;
   Node *node;              // The one being translated.
   Node *finished;          // Its child that gave the value on top of the stack.

@@ -65,12 +65,13 @@ static Ref allocate_object(Builder *b, const Virtual *virtual) {
 }
 
 static Ref allocate_array(Builder *b, const Virtual *virtual) {
-  int capacity = virtual->count | 1;
-  Ref array = allocate_cell(b, virtual, sizeof(Array) + (size_t)capacity * sizeof(Value),
-                            (uint32_t)capacity);
+  size_t capacity = inline_capacity((size_t) virtual->count);
+  Ref array =
+      allocate_cell(b, virtual, sizeof(Array) + capacity * sizeof(Value), (uint32_t)capacity);
   Ref elements = emit_with(b, OP_ADD, array, sizeof(Array) - TAG_CELL);
   initialize(b, OP_STORE, FIELD(ALIAS_ARRAY_HEADER, array, Array, size),
              constant_value(b, from_int(virtual->count)));
+  remember(b, FIELD(ALIAS_ARRAY_HEADER, array, Array, float_size), constant_word(b, 0));
   initialize(b, OP_STORE, FIELD(ALIAS_ARRAY_HEADER, array, Array, elements), elements);
   for (int i = 0; i < virtual->count; i++)
     initialize(b, OP_STORE, (Address){ALIAS_ELEMENT, elements, constant_value(b, from_int(i)), 0},

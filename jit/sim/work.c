@@ -48,6 +48,7 @@ static int class_of(const Graph *graph, const Instruction *instruction) {
   case OP_BRANCH: return COST_CHECK;
   case OP_DIVIDE:
   case OP_DIVIDE_UNSIGNED:
+  case OP_DIVIDE_32:
   case OP_FLOAT_DIVIDE:
   case OP_FLOAT_SQRT: return COST_DIVIDE;
   case OP_ALLOCATE: return COST_ALLOCATE;

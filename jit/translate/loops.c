@@ -62,9 +62,12 @@ void translate_loop(Builder *b, Node *node) {
     b->is_peeling = false;
   }
   if (is_reachable(b)) {
+    Ref outer_start = b->loop_start;
+    b->loop_start = b->graph->instructions.count;
     struct Header *header = enter_header(b, node);
     translate_iteration(b, &loop);
     return_to_header(b, header);
+    b->loop_start = outer_start;
   }
   arrive_at(b, &loop.breaks);
   b->scope->loop = outer;

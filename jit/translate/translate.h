@@ -125,11 +125,14 @@ void translate_access(Builder *b);
 
 // elements.c
 // These three are cases of an index node.
-Ref access_array(Builder *b);
+Ref access_array(Builder *b, Case form);
 Ref access_by_key(Builder *b, Kind key);
 Ref access_dense_element(Builder *b, Ref elements);
 Ref translate_array_literal(Builder *b);
-Ref array_size(Builder *b, Ref array);
+// An array's form is SAW_ARRAY or SAW_FLOAT_ARRAY. Its size in the other form is 0.
+Address size_address(Ref array, Case form);
+Ref array_size(Builder *b, Ref array, Case form);
+Ref load_element(Builder *b, Address address, Case form);
 Address element_address(Builder *b, Ref array, Ref index);
 
 // calls.c

@@ -233,6 +233,10 @@ static RValue *lower_result(Lowering *l, Ref ref, RValue *a, RValue *b) {
   case OP_DIVIDE:
   case OP_FLOAT_DIVIDE: return binary(l, GCC_JIT_BINARY_OP_DIVIDE, a, b);
   case OP_DIVIDE_UNSIGNED: return unsigned_binary(l, GCC_JIT_BINARY_OP_DIVIDE, a, b);
+  case OP_DIVIDE_32: {
+    gcc_jit_type *half = gcc_jit_context_get_int_type(l->context, 4, false);
+    return binary(l, GCC_JIT_BINARY_OP_DIVIDE, cast(l, a, half), cast(l, b, half));
+  }
   case OP_CHECKED_ADD: return lower_checked(l, ref, "__builtin_saddl_overflow", a, b);
   case OP_CHECKED_SUBTRACT: return lower_checked(l, ref, "__builtin_ssubl_overflow", a, b);
   case OP_CHECKED_MULTIPLY: return lower_checked(l, ref, "__builtin_smull_overflow", a, b);

@@ -52,7 +52,7 @@ ALWAYS_INLINE Value write_cached_property(Node *node, Frame *frame) {
       return perform_access(node, frame, receiver, value, 0);
     object->shape = entry->next_shape;
   }
-  *object_field(object, entry->location) = field_bits(entry->location.is_unboxed, value);
+  *object_field(object, entry->location) = to_bits(entry->location.is_unboxed, value);
   return value;
 }
 
@@ -68,9 +68,17 @@ ALWAYS_INLINE Value *find_element(const Node *node, Value receiver, Value key) {
   return *element == VALUE_UNSET ? NULL : element;
 }
 
+ALWAYS_INLINE Value *find_float(const Node *node, Value receiver, Value key) {
+  bool is_found =
+      node->state & SAW_FLOAT_ARRAY && is_array(receiver) && is_in_float_bounds(receiver, key);
+  return is_found ? &as_array(receiver)->elements[as_int(key)] : NULL;
+}
+
 ALWAYS_INLINE Value read_element(Node *node, Frame *frame, Value receiver, Value key) {
   Value *element = find_element(node, receiver, key);
-  return LIKELY(element) ? *element : perform_access(node, frame, receiver, key, 0);
+  if (LIKELY(element)) return *element;
+  element = find_float(node, receiver, key);
+  return element ? from_bits(true, *element) : perform_access(node, frame, receiver, key, 0);
 }
 
 static Value execute_read_index(Node *node, Frame *frame) {
@@ -87,8 +95,11 @@ ALWAYS_INLINE Value write_element(Node *node, Frame *frame) {
   Value receiver = evaluate(node->children[0], frame), key = evaluate(node->children[1], frame);
   Value value = evaluate(node->children[2], frame);
   Value *element = find_element(node, receiver, key);
-  if (UNLIKELY(!element)) return perform_access(node, frame, receiver, key, value);
-  return *element = value;
+  if (LIKELY(element)) return *element = value;
+  element = is_float(value) ? find_float(node, receiver, key) : NULL;
+  if (!element) return perform_access(node, frame, receiver, key, value);
+  *element = to_bits(true, value);
+  return value;
 }
 
 static Value execute_property_statement(Node *statement, Frame *frame) {
@@ -102,7 +113,7 @@ static Value execute_element_statement(Node *statement, Frame *frame) {
 }
 
 static bool has_fast_case(const Node *node) {
-  return node->state & (SAW_SHAPE | SAW_ARRAY);
+  return node->state & (SAW_SHAPE | SAW_ARRAY | SAW_FLOAT_ARRAY);
 }
 
 static Executor property_read_executor(Node *node) {

@@ -75,8 +75,10 @@ ALWAYS_INLINE Value call_named_builtin(Node *node, Frame *frame, BuiltinId id, u
   node->call.cache->entries[0].count += frame->profiling;
   if (id == BUILTIN_is_null) return from_bool(arguments[0] == VALUE_NULL);
   if (id == BUILTIN_new) return allocate_at_site(node, frame);
-  if (id == BUILTIN_length && is_array(arguments[0]) && node->state & SAW_ARRAY)
-    return as_array(arguments[0])->size;
+  if (id == BUILTIN_length && is_array(arguments[0])) {
+    const Array *array = as_array(arguments[0]);
+    if (node->state & (array->float_size ? SAW_FLOAT_ARRAY : SAW_ARRAY)) return array_length(array);
+  }
   profile_arguments(node, frame, target->builtin, arguments);
   return run_builtin(node, frame, target->builtin, arguments);
 }

@@ -72,21 +72,22 @@ static Value access_slot(Engine *engine, Object *object, Value key, Value value)
 }
 
 // Reads if `value` is VALUE_UNSET, and otherwise writes.
+static Value access_element(Engine *engine, Array *array, Value index, Value value) {
+  if (!is_int(index) || index >= array_length(array))
+    return fail_index(engine, index, "an array", as_int(array_length(array)));
+  if (value == VALUE_UNSET) return array_get(array, as_int(index));
+  array_set(array, as_int(index), value);
+  return value;
+}
+
 __attribute__((noinline)) static Value access_index(Engine *engine, Value receiver, Value index,
                                                     Value value) {
-  Value *place;
-  if (is_array(receiver)) {
-    Array *array = as_array(receiver);
-    if (!is_int(index) || index >= array->size)
-      return fail_index(engine, index, "an array", as_int(array->size));
-    place = &array->elements[as_int(index)];
-  } else {
-    if (!is_object(receiver)) return fail_undefined_property(engine, receiver, index);
-    Value key = to_key(engine, index);
-    if (key == VALUE_FAILED) return key;
-    place = object_find(engine, as_object(receiver), key);
-    if (!place) return access_slot(engine, as_object(receiver), key, value);
-  }
+  if (is_array(receiver)) return access_element(engine, as_array(receiver), index, value);
+  if (!is_object(receiver)) return fail_undefined_property(engine, receiver, index);
+  Value key = to_key(engine, index);
+  if (key == VALUE_FAILED) return key;
+  Value *place = object_find(engine, as_object(receiver), key);
+  if (!place) return access_slot(engine, as_object(receiver), key, value);
   return value == VALUE_UNSET ? *place : (*place = value);
 }
 
@@ -113,7 +114,7 @@ ALWAYS_INLINE bool follow_record(const Engine *engine, Object *record, Value wor
   if (!next) return false;
   const Shape *grown = shape_with_id(engine, (ShapeId)as_int(*next));
   if (!grown->is_record || !field_allows(grown->field, value)) return false;
-  record->slots[shape->size] = field_bits(grown->field->is_unboxed, value);
+  record->slots[shape->size] = to_bits(grown->field->is_unboxed, value);
   record->shape = (ShapeId)as_int(*next);
   return true;
 }

@@ -36,7 +36,7 @@ static Value add_slot(Engine *engine, Object *object, Value name, Value value) {
   object->shape = shape_child(engine, object->shape, name, value);
   const Shape *grown = shape_with_id(engine, object->shape);
   Location location = shape_location(grown, grown);
-  *object_field(object, location) = field_bits(location.is_unboxed, value);
+  *object_field(object, location) = to_bits(location.is_unboxed, value);
   note_write(location.field, value, false);
   return value;
 }
@@ -66,7 +66,7 @@ Value overwrite_slot(Engine *engine, Object *object, Location location, Value va
     note_write(location.field, from_float(0), true);
     rebuild(engine, object, location.field, value);
   } else {
-    *object_field(object, location) = field_bits(location.is_unboxed, value);
+    *object_field(object, location) = to_bits(location.is_unboxed, value);
     note_write(location.field, value, true);
   }
   return value;

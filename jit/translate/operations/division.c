@@ -1,8 +1,8 @@
 // Integer division, which is slow enough to be worth speculating on.
 //
 // A node remembers whether it has met a negative or a wide operand. If not, a guard keeps it so,
-// and the division becomes a multiplication or a shift, or for a variable divisor is done in
-// floats, which pipeline. The guard also bounds the result, which removes overflow checks later.
+// and the division becomes a multiplication or a shift, or for a variable divisor needs
+// only 32 bits. The guard also bounds the result, which removes overflow checks later.
 #include "interp/tree/cases.h"
 #include "jit/translate/translate.h"
 
@@ -34,6 +34,20 @@ static Ref divide_by_multiplying(Builder *b, Ref left, int64_t divisor) {
                    32 + bits);
 }
 
+// Float divisions overlap, but each takes longer than a 32-bit one. So they win where a loop cannot
+// be waiting for the last one, because its dividend stays the same.
+static Ref divide_narrow(Builder *b, Ref left, Ref right) {
+  if (left < b->loop_start) {
+    Ref exact = emit(b, OP_FLOAT_DIVIDE, emit(b, OP_TO_FLOAT, left, NONE),
+                     emit(b, OP_TO_FLOAT, right, NONE));
+    return emit(b, OP_TRUNCATE, exact, NONE);
+  }
+  // A larger divisor gives 0, and so does this one.
+  Ref largest = constant_word(b, UINT32_MAX);
+  return emit(b, OP_DIVIDE_32, left,
+              emit_select(b, emit(b, OP_LESS, right, largest), right, largest));
+}
+
 // The tags cancel, so the result is untagged.
 static Ref raw_quotient(Builder *b, Ref left, Ref right) {
   Type dividend = known_type(b, left), divisor = known_type(b, right);
@@ -55,10 +69,7 @@ static Ref raw_quotient(Builder *b, Ref left, Ref right) {
   else if (divisor.low == divisor.high)
     result = divide_by_multiplying(b, left, divisor.low / 2);
   else
-    result = emit(b, OP_TRUNCATE,
-                  emit(b, OP_FLOAT_DIVIDE, emit(b, OP_TO_FLOAT, left, NONE),
-                       emit(b, OP_TO_FLOAT, right, NONE)),
-                  NONE);
+    result = divide_narrow(b, left, right);
   narrow(b, result, int_type(dividend.low / divisor.high, dividend.high / divisor.low));
   return result;
 }

@@ -30,11 +30,21 @@ Ref translate_array_literal(Builder *b) {
   return array;
 }
 
-Ref array_size(Builder *b, Ref array) {
+Address size_address(Ref array, Case form) {
+  return form == SAW_FLOAT_ARRAY ? FIELD(ALIAS_ARRAY_HEADER, array, Array, float_size)
+                                 : FIELD(ALIAS_ARRAY_HEADER, array, Array, size);
+}
+
+Ref array_size(Builder *b, Ref array, Case form) {
   const Virtual *virtual = virtual_in(b, &b->state, array);
-  if (virtual) return constant_value(b, from_int(virtual->count));
-  return load(b, OP_LOAD, FIELD(ALIAS_ARRAY_HEADER, array, Array, size),
+  if (virtual) return constant_value(b, from_int(form == SAW_ARRAY ? virtual->count : 0));
+  return load(b, OP_LOAD, size_address(array, form),
               int_type(0, (int64_t)from_int(MAX_ARRAY_SIZE)));
+}
+
+Ref load_element(Builder *b, Address address, Case form) {
+  return form == SAW_FLOAT_ARRAY ? load(b, OP_LOAD_FLOAT, address, type_of_kinds(KIND_FLOAT))
+                                 : load(b, OP_LOAD, address, type_of_kinds(KIND_VALUE));
 }
 
 Address element_address(Builder *b, Ref array, Ref index) {
@@ -42,13 +52,13 @@ Address element_address(Builder *b, Ref array, Ref index) {
   return (Address){ALIAS_ELEMENT, load(b, OP_LOAD, elements, type_of_kinds(KIND_INT)), index, 0};
 }
 
-static void require_in_bounds(Builder *b, Ref array, Ref index) {
+static void require_in_bounds(Builder *b, Ref array, Ref index, Case form) {
   require_kind(b, index, KIND_INT);
-  if (is_reachable(b)) require(b, emit(b, OP_BELOW, index, array_size(b, array)));
+  if (is_reachable(b)) require(b, emit(b, OP_BELOW, index, array_size(b, array, form)));
 }
 
 static Ref access_memory(Builder *b, Address address) {
-  if (!is_write(b->node)) return load(b, OP_LOAD, address, type_of_kinds(KIND_VALUE));
+  if (!is_write(b->node)) return load_element(b, address, SAW_ARRAY);
   store(b, OP_STORE, address, written_value(b));
   return written_value(b);
 }
@@ -58,11 +68,19 @@ static Ref access_virtual(Builder *b, const Virtual *virtual, int64_t index) {
   return change_virtual(b, virtual)->fields[index] = written_value(b);
 }
 
-Ref access_array(Builder *b) {
+static Ref access_float(Builder *b, Ref array, Ref index) {
+  if (!is_write(b->node)) return load_element(b, element_address(b, array, index), SAW_FLOAT_ARRAY);
+  Ref number = require_float(b, written_value(b), true);
+  if (is_reachable(b)) store(b, OP_STORE_FLOAT, element_address(b, array, index), number);
+  return number;
+}
+
+Ref access_array(Builder *b, Case form) {
   Ref array = operand(b, 0), index = operand(b, 1);
   require_kind(b, array, KIND_ARRAY);
-  require_in_bounds(b, array, index);
+  require_in_bounds(b, array, index, form);
   if (!is_reachable(b)) return NONE;
+  if (form == SAW_FLOAT_ARRAY) return access_float(b, array, index);
   const Virtual *virtual = virtual_in(b, &b->state, array);
   if (virtual && is_constant(b, index))
     return access_virtual(b, virtual, instruction_at(b, index)->number / 2);
@@ -78,7 +96,7 @@ Ref access_by_key(Builder *b, Kind key) {
 }
 
 Ref access_dense_element(Builder *b, Ref elements) {
-  require_in_bounds(b, elements, operand(b, 1));
+  require_in_bounds(b, elements, operand(b, 1), SAW_ARRAY);
   if (!is_reachable(b)) return NONE;
   Address address = element_address(b, elements, operand(b, 1));
   Ref element = load(b, OP_LOAD, address, type_of_kinds(KIND_ANY));

@@ -100,27 +100,42 @@ static Ref translate_substring(Builder *b) {
   return or_else_call(b, result, &slow);
 }
 
+// The first push, which may choose the array's form, is left to the builtin, and so is growing.
 static Ref translate_push(Builder *b, Ref array) {
-  Label full = {0};
-  Ref size = array_size(b, array);
+  Label slow = {0};
+  Ref value = operand(b, 2);
+  Case form = is_only(b, value, KIND_FLOAT) ? SAW_FLOAT_ARRAY : SAW_ARRAY;
+  Ref size = array_size(b, array, form);
   Ref capacity = load(b, OP_LOAD_32, FIELD(ALIAS_ARRAY_HEADER, array, Array, capacity),
                       int_type(0, UINT32_MAX));
-  branch_unless(b, emit(b, OP_LESS, size, tag_int(b, capacity)), &full, CERTAIN - RARELY);
-  store(b, OP_STORE, element_address(b, array, size), operand(b, 2));
-  store(b, OP_STORE, FIELD(ALIAS_ARRAY_HEADER, array, Array, size),
-        emit_with(b, OP_ADD, size, (int64_t)from_int(1)));
-  return or_else_call(b, constant_value(b, VALUE_NULL), &full);
+  branch_unless(b, emit(b, OP_LESS, size, tag_int(b, capacity)), &slow, CERTAIN - RARELY);
+  branch_unless(b, emit(b, OP_LESS, constant_word(b, 0), size), &slow, CERTAIN - RARELY);
+  if (form == SAW_FLOAT_ARRAY)
+    store(b, OP_STORE_FLOAT, element_address(b, array, size), as_double(b, value));
+  else
+    store(b, OP_STORE, element_address(b, array, size), value);
+  store(b, OP_STORE, size_address(array, form), emit_with(b, OP_ADD, size, (int64_t)from_int(1)));
+  return or_else_call(b, constant_value(b, VALUE_NULL), &slow);
 }
 
-static Ref translate_pop(Builder *b, Ref array) {
-  require(b, emit(b, OP_LESS, constant_word(b, 0), array_size(b, array)));
-  Ref last = emit_with(b, OP_SUBTRACT, array_size(b, array), (int64_t)from_int(1));
+static Ref translate_pop(Builder *b, Ref array, Case form) {
+  require(b, emit(b, OP_LESS, constant_word(b, 0), array_size(b, array, form)));
+  if (!is_reachable(b)) return NONE;
+  array = materialize(b, array);
+  Ref last = emit_with(b, OP_SUBTRACT, array_size(b, array, form), (int64_t)from_int(1));
   Address address = element_address(b, array, last);
-  Ref element = load(b, OP_LOAD, address, type_of_kinds(KIND_VALUE));
+  Ref element = load_element(b, address, form);
   // Else the array would keep the element alive.
   store(b, OP_STORE, address, constant_word(b, 0));
-  store(b, OP_STORE, FIELD(ALIAS_ARRAY_HEADER, array, Array, size), last);
+  store(b, OP_STORE, size_address(array, form), last);
   return element;
+}
+
+// An empty array counts as SAW_ARRAY.
+static Ref translate_array_length(Builder *b, Ref array, Case form) {
+  Ref has_floats = emit(b, OP_LESS, constant_word(b, 0), array_size(b, array, SAW_FLOAT_ARRAY));
+  require(b, form == SAW_FLOAT_ARRAY ? has_floats : negation(b, has_floats));
+  return array_size(b, array, form);
 }
 
 static Ref translate_type_of(Builder *b, Ref value) {
@@ -137,8 +152,8 @@ static Ref translate_builtin_case(Builder *b, Case which) {
   require_kind(b, first, which == SAW_STRING ? KIND_STRING : KIND_ARRAY);
   if (!is_reachable(b)) return NONE;
   if (id == BUILTIN_push) return translate_push(b, materialize(b, first));
-  if (id == BUILTIN_pop) return translate_pop(b, materialize(b, first));
-  if (which == SAW_ARRAY) return array_size(b, first);
+  if (id == BUILTIN_pop) return translate_pop(b, first, which);
+  if (which != SAW_STRING) return translate_array_length(b, first, which);
   return id == BUILTIN_char_code ? translate_char_code(b, first)
                                  : tag_int(b, string_length(b, first));
 }
@@ -157,7 +172,7 @@ Ref translate_builtin(Builder *b, const Builtin *builtin) {
     return identical(b, operand(b, 1), constant_value(b, VALUE_NULL));
   if (node->state & SAW_CHARACTER) return translate_substring(b);
   if (builtin->id == BUILTIN_type_of) return translate_type_of(b, operand(b, 1));
-  unsigned fast = SAW_INT | SAW_FLOAT | SAW_STRING | SAW_ARRAY;
+  unsigned fast = SAW_INT | SAW_FLOAT | SAW_STRING | SAW_ARRAY | SAW_FLOAT_ARRAY;
   if (node->state & SAW_GENERIC || !(node->state & fast)) return call_builtin(b, builtin);
   translate_cases(b, fast, translate_builtin_case);
   return NONE;

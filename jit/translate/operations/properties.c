@@ -165,9 +165,10 @@ void translate_access(Builder *b) {
   int group_count = find_groups(b->node, groups);
   if (is_megamorphic(b->node) && group_count > MAX_MEGAMORPHIC_GROUPS) group_count = 0;
   Dispatch dispatch = {
-      .cases_left = group_count +
-                    __builtin_popcount(state & (SAW_ARRAY | SAW_STRING | SAW_INT | SAW_GENERIC))};
-  if (state & SAW_ARRAY && begin_case(b, &dispatch)) end_case(b, &dispatch, access_array(b));
+      .cases_left = group_count + __builtin_popcount(state & (SAW_ARRAY | SAW_FLOAT_ARRAY |
+                                                              SAW_STRING | SAW_INT | SAW_GENERIC))};
+  for (Case form = SAW_ARRAY; form <= SAW_FLOAT_ARRAY; form <<= 1)
+    if (state & form && begin_case(b, &dispatch)) end_case(b, &dispatch, access_array(b, form));
   for (int i = 0; i < group_count; i++)
     if (begin_case(b, &dispatch)) end_case(b, &dispatch, access_by_shape(b, &groups[i]));
   if (state & SAW_STRING && begin_case(b, &dispatch))
