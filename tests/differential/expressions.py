@@ -78,7 +78,7 @@ RULES: dict[Type, dict[str, list[str]]] = {
     Type.ARRAY: {
         "": [
             "[{n}, {n}]", "[{n}, {i}, {n}]", "{A}", "newArray(2 + ({i} & 3), {n})",
-            "newArray(2 + ({i} & 3), {f})", "newArray(3, 0.5)",
+            "newArray(2 + ({i} & 3), toFloat({i} & {M}))", "newArray(3, 0.5)",
             "[{N}, {N}, {I}, 3, 4, 5, 6, 7, 8, {n}, {N}]",
         ],
     },
