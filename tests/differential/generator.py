@@ -138,10 +138,11 @@ class Program:
         shown = [body.fill(call, 1) for call in calls[-1:]]
         for _ in range(8 if is_probing else 1):
             shown.append(body.make(self.random.choice([Type.BOOL, Type.INT, Type.NUMBER]), 1))
+        share = self.random.choice([0.9, 0.9, 0.4])
         for variable in body.variables:
             if variable.kind is Type.OBJECT:
                 shown += [variable.name + suffix for suffix in self.world.fields]
-            elif self.world.chance(0.85):
+            elif self.world.chance(share):
                 shown.append(variable.name)
         last = max(index for index, line in enumerate(lines) if line.startswith("return "))
         lines[last] = f"return [{', '.join([lines[last][len('return '):-1], *shown])}];"

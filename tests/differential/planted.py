@@ -70,9 +70,8 @@ def main() -> int:
     if unknown := set(arguments.names) - {fault.name for fault in FAULTS}:
         parser.error(f"unknown fault: {min(unknown)}")
     copy = ROOT / "build" / "planted"
-    skipped = shutil.ignore_patterns("build", "build-*", ".git")
-    # The copies get new times, so that no earlier fault stays in an object file.
-    shutil.copytree(ROOT, copy, ignore=skipped, copy_function=shutil.copy, dirs_exist_ok=True)
+    shutil.rmtree(copy, ignore_errors=True)
+    shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns("build", "build-*", ".git"))
     subprocess.run(["cmake", "-S", copy, "-B", copy / "build", "-G", "Ninja"], check=True,
                    capture_output=True)
     chosen = [fault for fault in FAULTS if fault.name in arguments.names or not arguments.names]

@@ -128,7 +128,12 @@ class Body(Expressions):
              f"if (({name} = {name} + 1) > {trips}) {{ break; }}"],
         ])
         self.loop_depth += 1
-        lines = [*head, *self.assignment(), *self.block(3), "}"]
+        outer = [each for each in self.variables if each.name != name], list(self.earlier)
+        lines = [*head, *self.assignment(), *(self.jump() if self.world.chance(0.4) else [])]
+        lines += [*self.block(2), "}"]
+        # A counter that nothing reads afterwards is live only inside its loop.
+        if self.world.chance(0.7):
+            self.variables, self.earlier = outer
         self.loop_depth -= 1
         return lines
 
