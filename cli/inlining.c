@@ -20,6 +20,8 @@ void read_forbidden_site(const Setting *setting) {
 Inlining *inlining_with_policy(const Options *options, const char *policy) {
   const char *error;
   Inlining *inlining = inlining_new(policy, &error);
+  if (!inlining && strcspn(policy, ",=") < strcspn(policy, ":"))
+    usage_error("%s\nEach policy takes its own --inline, as in --inline=default:budget=50", error);
   if (!inlining) usage_error("%s", error);
   FOR_EACH (marked, options->sites) {
     const Override *override = override_new(*marked + 1, **marked == FORCED, &error);

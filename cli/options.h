@@ -7,6 +7,7 @@
 
 #include "jit/sim/backend.h"
 #include "profile/listeners/listeners.h"
+#include "profile/policies/policy.h"
 
 enum { STATUS_FAILED = 1, STATUS_USAGE = 2 };
 
@@ -118,6 +119,8 @@ extern const char *const group_titles[GROUP_COUNT];
 
 #define FOR_EACH_OPTION(row) for (const Option *(row) = option_table; (row)->read; (row)++)
 
+#define NAME_AND_COMMA(name) #name ", "
+#define POLICY_CHOICES POLICIES(NAME_AND_COMMA)
 #define HISTOGRAM_CHOICES "nodes|calls|reasons|deopts"
 
 // Reads the command line. Exits on wrong usage, and after --help or --version.

@@ -191,7 +191,9 @@ static void check_not_a_command(const char *path) {
   Words names = {0};
   for (const Command *command = command_table + 1; command->name; command++)
     words_add(&names, strdup(command->name));
-  usage_error("'%s' is neither a file nor a command%s", path, did_you_mean(names, "", path));
+  const char *hint = did_you_mean(names, "", path);
+  usage_error("'%s' is neither a file nor a command%s", path,
+              *hint ? hint : "; run a program as 'trifle FILE', or see 'trifle --help'");
 }
 
 int command_run(const Options *options) {

@@ -22,7 +22,7 @@ static const char *hint(const char *wanted, Names names) {
 
 static bool is_script(const char *name) {
   const char *extension = strrchr(name, '.');
-  return extension && strcmp(extension, ".sl") == 0;
+  return extension && strcasecmp(extension, ".sl") == 0;
 }
 
 static const Policy *find_policy(const char *name, const char **error) {

@@ -39,7 +39,7 @@ class ReadingTest(unittest.TestCase):
             (["--runs=3"], "--runs is not for 'trifle FILE [WORDS...]', only for compare"),
             (["--sync=yes"], "--sync takes no value"),
             (["--log="], "--log needs a value"),
-            (["--log=no/such/folder"], "cannot write the log 'no/such/folder'"),
+            (["--log=no/such/folder", "--trace-deopt"], "cannot write the log 'no/such/folder'"),
             (["--compile-threshold=0"], "not '0'"),
             (["--compile-threshold=-1"], "not '-1'"),
             (["--compile-threshold=1x"], "not '1x'"),
@@ -60,6 +60,11 @@ class ReadingTest(unittest.TestCase):
     def test_a_missing_file_or_value_is_wrong_usage(self):
         for arguments, message in [([], "FILE is missing"), (["no.sl"], "cannot read no.sl"),
                                    (["explian", RECEIPT], "did you mean 'explain'?"),
+                                   (["run", RECEIPT], "as 'trifle FILE'"),
+                                   ([RECEIPT, "--inline=none,v8"], "its own --inline"),
+                                   (["compare", RECEIPT, "--trace-deopt"], "for one run"),
+                                   (["compare", RECEIPT, "--jit=off"], "nothing is compiled"),
+                                   (["compare", RECEIPT, "-o", "/dev/null/a.csv"], "an HTML page"),
                                    ([RECEIPT, "--log"], "--log needs a value")]:
             with self.subTest(arguments):
                 result = run(*arguments)
@@ -68,7 +73,8 @@ class ReadingTest(unittest.TestCase):
 
     def test_an_option_with_no_effect_says_so(self):
         for arguments in [["--jit=off", "--trace-inlining"], ["--jit=off", "--keep-code=x"],
-                          ["--trace-only=main"], ["--no-split", "--trace-splitting"]]:
+                          ["--log=/dev/null"], ["--trace-only=main"],
+                          ["--no-split", "--trace-splitting"]]:
             with self.subTest(arguments):
                 result = run_source(SILENT, *arguments)
                 self.assertEqual(result.returncode, 0)
@@ -134,6 +140,10 @@ class WritingTest(unittest.TestCase):
                                         capture_output=True)
             self.assertEqual(result.returncode, 2)
             self.assertEqual(program.read_text(), SILENT)
+
+    def test_a_dash_is_standard_output(self):
+        self.assertRegex(run_source(SILENT, "--save-decisions=-").stdout, r"\Atrifle decisions 1\n")
+        self.assertIn("</html>", run_source(SILENT, "report", "-o", "-").stdout)
 
     def test_wrong_usage_keeps_an_earlier_log(self):
         with tempfile.TemporaryDirectory() as folder:

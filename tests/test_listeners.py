@@ -93,7 +93,7 @@ class LayoutTest(unittest.TestCase):
     def test_a_failed_compilation_prints_with_no_flag(self):
         source = "function big(x) {" + "x = x + 1;" * 3000 + "} function main() { big(1); big(1);" \
                  "big(1); big(1); }"
-        for flags in [[], ["--trace-compilation", "--trace-only=main"], ["--log=/dev/null"]]:
+        for flags in [[], ["--trace-compilation", "--trace-only=main"], ["--log=/dev/null", "--trace-deopt"]]:
             with self.subTest(flags):
                 result = run_source(source, *EAGER, *flags)
                 self.assertRegex(result.stderr, r"\A\[trifle\] opt fail +big .*too large.*\n\Z")
@@ -161,8 +161,8 @@ class CountsTest(unittest.TestCase):
         self.assertEqual(counts["calls", "all"], 5000 + 4001 + 4000 + 3)
 
     def test_a_limit_cuts_rows_and_not_totals(self):
-        events = run_with_events("--histogram=calls:2", RECEIPT).events
-        [histogram] = named(events, "histogram")
+        events = run_with_events("--histogram=calls:2,deopts", RECEIPT).events
+        [histogram, _] = named(events, "histogram")
         self.assertEqual((histogram["unique"], histogram["total"]), (4, 13002))
         self.assertEqual([row["name"] for row in named(events, "histogram row")], ["total", "add"])
 

@@ -46,6 +46,13 @@ class ExplainTest(StudyTest):
                     flags = [f"--inline={policy}", *shlex.split(call[key])]
                     self.assertIn("work:large", self.inlined(*flags))
 
+    def test_a_function_late_in_a_large_source_is_shown(self):
+        filler = "".join(f"function f{i}(x) {{ return x + {i}; }}\n" for i in range(6000))
+        self.write("large.sl", filler + "function main() { f5999(1); }")
+        result = self.run_here("explain", "large.sl", "main")
+        self.assertEqual(result.returncode, 0)
+        self.assertIn(" 6001 | function main() { f5999(1); }", result.stdout)
+
     def test_the_margin_and_the_smallest_change(self):
         # work has 8 nodes and small 4. large has 18, and 22 once there is room to explore it.
         call = self.calls_in_work("--inline=truffle:max-caller-size=12")["work:large"]

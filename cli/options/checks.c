@@ -62,6 +62,9 @@ static void check_listeners(const Options *options) {
   const Listening *listening = &options->listening;
   if (options->trace_only.count && !wants_traces(listening) && options->log_format == LOG_TEXT)
     complain("--trace-only has no effect without a trace, such as --trace-compilation");
+  if (options->log_path && options->log_format == LOG_TEXT && !wants_traces(listening) &&
+      !wants_tables(listening) && !options->sim_summary)
+    complain("--log has no effect without a trace or a table, such as --trace-compilation");
   if (options->jit == JIT_SIM && listening->dumps & (DUMP_C | DUMP_ASSEMBLY))
     complain("--dump=c and --dump=asm have no effect with --jit=sim");
   if (options->jit == JIT_SIM && options->stress & STRESS_DEOPT)

@@ -32,7 +32,7 @@ void print_help(const Command *command) {
          "  --trace-inlining      which calls are inlined, and why the others are not\n"
          "  --trace-deopt         why compiled code went back to the interpreter\n"
          "  --profile-calls       how often each function is called, in which tier\n"
-         "  --inline=POLICY       default, none, truffle, graal, hotspot, v8, or NAME.sl\n"
+         "  --inline=POLICY       " POLICY_CHOICES "or NAME.sl\n"
          "  --sync                compile in the foreground, so that a run repeats");
   }
   puts("\nOptions go before or after FILE; all that follows -- is for the program.");

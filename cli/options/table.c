@@ -61,9 +61,12 @@ static void read_max_caller_size(const Setting *setting) {
 }
 
 static void read_histogram(const Setting *setting) {
-  char *limit = strdupa(setting->text);
-  int kind = parse_choice(setting, strsep(&limit, ":"), HISTOGRAM_CHOICES);
-  ((int *)setting->field)[kind] = limit ? (int)parse_count(setting, limit, 1, INT_MAX) : INT_MAX;
+  Words parts = words_split(setting->text, ",");
+  FOR_EACH (limit, parts) {
+    int kind = parse_choice(setting, strsep(limit, ":"), HISTOGRAM_CHOICES);
+    ((int *)setting->field)[kind] =
+        *limit ? (int)parse_count(setting, *limit, 1, INT_MAX) : INT_MAX;
+  }
 }
 
 static void read_thousandths(const Setting *setting) {
@@ -127,7 +130,7 @@ const Option option_table[] = {
    "of nodes, calls, reasons (for not inlining) or deopts, in at most LIMIT rows"},
 
   {"inline", "POLICY[:KEY=VALUE,...]", read_texts, FIELD(policies), GROUP_INLINING,
-   "default, none, truffle, graal, hotspot, v8, or a file NAME.sl", .needs = NEEDS_COMPILER},
+   POLICY_CHOICES "or a file NAME.sl", .needs = NEEDS_COMPILER},
   {NULL, NULL, read_function_inlining, FIELD(policies), GROUP_INLINING,
    "when off, --inline=none", .truffle = "TruffleFunctionInlining", .needs = NEEDS_COMPILER},
   {NULL, "N", read_max_caller_size, FIELD(policies), GROUP_INLINING,

@@ -9,6 +9,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+static bool is_standard_output(const char *path) {
+  return strcmp(path, "-") == 0;
+}
+
 // A device or a pipe, such as /dev/stdout, is written in place.
 static bool is_special(const char *path) {
   struct stat status;
@@ -22,6 +26,7 @@ static const char *follow_links(const char *path) {
 }
 
 void require_writable(const char *path) {
+  if (is_standard_output(path)) return;
   struct stat status;
   bool exists = stat(path, &status) == 0;
   if (exists && S_ISDIR(status.st_mode)) usage_error("cannot write '%s': it is a folder", path);
@@ -32,6 +37,10 @@ void require_writable(const char *path) {
 
 bool replace_file(const char *path, void (*print)(const void *content, FILE *stream),
                   const void *content) {
+  if (is_standard_output(path)) {
+    print(content, stdout);
+    return true; // finish_output() reports a failure.
+  }
   bool in_place = is_special(path);
   const char *final = follow_links(path);
   const char *draft = in_place ? path : format_text("%s.%d.tmp", final, getpid());

@@ -1,4 +1,4 @@
-// Writes a result file so that a failure never destroys an earlier one.
+// Writes a result file so that a failure never destroys an earlier one. "-" is standard output.
 #pragma once
 
 #include <stdbool.h>

@@ -50,6 +50,13 @@ static void print_page(const void *data, FILE *stream) {
   fputs(html, stream);
 }
 
+void require_page_path(const char *path) {
+  const char *extension = strrchr(path, '.');
+  if (extension && (strcasecmp(extension, ".csv") == 0 || strcasecmp(extension, ".json") == 0))
+    usage_error("-o writes an HTML page, not '%s'; see --format and --log-format for data", path);
+  require_writable(path);
+}
+
 bool write_page(const char *path, const json_t *data, bool has_run_failed) {
   struct stat earlier;
   bool has_earlier = stat(path, &earlier) == 0 && earlier.st_size > 0;

@@ -4,6 +4,8 @@
 #include <jansson.h>
 #include <stdbool.h>
 
+// Ends with a usage error if a page could not, or should not, be written there.
+void require_page_path(const char *path);
 // The data's "command" chooses what the page draws. A run that failed keeps an earlier page.
 // Reports a failure to write, and returns false.
 bool write_page(const char *path, const json_t *data, bool has_run_failed);

@@ -3,7 +3,6 @@
 #include "cli/report/report.h"
 
 #include "cli/inlining.h"
-#include "cli/output/files.h"
 #include "cli/report/page.h"
 #include "cli/run.h"
 #include "cli/study/commands.h"
@@ -69,7 +68,7 @@ static json_t *describe_run(const Options *options, const Engine *engine, int st
 
 int command_report(const Options *options) {
   if (!options->output_path) usage_error("'trifle report' needs -o PAGE.html");
-  require_writable(options->output_path);
+  require_page_path(options->output_path);
   Source *source = read_program(options->operands.items[0]);
   Targets program = parse_program(source);
   ReportedRun reported = {.run = {.options = options, .source = source, .prepare = prepare}};

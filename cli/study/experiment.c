@@ -3,7 +3,7 @@
 #include "cli/study/experiment.h"
 
 #include "cli/inlining.h"
-#include "cli/output/files.h"
+#include "cli/report/page.h"
 #include "cli/study/commands.h"
 #include "cli/study/differences.h"
 
@@ -164,8 +164,10 @@ static void run_rounds(Experiment *experiment) {
 }
 
 json_t *run_experiment(const Options *options, Variants variants, int *status) {
-  refuse_log(options);
-  if (options->output_path) require_writable(options->output_path);
+  refuse_listeners(options);
+  if (options->jit == JIT_OFF)
+    usage_error("with --jit=off nothing is compiled, so every result would be the same");
+  if (options->output_path) require_page_path(options->output_path);
   int runs = options->runs ? (int)options->runs : options->jit == JIT_SIM ? 1 : DEFAULT_RUNS;
   Experiment experiment = {.options = options,
                            .variants = variants,

@@ -57,9 +57,9 @@ void print_method(const json_t *experiment) {
   else if (runs == 1)
     puts("Times are from one run each, so the noise is unknown.");
   else
-    printf("Times are medians of %d runs; the spread is their range. Within noise: that range\n"
+    printf("Times are medians of %s%d runs; the spread is their range. Within noise: that range\n"
            "overlaps the fastest's, or the medians are within 2%%.\n",
-           runs);
+           is_true_at(experiment, "complete") ? "" : "up to ", runs);
   if (!is_true_at(experiment, "complete")) puts("Stopped early: these are the results so far.");
 }
 

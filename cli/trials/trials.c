@@ -89,8 +89,7 @@ static void show_progress(int done, int count) {
   if (!isatty(STDERR_FILENO)) return;
   char bar[PROGRESS_WIDTH + 1] = "";
   memset(bar, '=', (size_t)((int64_t)PROGRESS_WIDTH * done / count));
-  fprintf(stderr, "[%-*s] run %d of %d; Ctrl-C keeps the results so far", PROGRESS_WIDTH, bar,
-          done + 1, count);
+  fprintf(stderr, "[%-*s] run %d of %d; Ctrl-C stops early", PROGRESS_WIDTH, bar, done + 1, count);
 }
 
 static void hide_progress(void) {
@@ -136,9 +135,10 @@ void run_trials(Runner *runner, Trial *trials, int count) {
   }
 }
 
-void refuse_log(const Options *options) {
-  if (options->log_path)
-    usage_error("--log takes one run's traces, and 'trifle %s' makes many runs",
+void refuse_listeners(const Options *options) {
+  if (options->log_path || options->log_format != LOG_TEXT || options->sim_summary ||
+      wants_traces(&options->listening) || wants_tables(&options->listening))
+    usage_error("logs, traces and tables are for one run, and 'trifle %s' makes many",
                 options->command->name);
 }
 

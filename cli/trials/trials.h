@@ -33,8 +33,8 @@ int parallelism_for(const Options *options);
 // Starts the trials in order, with progress on a terminal. Stops early at Ctrl-C or at a program's
 // error, which it reports; trials that had ended keep their measures.
 void run_trials(Runner *runner, Trial *trials, int count);
-// Ends with a usage error if --log is given.
-void refuse_log(const Options *options);
+// Ends with a usage error if the options ask for a log, a trace or a table.
+void refuse_listeners(const Options *options);
 
 enum { DEFAULT_RUNS = 5 };
 // Real times this close are noise, even if their ranges happen not to overlap.

@@ -125,23 +125,28 @@ static void print_costs(const void *costs, FILE *stream) {
   costs_print(costs, stream);
 }
 
+static int stopped_early(const Options *options, int status) {
+  complain("stopped early, so '%s' was not written", options->output_path);
+  return status;
+}
+
 int command_calibrate(const Options *options) {
   if (!options->output_path) usage_error("say where to write the costs, as in -o my.costs");
   if (options->jit != JIT_GCC || options->policies.count)
     usage_error("'trifle calibrate' chooses its own back ends and policies");
-  refuse_log(options);
+  refuse_listeners(options);
   require_writable(options->output_path);
   Sources programs = programs_of(options);
   int count = programs.count * POLICY_COUNT;
   Runner runner = {0};
   Trial *real = run_all(&runner, *options, JIT_GCC, programs, REAL_RUNS);
-  if (runner.status) return runner.status;
+  if (runner.status) return stopped_early(options, runner.status);
   if (measures_of(real, count, 1, "code_bytes").items[count - 1] == 0) {
     complain("nothing was compiled; calibration needs libgccjit, and programs that get hot");
     return STATUS_FAILED;
   }
   Trial *simulated = run_all(&runner, *options, JIT_SIM, programs, 1);
-  if (runner.status) return runner.status;
+  if (runner.status) return stopped_early(options, runner.status);
   for (int i = 0; i < count * REAL_RUNS; i++)
     split_into_phases(real[i].measures);
 

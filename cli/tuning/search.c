@@ -23,16 +23,20 @@ static int candidates_left(const Search *search) {
   return ((int)search->options->budget - search->runs) / runs_per_candidate(search);
 }
 
-static bool is_at_site(const json_t *entry, const Site *site) {
-  return int_at(entry, "line") == site->position.line &&
-         int_at(entry, "column") == site->position.column;
+static const char *key_of(Position position) {
+  return format_text("%d:%d", position.line, position.column);
+}
+
+static Position position_of(const json_t *entry) {
+  return (Position){int_at(entry, "line"), int_at(entry, "column")};
 }
 
 Choice fate_in(const Candidate *candidate, const Site *site) {
   bool is_inlined = false, is_refused = false;
-  FOR_EACH_JSON (entry, candidate->fates) {
-    is_inlined |= is_at_site(entry, site) && int_at(entry, "inlined");
-    is_refused |= is_at_site(entry, site) && int_at(entry, "refused");
+  const json_t *entries = json_object_get(candidate->fates, key_of(site->position));
+  FOR_EACH_JSON (entry, entries) {
+    is_inlined |= int_at(entry, "inlined") > 0;
+    is_refused |= int_at(entry, "refused") > 0;
   }
   return is_inlined == is_refused ? CHOICE_POLICY : is_inlined ? CHOICE_INLINE : CHOICE_REFUSE;
 }
@@ -42,9 +46,8 @@ const Inlining *inlining_of(const Search *search, const Candidate *candidate, js
   inlining->overrides = (Overrides){0};
   for (int i = 0; i < candidate->choices.count; i++) {
     if (candidate->choices.items[i] == CHOICE_POLICY) continue;
-    Position at = search->sites.items[i].position;
     const char *error;
-    const Override *override = override_new(format_text("%d:%d", at.line, at.column),
+    const Override *override = override_new(key_of(search->sites.items[i].position),
                                             candidate->choices.items[i] == CHOICE_INLINE, &error);
     LIST_ADD(inlining->overrides, override);
     if (flags) json_array_append_new(flags, json_string(override->ruling.decider));
@@ -55,31 +58,41 @@ const Inlining *inlining_of(const Search *search, const Candidate *candidate, js
   return inlining;
 }
 
+// For each callee, the calls that the profile saw at all its sites.
+static json_t *profiled_calls(json_t *fates) {
+  json_t *totals = json_object(), *entries;
+  const char *key;
+  json_object_foreach(fates, key, entries) {
+    FOR_EACH_JSON (entry, entries)
+      add_to(totals, text_at(entry, "callee"), (json_int_t)number_at(entry, "profiled"));
+  }
+  return totals;
+}
+
 // A callee's calls are shared among its sites as the profile saw them.
-static double estimate_calls(const json_t *fates, const json_t *entry) {
-  double profiled = 0;
-  FOR_EACH_JSON (other, fates)
-    if (strcmp(text_at(other, "callee"), text_at(entry, "callee")) == 0)
-      profiled += number_at(other, "profiled");
-  return number_at(entry, "calls") * number_at(entry, "profiled") / fmax(profiled, 1);
+static Site describe_site(const json_t *entries, const json_t *profiled) {
+  Site site = {.position = position_of(json_array_get(entries, 0))};
+  FOR_EACH_JSON (entry, entries) {
+    const char *callee = text_at(entry, "callee");
+    site.call = site.call ? format_text("%s, %s", site.call, callee)
+                          : format_text("%s > %s", text_at(entry, "caller"), callee);
+    site.calls += number_at(entry, "calls") * number_at(entry, "profiled") /
+                  fmax(number_at(profiled, callee), 1);
+  }
+  return site;
 }
 
 // A change can bring code into a compilation that was in none before.
-static void learn_sites(Search *search, const json_t *fates) {
-  int known = search->sites.count;
-  FOR_EACH_JSON (entry, fates) {
-    int i = 0;
-    while (i < search->sites.count && !is_at_site(entry, &search->sites.items[i]))
-      i++;
-    if (i < known) continue;
-    if (i == search->sites.count)
-      LIST_ADD(search->sites, (Site){.position = {int_at(entry, "line"), int_at(entry, "column")}});
-    Site *site = &search->sites.items[i];
-    const char *callee = text_at(entry, "callee");
-    site->call = site->call ? format_text("%s, %s", site->call, callee)
-                            : format_text("%s > %s", text_at(entry, "caller"), callee);
-    site->calls += estimate_calls(fates, entry);
+static void learn_sites(Search *search, json_t *fates) {
+  json_t *unknown = json_copy(fates), *profiled = profiled_calls(fates), *entries;
+  FOR_EACH (site, search->sites)
+    json_object_del(unknown, key_of(site->position));
+  const char *key;
+  json_object_foreach(unknown, key, entries) {
+    LIST_ADD(search->sites, describe_site(entries, profiled));
   }
+  json_decref(unknown);
+  json_decref(profiled);
 }
 
 static void read_trials(const Search *search, Candidate *candidate, const Trial *trials) {
@@ -88,10 +101,12 @@ static void read_trials(const Search *search, Candidate *candidate, const Trial 
   candidate->time_ms = median(measures_of(trials + first_timed, count - first_timed, 1, "time_ms"));
   candidate->code_bytes =
       median(measures_of(trials + first_timed, count - first_timed, 1, "code_bytes"));
-  json_t *fates = json_array(), *entry;
+  json_t *fates = json_object(), *entry;
   const char *key;
   json_object_foreach(json_object_get(trials->measures, "sites"), key, entry) {
-    json_array_append(fates, entry);
+    const char *site = key_of(position_of(entry));
+    if (!json_object_get(fates, site)) json_object_set_new(fates, site, json_array());
+    json_array_append(json_object_get(fates, site), entry);
   }
   candidate->fates = fates;
 }

@@ -18,8 +18,8 @@ typedef struct Site {
 typedef struct Candidate {
   LIST(Choice) choices; // By site. Any further sites are left to the policy.
   double time_ms, code_bytes;
-  double score;        // The goal's mix of both, where the policy's own is 1.
-  const json_t *fates; // The sites of a counted trial.
+  double score;  // The goal's mix of both, where the policy's own is 1.
+  json_t *fates; // By "LINE:COLUMN", a counted trial's sites: one for each callee.
 } Candidate;
 
 // Set the first three fields.

@@ -127,6 +127,8 @@ static void print_ending(const Search *search) {
   else if (search->is_exhaustive)
     printf("Tried every combination of %s in %s: this is the optimum%s.\n", sites, runs,
            search->options->jit == JIT_SIM ? "" : ", within the noise");
+  else if (search->runner.status && !search->is_settled)
+    printf("Stopped early, after %s: these are the results so far.\n", runs);
   else if (search->is_settled)
     printf("Flipped %s one at a time in %s, until no flip helped. A combination still might.\n",
            sites, runs);
@@ -193,7 +195,9 @@ static void print_tables(const Search *search, const json_t *report) {
 int command_tune(const Options *options) {
   if (options->jit == JIT_OFF)
     usage_error("--jit=off compiles nothing, so there is nothing to tune");
-  refuse_log(options);
+  refuse_listeners(options);
+  if (options->save_decisions && strcmp(options->save_decisions, "-") == 0)
+    usage_error("'trifle tune' reads its decisions back, so --save-decisions needs a file");
   if (options->save_decisions) require_writable(options->save_decisions);
   Options searching = *options;
   searching.save_decisions = NULL;

@@ -37,7 +37,7 @@ bool wants_traces(const Listening *on) {
   return on->deopt || on->dumps TRACES(OR_IS_ON);
 }
 
-static bool wants_tables(const Listening *on) {
+bool wants_tables(const Listening *on) {
   for (int kind = 0; kind < HISTOGRAM_KIND_COUNT; kind++)
     if (on->histogram_rows[kind]) return true;
   return false TABLES(OR_IS_ON);

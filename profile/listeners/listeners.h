@@ -58,6 +58,7 @@ typedef struct Listening {
 } Listening;
 
 bool wants_traces(const Listening *on);
+bool wants_tables(const Listening *on);
 // After profile_finish(), call log_finish().
 void listeners_install(Log *log, Listening on);
 // Someone who sends the log to a file must still learn that the compiler is not working.

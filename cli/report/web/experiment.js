@@ -252,7 +252,7 @@ function experimentPage({ command, simulated, runs, complete, policy, variants, 
     ? "Times are on the simulator's clock, and repeat exactly."
     : runs === 1
       ? "Times are from one run each, so the noise is unknown."
-      : `Times are medians of ${runs} runs, with a line for their range. Within noise: that range overlaps the fastest's, or the medians are within 2%.`;
+      : `Times are medians of ${complete ? "" : "up to "}${runs} runs, with a line for their range. Within noise: that range overlaps the fastest's, or the medians are within 2%.`;
   /** @param {Result[]} results */
   const drawMeasures = (results) => [
     !complete && warning("Stopped early: these are the results so far."),

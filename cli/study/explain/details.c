@@ -25,10 +25,10 @@ static bool is_closing_line(const char *text) {
   return strchr(text, '}') && !text[strspn(text, " \t}")];
 }
 
-static void print_function(const Target *target) {
+static void print_function(Target *target) {
   Source *source = target->source;
   int first = source_position(source, target->position).line;
-  int last = source_position(source, last_position(target->body)).line;
+  int last = source_position(source, last_position(target_body(target))).line;
   while (last < source_line_count(source) && is_closing_line(source_line(source, last + 1)))
     last++;
   putchar('\n');
@@ -151,7 +151,7 @@ void print_details(const json_t *explanation, const Override *subject, const Tar
     print_sites(explanation, subject, program, NULL);
     return;
   }
-  const Target *function = NULL;
+  Target *function = NULL;
   FOR_EACH (target, *program)
     if (strcmp(target_name(*target), name) == 0) function = *target;
   if (!function) {
