@@ -284,7 +284,8 @@ class Endings(Sandbox):
 
     def test_a_closed_output(self):
         self.command = ["sh", "-c", 'exec "$@" <&- >&-', "sh", TRIFLE]
-        status, _, errors = self.finish(self.start(hot_functions(1), "--sync", "--log=log"))
+        process = self.start(hot_functions(1), "--sync", "--log=log", "--trace-splitting")
+        status, _, errors = self.finish(process)
         self.assertEqual(status, 1)
         self.assertRegex(errors, r"\A.*annot write the output: Bad file descriptor\n\Z")
         self.assertEqual((self.root / "log").read_text(), "")

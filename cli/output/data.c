@@ -1,6 +1,6 @@
 #include "cli/output/data.h"
 
-#include "profile/policies/policy.h"
+#include "profile/policies/priority_queue.h"
 
 #include <stdio.h>
 
@@ -29,11 +29,11 @@ void add_to(json_t *object, const char *key, json_int_t amount) {
 }
 
 json_t *largest_first(json_t *objects, const char *key) {
-  CallQueue queue = {0};
+  PriorityQueue queue = {0};
   FOR_EACH_JSON (object, objects)
-    call_queue_add(&queue, object, number_at(object, key));
+    priority_queue_add(&queue, object, number_at(object, key));
   json_t *sorted = json_array();
-  for (json_t *object; (object = call_queue_take(&queue));)
+  for (json_t *object; (object = priority_queue_take(&queue));)
     json_array_append(sorted, object);
   return sorted;
 }

@@ -1,7 +1,6 @@
 #include "cli/output/table.h"
 
 #include <stdarg.h>
-#include <stdlib.h>
 #include <unistr.h>
 
 const char *with_commas(double count) {
@@ -22,11 +21,7 @@ void table_row(Table *table) {
 void table_cell(Table *table, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  char *text;
-  if (vasprintf(&text, format, arguments) >= 0) {
-    LIST_ADD(table->rows.items[table->rows.count - 1], format_text("%s", text));
-    free(text);
-  }
+  LIST_ADD(table->rows.items[table->rows.count - 1], format_text_list(format, arguments));
   va_end(arguments);
 }
 

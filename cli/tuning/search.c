@@ -170,11 +170,11 @@ typedef LIST(Flip) Flips;
 
 // Both choices for each site, hottest first.
 static Flips list_flips(const Search *search) {
-  CallQueue queue = {0};
+  PriorityQueue queue = {0};
   FOR_EACH (site, search->sites)
-    call_queue_add(&queue, site, site->calls);
+    priority_queue_add(&queue, site, site->calls);
   Flips flips = {0};
-  for (Site *site; (site = call_queue_take(&queue));)
+  for (Site *site; (site = priority_queue_take(&queue));)
     for (Choice choice = CHOICE_INLINE; choice <= CHOICE_REFUSE; choice++)
       LIST_ADD(flips, (Flip){(int)(site - search->sites.items), choice});
   return flips;

@@ -29,7 +29,7 @@ struct Site {
 typedef struct Inliner {
   Plan *plan;
   const double *values;
-  CallQueue waiting;
+  PriorityQueue waiting;
   double expanded_size, inlined_size;
 } Inliner;
 
@@ -44,8 +44,8 @@ static bool is_trivial(const Inliner *inliner, const Call *call) {
 static void add_waiting(Inliner *inliner, Site *site) {
   // Trivial callees get negative priorities, and so go last.
   double frequency = site->call->frequency;
-  call_queue_add(&inliner->waiting, site,
-                 is_trivial(inliner, site->call) ? -1 / frequency : frequency);
+  priority_queue_add(&inliner->waiting, site,
+                     is_trivial(inliner, site->call) ? -1 / frequency : frequency);
 }
 
 static void expand(Inliner *inliner, Site *site) {
@@ -101,7 +101,7 @@ static void offer_children(Inliner *inliner, const Site *site) {
 static void inline_calls(Inliner *inliner, const Site *root) {
   double stopped_at = 0; // The first call that does not fit ends all inlining.
   offer_children(inliner, root);
-  for (Site *site; (site = call_queue_take(&inliner->waiting));) {
+  for (Site *site; (site = priority_queue_take(&inliner->waiting));) {
     Call *call = site->call;
     double needed = inliner->inlined_size + graph_size(inliner, call);
     bool is_free = is_trivial(inliner, call);
@@ -123,7 +123,7 @@ static void decide(Plan *plan, const double *values) {
   Inliner inliner = {.plan = plan, .values = values};
   Site root = {.call = plan->root};
   expand(&inliner, &root);
-  for (Site *site; (site = call_queue_take(&inliner.waiting));)
+  for (Site *site; (site = priority_queue_take(&inliner.waiting));)
     if (inliner.expanded_size < values[EXPANSION]) expand(&inliner, site);
   analyse(&root);
   inline_calls(&inliner, &root);

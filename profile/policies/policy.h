@@ -4,6 +4,7 @@
 #pragma once
 
 #include "profile/plan.h"
+#include "profile/policies/priority_queue.h"
 
 #define POLICIES(X) X(default) X(none) X(truffle) X(graal) X(hotspot) X(v8)
 
@@ -39,23 +40,6 @@ bool parameter_takes(const Parameter *parameter, double value);
 double scaled_size(int nodes, double factor);
 // The nodes in a function's installed code, inlined ones included; 0 if it has none.
 int compiled_size(const Target *target);
-
-// Calls that wait for a decision. The highest priority comes out first; of equals, the oldest.
-typedef struct Waiting {
-  void *call; // A Call, or the policy's own record of one.
-  double priority;
-  int arrival;
-} Waiting;
-
-typedef struct CallQueue {
-  LIST(Waiting) heap;
-  int arrivals;
-  bool is_newest_first; // Turns the order of equals round.
-} CallQueue;
-
-void call_queue_add(CallQueue *queue, void *call, double priority);
-// NULL if the queue is empty.
-void *call_queue_take(CallQueue *queue);
 
 // The usual order of work: decide the waiting call with the highest priority and, if it is
 // inlined, let its own calls wait too. `priority` may also decide a call on the spot.

@@ -49,8 +49,8 @@ static double score(const Candidate *candidate) {
   return candidate->call->local_frequency / candidate->deep_size;
 }
 
-static void select_calls(Candidate *caller, CallQueue *by_score, double limit) {
-  for (Candidate *candidate; (candidate = call_queue_take(by_score));) {
+static void select_calls(Candidate *caller, PriorityQueue *by_score, double limit) {
+  for (Candidate *candidate; (candidate = priority_queue_take(by_score));) {
     Call *call = candidate->call;
     plan_note(call, "deepSize", candidate->deep_size);
     plan_note(call, "frequency", call->local_frequency);
@@ -71,7 +71,7 @@ static Candidate *candidate_new(Call *call) {
 
 // `path_size` sums the own sizes from the root down to `caller`.
 static void explore(Plan *plan, Candidate *caller, int path_size, const double *values) {
-  CallQueue by_score = {0};
+  PriorityQueue by_score = {0};
   FOR_EACH (child, caller->call->children) {
     Call *call = *child;
     if (call->fate == FATE_INDIRECT) continue;
@@ -79,7 +79,7 @@ static void explore(Plan *plan, Candidate *caller, int path_size, const double *
     if (call->depth + 1 < values[MAX_PATH] &&
         admit(candidate, path_size, values[MAX_CALLER_SIZE]) == ADMITTED && plan_expand(plan, call))
       explore(plan, candidate, path_size + call->size, values);
-    call_queue_add(&by_score, candidate, score(candidate));
+    priority_queue_add(&by_score, candidate, score(candidate));
   }
   select_calls(caller, &by_score, values[MAX_CALLER_SIZE]);
 }

@@ -30,7 +30,7 @@ typedef struct Candidate {
 typedef struct Inliner {
   Plan *plan;
   const double *values;
-  CallQueue waiting;
+  PriorityQueue waiting;
   double total; // Bytes inlined so far.
 } Inliner;
 
@@ -88,7 +88,7 @@ static void examine_calls(Inliner *inliner, Call *caller) {
     if (candidate->frequency < inliner->values[MIN_FREQUENCY])
       refuse(inliner, candidate, "frequency too low", MIN_FREQUENCY, candidate->frequency);
     else if (candidate->has_large_callee)
-      call_queue_add(&inliner->waiting, candidate, candidate->frequency);
+      priority_queue_add(&inliner->waiting, candidate, candidate->frequency);
     else
       accept(inliner, candidate, "small function");
   }
@@ -98,7 +98,7 @@ static void decide(Plan *plan, const double *values) {
   plan->budget = plan->root->size + values[CUMULATIVE] / values[FACTOR];
   Inliner inliner = {.plan = plan, .values = values, .waiting.is_newest_first = true};
   examine_calls(&inliner, plan->root);
-  for (Candidate *candidate; (candidate = call_queue_take(&inliner.waiting));) {
+  for (Candidate *candidate; (candidate = priority_queue_take(&inliner.waiting));) {
     double needed = inliner.total + trunc(values[RESERVE] * candidate->size);
     if (needed > values[CUMULATIVE])
       refuse(&inliner, candidate, "cumulative budget used up", CUMULATIVE, needed);

@@ -254,20 +254,20 @@ TEST(overrides_win_under_every_policy) {
 }
 
 TEST(the_queue_gives_priorities_in_falling_order) {
-  CallQueue queue = {0};
+  PriorityQueue queue = {0};
   Call *calls = NEW_ARRAY(Call, 500);
   for (int i = 0; i < 500; i++) {
     calls[i].frequency = random_below(50);
-    call_queue_add(&queue, &calls[i], calls[i].frequency);
+    priority_queue_add(&queue, &calls[i], calls[i].frequency);
   }
-  const Call *last = call_queue_take(&queue);
+  const Call *last = priority_queue_take(&queue);
   for (int i = 1; i < 500; i++) {
-    const Call *next = call_queue_take(&queue);
+    const Call *next = priority_queue_take(&queue);
     assert_true(next->frequency < last->frequency ||
                 (next->frequency == last->frequency && next > last));
     last = next;
   }
-  assert_null(call_queue_take(&queue));
+  assert_null(priority_queue_take(&queue));
 }
 
 RUN_TESTS(WITH_ENGINE(the_planner_describes_calls_that_ran),

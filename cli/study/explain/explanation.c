@@ -117,14 +117,14 @@ static json_t *describe_compilation(const Compilation *compilation) {
   Calls calls = {0};
   describe_calls(plan->root, label, &calls);
   json_t *list = json_array();
-  CallQueue refusals = {0};
+  PriorityQueue refusals = {0};
   FOR_EACH (described, calls) {
     json_array_append_new(list, described->json);
     if (described->call->fate == FATE_REFUSED)
-      call_queue_add(&refusals, described, described->call->frequency);
+      priority_queue_add(&refusals, described, described->call->frequency);
   }
   int64_t effort = EFFORT;
-  for (const Described *refused; (refused = call_queue_take(&refusals));)
+  for (const Described *refused; (refused = priority_queue_take(&refusals));)
     explain_refusal(plan, refused, calls, &effort);
   return json_pack("{si ss ss si si si so}", "id", compilation->id, "root", label, "function",
                    target_name(plan->root->target), "root_size", plan->root->size, "size",

@@ -69,20 +69,11 @@ static void append_line(Record *record, const char *text) {
   }
 }
 
-PRINTF_LIKE(1, 0)
-static char *format_list(const char *format, va_list arguments) {
-  char *text;
-  if (vasprintf(&text, format, arguments) < 0) return format_text("%s", format);
-  char *copy = format_text("%s", text);
-  free(text);
-  return copy;
-}
-
 void log_text(Log *log, const char *format, ...) {
   if (log->format != LOG_TEXT) return;
   va_list arguments;
   va_start(arguments, format);
-  log_write(log, format_text("%s\n", format_list(format, arguments)));
+  log_write(log, format_text("%s\n", format_text_list(format, arguments)));
   va_end(arguments);
 }
 
@@ -144,7 +135,7 @@ static void add_part(Record *record, Layout layout, const char *label, const cha
     add_fields(record->json, keys, format, arguments);
     return;
   }
-  const char *text = format_list(format, *arguments);
+  const char *text = format_text_list(format, *arguments);
   if (layout == PROPERTY)
     text =
         format_text("|%s %s%s ", label, padding(text, PROPERTY_WIDTH - (int)strlen(label)), text);
