@@ -93,7 +93,8 @@ class LayoutTest(unittest.TestCase):
     def test_a_failed_compilation_prints_with_no_flag(self):
         source = "function big(x) {" + "x = x + 1;" * 3000 + "} function main() { big(1); big(1);" \
                  "big(1); big(1); }"
-        for flags in [[], ["--trace-compilation", "--trace-only=main"], ["--log=/dev/null", "--trace-deopt"]]:
+        for flags in [[], ["--trace-compilation", "--trace-only=main"],
+                      ["--log=/dev/null", "--trace-deopt"]]:
             with self.subTest(flags):
                 result = run_source(source, *EAGER, *flags)
                 self.assertRegex(result.stderr, r"\A\[trifle\] opt fail +big .*too large.*\n\Z")

@@ -35,6 +35,7 @@ static inline Word apply(Operation op, Word x, Word y) {
   case OP_MULTIPLY: return (Word){.bits = x.bits * y.bits};
   case OP_DIVIDE: return (Word){x.number / y.number};
   case OP_DIVIDE_UNSIGNED: return (Word){.bits = x.bits / y.bits};
+  case OP_DIVIDE_32: return (Word){.bits = (uint32_t)x.bits / (uint32_t)y.bits};
   case OP_AND: return (Word){x.number & y.number};
   case OP_OR: return (Word){x.number | y.number};
   case OP_XOR: return (Word){x.number ^ y.number};
