@@ -102,6 +102,8 @@ static const Graph *check_division(Type x, Type y) {
   for (int is_quotient = 0; is_quotient <= 1; is_quotient++) {
     b = new_builder();
     Ref left = add_parameter(b, tagged(x)), right = add_parameter(b, tagged(y));
+    // Half the time, as if in a loop that leaves the operands alone.
+    if (random_number() & 1) b->loop_start = b->graph->instructions.count;
     Ref result = (is_quotient ? quotient : remainder_of)(b, left, right);
     return_value(b, result);
     for (int sample = 0; sample < SAMPLES; sample++) {
@@ -123,10 +125,10 @@ TEST(narrow_division_by_a_constant_needs_no_division) {
     int64_t divisor = round < 1000 ? round : random_number() & NARROW_MAX;
     if (!divisor) continue;
     const Graph *graph = check_division(int_type(0, NARROW_MAX), int_type(divisor, divisor));
-    assert_int_equal(count_instructions(graph, OP_DIVIDE) +
-                         count_instructions(graph, OP_DIVIDE_UNSIGNED) +
-                         count_instructions(graph, OP_FLOAT_DIVIDE),
-                     0);
+    assert_int_equal(
+        count_instructions(graph, OP_DIVIDE) + count_instructions(graph, OP_DIVIDE_UNSIGNED) +
+            count_instructions(graph, OP_DIVIDE_32) + count_instructions(graph, OP_FLOAT_DIVIDE),
+        0);
   }
 }
 
