@@ -65,14 +65,16 @@ static void print_exit(Log *log, const Event *event) {
   record_write(&record);
 }
 
-static void print_consequence(Log *log, const Event *event) {
-  bool is_rewrite = event->kind == EVENT_REWRITE;
-  Record record = record_new(log, is_rewrite ? "deopt rewrite" : "deopt discard");
-  if (is_rewrite)
-    record_line(&record, "became", "after", "%s", node_describe(event->rewrite->node));
-  else
-    record_line(&record, event->kind == EVENT_INVALIDATED ? "threw away" : "cancelled", "subject",
-                "%s", unit_label(event->unit));
+static void print_rewrite(Log *log, const Rewrite *rewrite) {
+  Record record = record_new(log, "deopt rewrite");
+  record_line(&record, "became", "after", "%s", node_describe(rewrite->node));
+  record_write(&record);
+}
+
+static void print_discard(Log *log, const Event *event) {
+  Record record = record_new(log, "deopt discard");
+  record_line(&record, event->kind == EVENT_INVALIDATED ? "threw away" : "cancelled", "subject",
+              "%s", unit_label(event->unit));
   record_write(&record);
 }
 
@@ -80,11 +82,12 @@ static void hear(Watcher *watcher, const Event *event) {
   DeoptTrace *trace = (DeoptTrace *)watcher;
   if (event->rewrite && event->rewrite->node == trace->failed) {
     trace->has_rewritten = true;
-    return print_consequence(watcher->log, event);
+    if (event->kind == EVENT_REWRITE) return print_rewrite(watcher->log, event->rewrite);
+    return print_discard(watcher->log, event);
   }
   // A write that changes a field rewrites all the nodes that watch it, and others may come first.
   if (trace->failed && !trace->has_rewritten && (event->rewrite || event->split)) {
-    if (event->compilation) print_consequence(watcher->log, event);
+    if (event->compilation) print_discard(watcher->log, event);
     return;
   }
   trace->has_rewritten = false;
