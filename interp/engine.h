@@ -15,7 +15,7 @@ typedef struct Rewrite {
   int shapes_before;
   bool was_uninitialized;
   bool was_polymorphic;
-  bool is_link; // A call node has met a new callee, which is its first operand.
+  bool is_link;          // A call node has met a new callee, which is its first operand.
   const Value *operands; // What the node met.
   int operand_count;
 } Rewrite;

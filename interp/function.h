@@ -32,8 +32,9 @@ struct Target {
   Entry entries[REGISTER_ARGUMENTS + 2];
 
   Function *function;
-  const struct Builtin *builtin; // A builtin has this and no source; an undefined function, neither.
-  Node *body; // A block. In a large source, NULL until target_body() is asked for it.
+  const struct Builtin
+      *builtin; // A builtin has this and no source; an undefined function, neither.
+  Node *body;   // A block. In a large source, NULL until target_body() is asked for it.
   String **slot_names;
   Source *source;
   uint32_t position; // Of the function's name.

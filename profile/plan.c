@@ -13,8 +13,6 @@ typedef struct KnownSize {
   UT_hash_handle hh;
 } KnownSize;
 
-
-
 static bool is_loop_root(const Call *call) {
   return !call->parent && call->site;
 }
@@ -31,7 +29,9 @@ static double nodes_run(const Node *node, double runs, bool skips_compiled) {
     const Node *child = node->children[i];
     const Unit *unit = child->kind == NODE_LOOP ? child->flow.loop->unit : NULL;
     if (skips_compiled && unit && unit->tier == TIER_COMPILED) continue;
-    const Node *counter = node->kind == NODE_LOOP ? node->children[BODY] : node->kind == NODE_IF && i ? child : NULL;
+    const Node *counter = node->kind == NODE_LOOP      ? node->children[BODY]
+                          : node->kind == NODE_IF && i ? child
+                                                       : NULL;
     total += nodes_run(child, counter ? (double)counter->flow.count : runs, skips_compiled);
   }
   return total;
@@ -39,7 +39,8 @@ static double nodes_run(const Node *node, double runs, bool skips_compiled) {
 
 double call_work(const Call *call, bool skips_compiled) {
   double runs = fmax(1, (double)interpreted_runs(call));
-  return nodes_run(is_loop_root(call) ? call->site : call->target->body, runs, skips_compiled) / runs;
+  return nodes_run(is_loop_root(call) ? call->site : call->target->body, runs, skips_compiled) /
+         runs;
 }
 
 static void measure(Plan *plan, Call *call) {
@@ -48,7 +49,9 @@ static void measure(Plan *plan, Call *call) {
   HASH_FIND_PTR(plan->known_sizes, &target, known);
   if (!known) {
     known = NEW(KnownSize);
-    *known = (KnownSize){.target = target, .size = (int)fmax(1, node_size(target->body)), .work = call_work(call, false)};
+    *known = (KnownSize){.target = target,
+                         .size = (int)fmax(1, node_size(target->body)),
+                         .work = call_work(call, false)};
     HASH_ADD_PTR(plan->known_sizes, target, known);
   }
   call->size = known->size;

@@ -44,7 +44,7 @@ struct Call {
   bool is_expanded;
 
   int size;               // Of the callee's own tree.
-  double work; // The nodes of that tree that run in an average call.
+  double work;            // The nodes of that tree that run in an average call.
   uint64_t count;         // Interpreted calls at this site.
   double local_frequency; // Calls for each call of the immediate caller.
   double frequency;       // Calls for each call of the root.

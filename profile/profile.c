@@ -7,7 +7,6 @@
 
 #include <time.h>
 
-
 // Compiled code that finds no room on the stack hands its call back; this keeps it from bouncing.
 enum { STACK_MARGIN = 256 << 10 };
 enum { MAX_WASTED_BODIES = 10 };
@@ -66,7 +65,7 @@ void set_alarm(const Profile *profile, Unit *unit) {
 // Queues the unit if it is hot, and now and then looks in on the compiler.
 static void review(Profile *profile, Unit *unit, Frame *frame, Node *node) {
   uint64_t count = unit_count(unit);
-  bool is_hot = unit->tier == TIER_INTERPRETED && count >= unit->threshold ;
+  bool is_hot = unit->tier == TIER_INTERPRETED && count >= unit->threshold;
   if (can_compile(profile) && is_hot) enqueue(profile, unit);
   if (can_compile(profile) && (is_hot || count >= unit->next_poll)) {
     unit->next_poll = count + ALARM_INTERVAL;
@@ -120,8 +119,7 @@ static void pass_on_waste(const Unit *replaced) {
 
 static void on_redefinition(Target *replaced) {
   if (replaced->unit) pass_on_waste(replaced->unit);
-  if (target_is_defined(replaced))
-    invalidate_for_redefinition(replaced->engine->profile, replaced);
+  if (target_is_defined(replaced)) invalidate_for_redefinition(replaced->engine->profile, replaced);
 }
 
 Profile *profile_new(Engine *engine, const Tiering *tiering) {

@@ -54,8 +54,8 @@ struct Unit {
   // For a function only.
   LIST(Compilation *) dependents; // Those that contain its nodes.
   bool wants_split, is_past_splitting;
-  bool was_compiled; // It, one of its loops or one of its clones.
-  int wasted_bodies; // Earlier ones that were compiled and then redefined. Each doubles the wait.
+  bool was_compiled;  // It, one of its loops or one of its clones.
+  int wasted_bodies;  // Earlier ones that were compiled and then redefined. Each doubles the wait.
   Target *cloned_for; // For a clone, the caller that it was made for.
   Value *function_arguments; // What its first caller passed, with 0 for all but functions; or NULL.
 };

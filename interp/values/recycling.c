@@ -116,12 +116,14 @@ static void gather(Pool *pool, void *chain, size_t granules) {
 
 void *take_cells(size_t granules, bool is_scanned) {
   Pool *pool = granules <= MAX_GRANULES ? &recycling.pools[is_scanned][granules] : NULL;
-  if (pool && pool->used < pool->count) return reuse(pool->blocks[pool->used++], granules, is_scanned);
+  if (pool && pool->used < pool->count)
+    return reuse(pool->blocks[pool->used++], granules, is_scanned);
   bool gathers = pool && !pool->is_reusing;
   if (pool && pool->is_reusing) pool->shortfall++;
   int usual_kind = is_scanned ? GC_I_NORMAL : GC_I_PTRFREE;
   void *chain;
-  GC_generic_malloc_many(granules * GRANULE, gathers ? recycling.kinds[is_scanned] : usual_kind, &chain);
+  GC_generic_malloc_many(granules * GRANULE, gathers ? recycling.kinds[is_scanned] : usual_kind,
+                         &chain);
   if (gathers && chain) gather(pool, chain, granules);
   return chain;
 }
