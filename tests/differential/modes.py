@@ -131,8 +131,8 @@ def coverage_of(outcome: Outcome) -> Counter[str]:
             reached["exit: rebuilding objects"] += "rebuilt_objects" in event
             if "assumed" in event:
                 reached[f"guard: {event['assumed'].partition('(')[0]}"] += 1
-    exits = [event for event in outcome.events if event["event"].startswith("deopt")]
-    if outcome.status and exits and exits[-1].get("cause") == "guard":
-        reached["exit: to an error"] += 1
-        reached["exit: to an error in an inlined call"] += len(exits[-1]["inlined_at"]) > 0
+    for exit in [event for event in outcome.events if event.get("cause") == "guard"][-1:]:
+        if f"\n{exit['file']}:{exit['line']}:{exit['column']}\n" in outcome.errors:
+            reached["exit: to an error"] += 1
+            reached["exit: to an error in an inlined call"] += len(exit["inlined_at"]) > 0
     return +reached
