@@ -21,17 +21,17 @@ static void print_operand(FILE *out, const Builder *b, Ref ref, bool is_address)
   const Instruction *value = instruction_at(b, ref);
   double number;
   memcpy(&number, &value->number, sizeof number);
+  // A constant that a pass has made is a plain number.
+  Info info = ref < b->infos.count ? *info_of(b, ref) : (Info){.type = type_of_kinds(KIND_INT)};
   if (value->op != OP_CONSTANT)
     fprintf(out, " v%d", ref);
   else if (value->representation == FLOAT)
     fprintf(out, " %#.17g", number);
   else if (value->representation == BOOL)
     fputs(value->number ? " true" : " false", out);
-  else if (ref >= b->infos.count) // A pass made it.
-    fprintf(out, " %ld", value->number);
-  else if (is_address || info_of(b, ref)->is_address)
+  else if (is_address || info.is_address)
     fputs(" <address>", out);
-  else if (info_of(b, ref)->type.kinds & (KIND_INT | KIND_TYPE | KIND_UNSET))
+  else if (info.type.kinds & (KIND_INT | KIND_TYPE | KIND_UNSET))
     fprintf(out, " %ld", value->number);
   else
     fprintf(out, " <%s>", describe_value(b->engine, (Value)value->number));

@@ -23,16 +23,19 @@ static uint64_t interpreted_runs(const Call *call) {
   return is_loop_root(call) ? call->site->children[BODY]->flow.count : call->target->calls;
 }
 
+static double runs_of_child(const Node *node, uint32_t child, double runs) {
+  if (node->kind == NODE_LOOP) return (double)node->children[BODY]->flow.count;
+  return node->kind == NODE_IF && child != CONDITION ? (double)node->children[child]->flow.count
+                                                     : runs;
+}
+
 static double nodes_run(const Node *node, double runs, bool skips_compiled) {
   double total = node->kind == NODE_BLOCK || node->kind == NODE_EXPRESSION ? 0 : runs;
   for (uint32_t i = 0; i < node->child_count && runs > 0; i++) {
     const Node *child = node->children[i];
     const Unit *unit = child->kind == NODE_LOOP ? child->flow.loop->unit : NULL;
     if (skips_compiled && unit && unit->tier == TIER_COMPILED) continue;
-    const Node *counter = node->kind == NODE_LOOP      ? node->children[BODY]
-                          : node->kind == NODE_IF && i ? child
-                                                       : NULL;
-    total += nodes_run(child, counter ? (double)counter->flow.count : runs, skips_compiled);
+    total += nodes_run(child, runs_of_child(node, i, runs), skips_compiled);
   }
   return total;
 }

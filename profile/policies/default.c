@@ -5,10 +5,13 @@
 // small functions.
 #include "profile/policies/policy.h"
 
+#include <math.h>
+
 enum {
   BUDGET,
   TINY,
   MIN_FREQUENCY,
+  TAPER,
   MAX_WORK,
   MAX_RECURSION,
   RECURSION_BUDGET,
@@ -21,12 +24,13 @@ static const Parameter parameters[PARAMETER_COUNT] = {
     [TINY] = {"tiny", 12, "a callee of up to this many nodes is inlined even if cold", false},
     [MIN_FREQUENCY] = {"min-frequency", 0.02, "a call is cold below this many calls per root call",
                        true},
+    [TAPER] = {"taper", 300, "min-frequency is multiplied by 1 + (nodes spent / this)^2", false},
     [MAX_WORK] = {"max-work", 600, "a callee that runs more nodes than this per call stays a call",
                   true},
     [MAX_RECURSION] = {"max-recursion", 3, "levels of a function inlined into itself", false},
-    [RECURSION_BUDGET] = {"recursion-budget", 280,
+    [RECURSION_BUDGET] = {"recursion-budget", 400,
                           "size up to which recursion may grow a compilation", false},
-    [RECURSIVE_SIZE] = {"recursive-size", 40, "nodes of the largest recursive function to inline",
+    [RECURSIVE_SIZE] = {"recursive-size", 50, "nodes of the largest recursive function to inline",
                         false},
 };
 
@@ -60,11 +64,14 @@ static void decide_recursion(Plan *plan, Call *call, const double *values) {
 static void decide_call(Plan *plan, Call *call, const double *values) {
   int spent = plan->size - plan->root->size + call->size;
   // Tiny callees may overdraw the budget, but thousands of them must not swamp the compiler.
+  // The more has been spent, the hotter a call must be.
+  double spent_share = spent / fmax(1, values[TAPER]);
+  double heat = call->frequency / (1 + spent_share * spent_share);
   bool is_tiny = call->size <= values[TINY] && spent <= 2 * values[BUDGET];
   if (is_tiny && call->recursion == 0)
     plan_accept(plan, call, "tiny");
-  else if (call->frequency < values[MIN_FREQUENCY])
-    plan_refuse_by(plan, call, "cold", MIN_FREQUENCY, call->frequency);
+  else if (heat < values[MIN_FREQUENCY])
+    plan_refuse_by(plan, call, "cold", MIN_FREQUENCY, heat);
   else if (call->work > values[MAX_WORK])
     plan_refuse_by(plan, call, "runs too long to gain", MAX_WORK, call->work);
   else if (spent > values[BUDGET])
