@@ -15,7 +15,12 @@
 #include <ucontext.h>
 
 enum {
+#ifdef __SANITIZE_ADDRESS__
+  // Its frames are large, each longjmp() costs it a pass over the stack, and it gives up on 64 MB.
+  COMPILED_BYTES_PER_CALL = 16,
+#else
   COMPILED_BYTES_PER_CALL = 256,
+#endif
   INTERPRETED_BYTES_PER_CALL = 8192,
   // For one call's own tree, the parser, the compiler and the collector.
   RESERVE = 48 << 20,
