@@ -166,12 +166,16 @@ void invalidate_for_redefinition(Profile *profile, const Target *replaced) {
   }
 }
 
-void profile_give_up(Profile *profile, const char *reason) {
-  profile->has_given_up = true;
+void cancel_pending(Profile *profile, const char *reason) {
   while (profile->queue.count)
-    unqueue(profile, profile->queue.items[0], "the compiler is gone");
+    unqueue(profile, profile->queue.items[0], reason);
   for (int i = profile->live.count - 1; i >= 0; i--)
     if (profile->live.items[i]->outcome == COMPILATION_RUNNING)
-      invalidate(profile, profile->live.items[i], "the compiler is gone", NULL);
+      invalidate(profile, profile->live.items[i], reason, NULL);
+}
+
+void profile_give_up(Profile *profile, const char *reason) {
+  profile->has_given_up = true;
+  cancel_pending(profile, "the compiler is gone");
   if (reason) profile_emit(profile, (Event){.kind = EVENT_FAILED, .reason = reason});
 }

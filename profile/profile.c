@@ -134,12 +134,7 @@ Profile *profile_new(Engine *engine, const Tiering *tiering) {
 }
 
 void profile_finish(Profile *profile) {
-  const char *reason = "the program ended";
-  while (profile->queue.count)
-    unqueue(profile, profile->queue.items[0], reason);
-  for (int i = profile->live.count - 1; i >= 0; i--)
-    if (profile->live.items[i]->outcome == COMPILATION_RUNNING)
-      invalidate(profile, profile->live.items[i], reason, NULL);
+  cancel_pending(profile, "the program ended");
   if (profile->backend) profile->backend->stop(profile->backend);
   profile_emit(profile, (Event){.kind = EVENT_SHUTDOWN});
 }

@@ -15,6 +15,8 @@ bool start_compilation(Profile *profile, Unit *unit, Plan *plan);
 // Throws away the code, or cancels it if it is not installed yet.
 void invalidate(Profile *profile, Compilation *compilation, const char *reason,
                 const Rewrite *cause);
+// Empties the queue, and cancels what is still compiling.
+void cancel_pending(Profile *profile, const char *reason);
 void invalidate_for_rewrite(Profile *profile, const Rewrite *rewrite);
 void invalidate_for_redefinition(Profile *profile, const Target *replaced);
 

@@ -209,6 +209,8 @@ Ref scratch(Builder *b, int words);
 Virtual *new_virtual(Builder *b, ShapeId shape);
 // NULL unless the value is an object that has not escaped.
 const Virtual *virtual_in(const Builder *b, const State *state, Ref ref);
+// False if either is NULL.
+bool have_same_layout(const Virtual *left, const Virtual *right);
 Virtual *change_virtual(Builder *b, const Virtual *old);
 // The allocation of an object that has escaped; any other value as it is.
 Ref resolve_in(const Builder *b, const State *state, Ref ref);

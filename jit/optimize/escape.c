@@ -21,6 +21,11 @@ Virtual *new_virtual(Builder *b, ShapeId shape) {
       &(Virtual){.ref = new_instruction(b, (Instruction){.op = OP_VIRTUAL}, type), .shape = shape});
 }
 
+bool have_same_layout(const Virtual *left, const Virtual *right) {
+  return left && right && left->shape == right->shape && left->count == right->count &&
+         left->capacity == right->capacity;
+}
+
 static const Virtual *latest_record(const Builder *b, const State *state, Ref ref) {
   if (instruction_at(b, ref)->op != OP_VIRTUAL) return NULL;
   const Virtual *virtual = state->virtuals;

@@ -59,12 +59,8 @@ static int count_equal(const Merge *merge, const Ref *left, const Ref *right) {
 
 static bool have_one_layout(const Merge *merge, const Ref *refs) {
   const Virtual *first = virtual_on(merge, refs, 0);
-  for (int path = 0; path < merge->count; path++) {
-    const Virtual *other = virtual_on(merge, refs, path);
-    if (!first || !other || other->shape != first->shape || other->count != first->count ||
-        other->capacity != first->capacity)
-      return false;
-  }
+  for (int path = 0; path < merge->count; path++)
+    if (!have_same_layout(first, virtual_on(merge, refs, path))) return false;
   return true;
 }
 

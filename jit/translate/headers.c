@@ -128,9 +128,7 @@ Header *enter_header(Builder *b, const Node *loop) {
 // Whether the place holds an object like the header's, and shares it with the same other places.
 static bool is_like_header(const Builder *b, const Header *header, int place) {
   const Virtual *before = header->objects[place], *now = object_at(b, place);
-  if (!now || now->shape != before->shape || now->count != before->count ||
-      now->capacity != before->capacity)
-    return false;
+  if (!have_same_layout(before, now)) return false;
   for (int other = 0; other < b->state.stack.count; other++)
     if ((header->objects[other] == before) != (b->state.stack.items[other] == now->ref))
       return false;

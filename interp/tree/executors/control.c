@@ -68,7 +68,7 @@ static Value ring_loop_alarm(Node *loop, Frame *frame) {
   return VALUE_CONTINUE;
 }
 
-ALWAYS_INLINE Value iterate_to_end(Node *loop, Frame *frame) {
+Value run_iterations(Node *loop, Frame *frame) {
   Value signal = VALUE_CONTINUE;
   while (signal == VALUE_CONTINUE) {
     if (UNLIKELY(loop->children[BODY]->flow.count >= loop->flow.loop->alarm)) {
@@ -78,10 +78,6 @@ ALWAYS_INLINE Value iterate_to_end(Node *loop, Frame *frame) {
     signal = iterate(loop, frame, execute(loop->children[CONDITION], frame));
   }
   return signal;
-}
-
-Value run_iterations(Node *loop, Frame *frame) {
-  return iterate_to_end(loop, frame);
 }
 
 static Value execute_loop(Node *node, Frame *frame) {
