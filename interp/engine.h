@@ -38,11 +38,16 @@ typedef struct Hooks {
   int64_t (*clock)(Engine *engine);
 } Hooks;
 
-// Alarms are also when the interpreter notices an interrupt, so a hook sets one at most this far
-// off.
+// A hook sets an alarm at most this far off.
 enum { ALARM_INTERVAL = 2048 };
 
-enum { DEFAULT_MAX_DEPTH = 100000, ASCII_COUNT = 128 };
+#ifdef __SANITIZE_ADDRESS__
+enum { DEFAULT_MAX_DEPTH = 100000 }; // It gives up on a stack of over 64 MB.
+#else
+enum { DEFAULT_MAX_DEPTH = 1 << 20 };
+#endif
+
+enum { ASCII_COUNT = 128 };
 
 struct Engine {
   int max_depth;

@@ -19,12 +19,13 @@ enum {
   // Its frames are large, each longjmp() costs it a pass over the stack, and it gives up on 64 MB.
   COMPILED_BYTES_PER_CALL = 16,
 #else
-  COMPILED_BYTES_PER_CALL = 256,
+  COMPILED_BYTES_PER_CALL = 64,
 #endif
   INTERPRETED_BYTES_PER_CALL = 8192,
   // For one call's own tree, the parser, the compiler and the collector.
   RESERVE = 48 << 20,
   SMALLEST_STACK = RESERVE + (16 << 20),
+  SHALLOW_PART = 8 << 20,
   ADDRESS_SPACE_SHARE = 4,
 };
 
@@ -72,12 +73,21 @@ static bool map_stack(size_t size) {
   return false;
 }
 
+// Endless recursion touches every page that it is given, so by default there is a ceiling.
+static size_t room_for_calls(int max_depth) {
+  const size_t default_ceiling = (size_t)2 << 30;
+  size_t room = (size_t)max_depth * INTERPRETED_BYTES_PER_CALL;
+  return max_depth == DEFAULT_MAX_DEPTH ? MIN(room, default_ceiling) : room;
+}
+
 int with_guest_stack(int max_depth, int (*action)(void *context), void *context) {
   if (stack.base) return action(context);
-  if (!map_stack(SMALLEST_STACK + (size_t)max_depth * INTERPRETED_BYTES_PER_CALL)) {
+  if (!map_stack(SMALLEST_STACK + room_for_calls(max_depth))) {
     fputs("Resource exhausted: No memory for the stack\n", stderr);
     return 1;
   }
+  // Past its first pages, a deep recursion would spend most of its time in page faults.
+  madvise(stack.base, stack.size - SHALLOW_PART, MADV_HUGEPAGE);
   stack.action = action;
   stack.context = context;
   ucontext_t outer, inner;
