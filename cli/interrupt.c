@@ -1,20 +1,22 @@
 // The interpreter looks at a flag now and then. Compiled code does not, since that would slow its
 // loops, so the signal's handler goes after it in two ways.
 //
-// If the signal has come in the middle of compiled code, or of a long computation in GMP, the
-// handler throws from there: neither holds a lock or leaves the heap half changed. Anywhere else,
-// it makes compiled code exit when its present call returns, and a timer has it look again.
+// If the signal has come in the middle of compiled code, or of work that the runtime can abandon,
+// the handler throws from there; see interp/interrupt.h. Anywhere else, it makes compiled code exit
+// when its present call returns, and a timer has it look again.
 #include "cli/interrupt.h"
 
-#include <dlfcn.h>
+#include "interp/interrupt.h"
+
 #include <errno.h>
-#include <link.h>
 #include <sys/time.h>
 #include <time.h>
 
 enum { LOOK_MICROSECONDS = 500 };
 // Signals this close together are one: `timeout` sends to the process and then to its group.
 static const double same_interrupt_seconds = 0.2;
+// A write to a full pipe gets this long to finish, since breaking it off cuts a line.
+static const double slow_reader_seconds = 0.2;
 // A run that has not stopped by then is killed, and its worker tidies up.
 static const double patience_seconds = 10;
 
@@ -43,14 +45,17 @@ static void *program_counter(const ucontext_t *context) {
 #endif
 }
 
-static bool is_in_gmp(void *address) {
-  struct dl_find_object found;
-  return _dl_find_object(address, &found) == 0 && strstr(found.dlfo_link_map->l_name, "/libgmp.");
-}
-
 static void die_of(int number) {
   signal(number, SIG_DFL);
   raise(number);
+}
+
+// Makes the timer's signal end a read or a write that is waiting.
+static void stop_restarting_calls(void) {
+  struct sigaction action;
+  sigaction(SIGALRM, NULL, &action);
+  action.sa_flags &= ~SA_RESTART;
+  sigaction(SIGALRM, &action, NULL);
 }
 
 static void look(const ucontext_t *context) {
@@ -58,20 +63,18 @@ static void look(const ucontext_t *context) {
   Backend *backend = chase.profile->backend;
   if (!chase.is_running) return;
   if (seconds_now() - chase.interrupted_at > patience_seconds) return die_of(engine->interrupted);
+  if (seconds_now() - chase.interrupted_at > slow_reader_seconds) stop_restarting_calls();
   look_again_in(LOOK_MICROSECONDS);
   void *address = program_counter(context);
   bool is_compiled = backend && backend->interrupt && backend->interrupt(backend, address);
-  if (!engine->catcher || !(is_compiled || is_in_gmp(address))) return;
-  sigprocmask(SIG_SETMASK, &context->uc_sigmask, NULL);
-  fail_interrupted(engine);
-  throw_failure(engine, NULL, NULL);
+  abandon_work(engine, is_compiled, &context->uc_sigmask);
 }
 
 static void on_signal(int number, siginfo_t *info, void *context) {
   (void)info;
   Engine *engine = chase.profile->engine;
   if (!engine->interrupted) {
-    engine->interrupted = number;
+    note_interrupt(engine, number);
     chase.interrupted_at = seconds_now();
   } else if (number != SIGALRM && seconds_now() - chase.interrupted_at > same_interrupt_seconds) {
     return die_of(number);
@@ -84,8 +87,8 @@ static void on_signal(int number, siginfo_t *info, void *context) {
 void catch_interrupts(Profile *profile) {
   chase.profile = profile;
   chase.is_running = true;
-  // Without SA_RESTART, so that a program that waits to read or write stops too.
-  struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO}, hangup;
+  struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART},
+                   hangup;
   sigfillset(&action.sa_mask);
   sigaction(SIGINT, &action, NULL);
   sigaction(SIGTERM, &action, NULL);

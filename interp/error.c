@@ -1,5 +1,6 @@
 // Setting the engine's error, and carrying it up the stack.
 #include "interp/engine.h"
+#include "interp/interrupt.h"
 #include "interp/suggest.h"
 #include "interp/trace.h"
 #include "interp/values/array.h"
@@ -95,6 +96,7 @@ _Noreturn void throw_failure(Engine *engine, Frame *frame, Node *node) {
     trace_add(&error->trace, (TraceEntry){frame->target, node});
     node = frame->site;
   }
+  set_abandonable(false);
   longjmp(*engine->catcher, 1);
 }
 

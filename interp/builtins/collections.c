@@ -1,6 +1,7 @@
 // Builtins on objects, arrays and strings.
 #include "interp/builtins.h"
 #include "interp/engine.h"
+#include "interp/interrupt.h"
 #include "interp/values/array.h"
 #include "interp/values/numbers/integer.h"
 #include "interp/values/operations.h"
@@ -41,6 +42,7 @@ DEFINE_BUILTIN(get_size) {
 }
 
 static void fill_values(Value *values, size_t count, Value fill) {
+  ABANDONABLE;
 #pragma GCC unroll 4
   for (size_t i = 0; i + 1 < count; i += 2)
     values[i] = values[i + 1] = fill;

@@ -12,6 +12,7 @@
 enum {
   CLOSED_PIPE_STATUS = 128 + SIGPIPE,
   SHORT_LINE = 256,
+  LONGEST_WRITE = 64 << 20,
   MAX_LINE_SIZE = 1 << 28, // Repairing invalid UTF-8 may triple it.
 };
 
@@ -24,11 +25,19 @@ static Value fail_to_write(Engine *engine) {
   return fail(engine, "Cannot write the output: %s", strerror(errno));
 }
 
+// No signal ends a write to a file, so a huge line goes out in pieces.
+static bool write_text(Engine *engine, const char *bytes, size_t size) {
+  for (; size > LONGEST_WRITE; bytes += LONGEST_WRITE, size -= LONGEST_WRITE)
+    if (!fwrite_unlocked(bytes, LONGEST_WRITE, 1, engine->output) || engine->interrupted)
+      return false;
+  return fwrite_unlocked(bytes, 1, size, engine->output) == size;
+}
+
 DEFINE_BUILTIN(println) {
   Value text = display(engine, arguments[0]);
   if (text == VALUE_FAILED) return text;
   String *line = as_string(text);
-  if (fwrite_unlocked(string_bytes(line), 1, line->size, engine->output) < line->size ||
+  if (!write_text(engine, string_bytes(line), line->size) ||
       putc_unlocked('\n', engine->output) == EOF)
     return fail_to_write(engine);
   return arguments[0];

@@ -1,6 +1,7 @@
 // Builtins with which a program looks at itself: its types, its functions and its frames.
 #include "interp/builtins.h"
 #include "interp/engine.h"
+#include "interp/interrupt.h"
 #include "interp/values/operations.h"
 
 DEFINE_BUILTIN(type_of) {
@@ -21,9 +22,13 @@ DEFINE_BUILTIN(is_executable) {
   return from_bool(is_function(arguments[0]));
 }
 
+static Source *source_of(const char *name, String *text) {
+  ABANDONABLE;
+  return source_new(name, string_bytes(text), text->size);
+}
+
 static bool load_text(Engine *engine, const char *name, Value text, Target **main) {
-  String *string = as_string(text);
-  return engine_load(engine, source_new(name, string_bytes(string), string->size), main);
+  return engine_load(engine, source_of(name, as_string(text)), main);
 }
 
 DEFINE_BUILTIN(define_function) {
@@ -53,6 +58,7 @@ static Value append(Engine *engine, Value text, const char *separator, Value mor
 }
 
 DEFINE_BUILTIN(stacktrace) {
+  ABANDONABLE;
   Value text = string_value("");
   for (const Frame *frame = engine->top_frame; frame; frame = frame->caller) {
     const Target *target = frame->target;

@@ -2,6 +2,8 @@
 // meant, so each function here recognizes one family of mistakes and gives a hint, or NULL.
 #include "interp/syntax/mistakes.h"
 
+#include "interp/interrupt.h"
+
 #include <unistr.h>
 
 enum { MAX_QUOTED_SIZE = 40 };
@@ -262,6 +264,7 @@ const char *explain_mistake(const Mistake *mistake) {
 }
 
 const char *find_text_fault(const Source *source, uint32_t *position) {
+  ABANDONABLE;
   const char *text = source->text;
   *position = 0;
   if (source->size > MAX_SOURCE_SIZE)

@@ -1,6 +1,8 @@
 #include "interp/syntax/reader.h"
 
+#include "interp/engine.h"
 #include "interp/error.h"
+#include "interp/interrupt.h"
 #include "interp/syntax/parser.h"
 
 void reject(Reader *reader, uint32_t position, const char *message) {
@@ -25,6 +27,8 @@ void note_misuse(Reader *reader, uint32_t position, const char *message) {
 }
 
 Token advance(Reader *reader) {
+  Engine *engine = reader->engine;
+  if (UNLIKELY(engine->interrupted) && engine->catcher) throw_interrupt(engine);
   reader->previous = reader->token;
   reader->token = token_after(reader->source, reader->token);
   return reader->previous;

@@ -2,6 +2,7 @@
 #include "interp/values/array.h"
 
 #include "interp/engine.h"
+#include "interp/interrupt.h"
 #include "interp/values/numbers/integer.h"
 #include "interp/values/operations.h"
 
@@ -24,6 +25,7 @@ Array *array_new(size_t size) {
 }
 
 static void tag_floats(Array *array) {
+  ABANDONABLE;
   for (int64_t i = 0; i < as_int(array->float_size); i++)
     array->elements[i] = from_bits(true, array->elements[i]);
   array->size = array->float_size;
@@ -37,6 +39,7 @@ void array_set(Array *array, int64_t index, Value element) {
 
 void array_reserve(Array *array, size_t size) {
   if (size <= array->capacity) return;
+  ABANDONABLE;
   size_t doubled = MIN(MAX((size_t)array->capacity * 2, FIRST_GROWTH), MAX_ARRAY_SIZE);
   size_t capacity = MAX(size, doubled), used = (size_t)as_int(array_length(array)) * sizeof(Value);
   Value *elements = NEW_ARRAY(Value, capacity);

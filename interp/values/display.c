@@ -4,6 +4,7 @@
 // array that is met again reuses its text, which keeps the work linear however much is shared.
 // Only one that leads to a cycle is walked again, because its text depends on the way in.
 #include "interp/engine.h"
+#include "interp/interrupt.h"
 #include "interp/values/array.h"
 #include "interp/values/numbers/number.h"
 #include "interp/values/objects/dictionary.h"
@@ -108,6 +109,7 @@ static bool leave(Walk *walk) {
 }
 
 static Value display_array(Engine *engine, Value array, bool is_brief) {
+  ABANDONABLE;
   Walk walk = {.engine = engine, .is_brief = is_brief, .met = dictionary_new()};
   Value comma = string_value(", ");
   LIST_ADD(walk.levels, (Level){.text = string_value("")});

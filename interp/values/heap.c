@@ -4,6 +4,7 @@
 // with what survived, so the cost of marking stays in proportion to the allocation that caused it.
 #include "interp/values/heap.h"
 
+#include "interp/interrupt.h"
 #include "interp/values/recycling.h"
 
 #define GC_THREADS
@@ -11,6 +12,7 @@
 #include <gc/gc.h>
 #include <gc/gc_inline.h>
 #include <gc/gc_mark.h>
+#include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,6 +35,8 @@ enum {
   USEFUL_SHARE = 16,
   // Room past the limit to report that it was reached, and to run the shutdown hooks.
   GRACE = 8 * MEGABYTE,
+  // From this size, clearing or copying a cell is long work.
+  LARGE_CELL = MEGABYTE,
 };
 
 // The lists are no roots. A collection empties them, and so takes back their cells.
@@ -45,6 +49,8 @@ static struct {
   ptrdiff_t budget;
   ExhaustionHandler on_exhaustion;
   char message[128];
+  volatile sig_atomic_t has_stopped;
+  jmp_buf *volatile way_out; // Of the collector's present work, if that may take long.
 } heap;
 
 static void *set_stack_top(void *top) {
@@ -65,9 +71,19 @@ static size_t default_limit(void) {
   return MIN(LARGEST_DEFAULT_LIMIT, memory / 2);
 }
 
+// bdwgc lets dozens of variables override its settings, on which the layout of cells depends.
+static void drop_collector_variables(void) {
+  char **kept = environ;
+  if (!kept) return;
+  for (char **variable = environ; *variable; variable++)
+    if (strncmp(*variable, "GC_", strlen("GC_")) != 0) *kept++ = *variable;
+  *kept = NULL;
+}
+
 void heap_start(void) {
   if (heap.is_started) return;
   heap.is_started = true;
+  drop_collector_variables();
   GC_set_all_interior_pointers(0);
   GC_set_no_dls(1);
   GC_set_markers_count(1);
@@ -129,18 +145,53 @@ static _Noreturn void exhaust(size_t wanted) {
   exit(1);
 }
 
-// `take` asks the collector for memory, and gives NULL if the heap cannot grow.
-static void *obtain(void *(*take)(size_t size, int kind), size_t size, int kind, size_t cost) {
+// Asks the collector for memory, and gives NULL if the heap cannot grow.
+typedef void *(*Take)(size_t size, int kind);
+
+// Collecting a large heap takes seconds, and so does clearing a huge cell. Neither changes a live
+// cell, so both can be left half done, as long as the collector is never called again.
+__attribute__((noinline)) static void *take_slowly(Take take, size_t size, int kind) {
+  jmp_buf way_out;
+  if (setjmp(way_out)) return NULL;
+  heap.way_out = &way_out;
   if (heap.budget <= 0) collect(true);
   void *memory = take(size, kind);
-  if (UNLIKELY(!memory)) {
+  if (!memory) {
     collect(false);
     size_t whole = whole_heap();
-    if (whole - bytes_in_use() < whole / USEFUL_SHARE || !(memory = take(size, kind)))
-      exhaust(size);
+    if (whole - bytes_in_use() >= whole / USEFUL_SHARE) memory = take(size, kind);
   }
+  heap.way_out = NULL;
+  return memory;
+}
+
+static void *take_uncollected(size_t size) {
+  ABANDONABLE_IF(false);
+  return calloc(1, size);
+}
+
+static void *obtain(Take take, size_t size, int kind, size_t cost) {
+  bool is_quick = heap.budget > 0 && size < LARGE_CELL && !heap.has_stopped;
+  void *memory = is_quick ? take(size, kind) : NULL;
+  if (!memory && !heap.has_stopped) memory = take_slowly(take, size, kind);
+  if (!memory && heap.has_stopped) memory = take_uncollected(size);
+  if (!memory) exhaust(size);
   heap.budget -= (ptrdiff_t)cost;
   return memory;
+}
+
+void heap_stop_collecting(void) {
+  heap.has_stopped = true;
+}
+
+bool heap_is_busy(void) {
+  return heap.way_out != NULL;
+}
+
+_Noreturn void heap_abandon_work(void) {
+  jmp_buf *way_out = heap.way_out;
+  heap.way_out = NULL;
+  longjmp(*way_out, 1);
 }
 
 static void *take_chain(size_t size, int kind) {
@@ -202,7 +253,10 @@ void *grow_list(void *items, int *capacity, size_t item_size) {
   if (*capacity > INT32_MAX / 2) exhaust((size_t)*capacity * 2 * item_size);
   int larger = *capacity ? *capacity * 2 : 4;
   void *grown = allocate((size_t)larger * item_size);
-  if (*capacity) memcpy(grown, items, (size_t)*capacity * item_size);
+  if (*capacity) {
+    ABANDONABLE_IF((size_t)*capacity * item_size >= LARGE_CELL);
+    memcpy(grown, items, (size_t)*capacity * item_size);
+  }
   *capacity = larger;
   return grown;
 }

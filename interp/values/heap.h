@@ -32,6 +32,13 @@ void heap_stress(void);
 typedef void (*ExhaustionHandler)(const char *message);
 ExhaustionHandler heap_on_exhaustion(ExhaustionHandler handler);
 
+// These three are for a signal's handler. After the first, memory comes from malloc() for good.
+void heap_stop_collecting(void);
+// Whether the collector is in the middle of what may take long.
+bool heap_is_busy(void);
+// Once collecting has stopped, jumps out of that work, to the allocation that began it.
+_Noreturn void heap_abandon_work(void);
+
 // Zeroed memory that may hold references.
 void *allocate(size_t size);
 // Uninitialized memory that holds none.

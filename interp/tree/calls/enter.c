@@ -1,15 +1,16 @@
 // The calls that cannot simply start: those at an alarm or a limit, and those from outside.
 #include "interp/tree/calls/enter.h"
 
+#include "interp/interrupt.h"
+
 Value enter_with_care(Frame *frame) {
   Target *target = frame->target;
   Engine *engine = target->engine;
-  if (engine->interrupted || frame->depth > engine->max_depth ||
-      (uintptr_t)frame < engine->stack_limit) {
-    if (engine->interrupted)
-      fail_interrupted(engine);
-    else
-      fail(engine, "Resource exhausted: Stack overflow");
+  bool overflows = frame->depth > engine->max_depth || (uintptr_t)frame < engine->stack_limit;
+  atomic_signal_fence(memory_order_acquire); // An interrupt moves the limit, so it is read first.
+  if (engine->interrupted) throw_interrupt(engine);
+  if (overflows) {
+    fail(engine, "Resource exhausted: Stack overflow");
     throw_failure(engine, frame->site ? frame->caller : NULL, frame->site);
   }
   if (engine->hooks.call) return engine->hooks.call(frame);

@@ -2,6 +2,8 @@
 // iterations run, and a branch taken for the first time is a rewrite like any other.
 #include "interp/tree/executors/control.h"
 
+#include "interp/interrupt.h"
+
 Value require_boolean(Node *node, Frame *frame, Value value) {
   if (LIKELY(is_bool(value))) return value;
   fail_operator(frame->target->engine, "toBoolean", &value, 1);
@@ -47,6 +49,7 @@ ALWAYS_INLINE Value iterate(Node *loop, Frame *frame, Value condition) {
     require_boolean(loop, frame, condition);
     return VALUE_BREAK;
   }
+  if (UNLIKELY(frame->target->engine->interrupted)) throw_interrupt(frame->target->engine);
   Node *body = loop->children[BODY];
   body->flow.count += frame->profiling;
   frame->target->iterations += frame->profiling;
@@ -59,10 +62,7 @@ Value continue_iteration(Node *loop, Frame *frame, Value condition) {
 
 static Value ring_loop_alarm(Node *loop, Frame *frame) {
   Engine *engine = frame->target->engine;
-  if (engine->interrupted) {
-    fail_interrupted(engine);
-    throw_failure(engine, frame, loop);
-  }
+  if (engine->interrupted) throw_interrupt(engine);
   if (engine->hooks.loop) return engine->hooks.loop(frame, loop);
   loop->flow.loop->alarm = loop->children[BODY]->flow.count + ALARM_INTERVAL;
   return VALUE_CONTINUE;

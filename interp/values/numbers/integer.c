@@ -6,12 +6,14 @@
 #include "interp/values/numbers/integer.h"
 
 #include "interp/engine.h"
+#include "interp/interrupt.h"
 #include "interp/values/operations.h"
 #include "interp/values/strings/layout.h"
 
 #include <gmp.h>
 #include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 enum {
   MAX_LIMBS = MAX_INTEGER_BITS / GMP_LIMB_BITS,
@@ -37,16 +39,24 @@ static void *must_have(void *memory) {
 }
 
 static void *allocate_limbs(size_t size) {
+  ABANDONABLE_IF(false);
   return must_have(malloc(size));
 }
 
 static void *resize_limbs(void *memory, size_t old_size, size_t size) {
   (void)old_size;
+  ABANDONABLE_IF(false);
   return must_have(realloc(memory, size));
 }
 
+static void free_limbs(void *memory, size_t size) {
+  (void)size;
+  ABANDONABLE_IF(false);
+  free(memory);
+}
+
 __attribute__((constructor)) static void set_up_gmp(void) {
-  mp_set_memory_functions(allocate_limbs, resize_limbs, NULL);
+  mp_set_memory_functions(allocate_limbs, resize_limbs, free_limbs);
   mpz_init(scratch);
 }
 
@@ -124,8 +134,9 @@ static Value add_ordered(Engine *engine, mpz_srcptr larger, bool negative, mpz_s
                          bool smaller_negative) {
   mp_size_t size = size_of(larger);
   BigInt *sum = big_new(size + 1);
+  // GMP wants at least one limb in each operand. The view of 0 has one, which its size leaves out.
   sum->limbs[size] = (negative == smaller_negative ? mpn_add : mpn_sub)(
-      sum->limbs, limbs_of(larger), size, limbs_of(smaller), size_of(smaller));
+      sum->limbs, limbs_of(larger), size, limbs_of(smaller), MAX(size_of(smaller), 1));
   return finish(engine, sum, size + 1, negative);
 }
 
@@ -152,7 +163,7 @@ static Value multiply(Engine *engine, mpz_srcptr left, mpz_srcptr right) {
   return finish(engine, product, size, is_negative(left) != is_negative(right));
 }
 
-// For a divisor of one limb.
+// For a divisor of one limb. These two functions of GMP do allow a dividend of none.
 static Value divide_short(Engine *engine, mpz_srcptr left, mpz_srcptr right) {
   BigInt *quotient = big_new(size_of(left));
   mpn_divrem_1(quotient->limbs, 0, limbs_of(left), size_of(left), *limbs_of(right));
@@ -269,6 +280,7 @@ __attribute__((noinline)) static Value operate_on_any(Engine *engine, NodeKind k
     Value result = operate_on_small(kind, as_int(left), as_int(right));
     if (result != VALUE_UNSET) return result;
   }
+  ABANDONABLE;
   mpz_srcptr first = VIEW(left), second = VIEW(right);
   switch (kind) {
   case NODE_ADD:
@@ -341,6 +353,7 @@ Value integer_parse(Engine *engine, const char *digits, size_t size) {
     return from_int(number);
   }
   if ((double)(size - 1) * log2(10) > MAX_INTEGER_BITS) return fail_integer_size(engine);
+  ABANDONABLE;
   mpz_set_str(scratch, string_text(string_new(digits, size)), 10);
   return copy_scratch(engine);
 }
@@ -362,6 +375,7 @@ String *integer_text(Value integer) {
   const int64_t tiny_limit = 1000000000000000; // With a sign, MAX_TINY_SIZE characters.
   if (is_int(integer) && labs(as_int(integer)) < tiny_limit)
     return tiny_integer_text(as_int(integer));
+  ABANDONABLE;
   mpz_srcptr number = VIEW(integer);
   char *text = allocate_plain(mpz_sizeinbase(number, 10) + 2);
   return as_string(string_value(mpz_get_str(text, 10, number)));

@@ -1,6 +1,7 @@
 // Numbers to and from text.
 #include "interp/values/numbers/number.h"
 
+#include "interp/interrupt.h"
 #include "interp/values/heap.h"
 #include "interp/values/operations.h"
 
@@ -154,6 +155,7 @@ Value text_to_number(Engine *engine, String *text) {
   Value number = parse_short_number(at, (size_t)(end - at));
   if (is_int(number)) return is_negative ? -number : number;
   if (number == VALUE_UNSET) {
+    ABANDONABLE;
     if (!is_numeral(at, end)) return VALUE_NULL;
     number = parse_number(engine, at, (size_t)(end - at));
   }

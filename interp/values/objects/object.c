@@ -2,6 +2,7 @@
 //
 // The language says that every key is its display text. Integers skip the text, so a string that
 // spells one must turn into it.
+#include "interp/interrupt.h"
 #include "interp/values/numbers/integer.h"
 #include "interp/values/objects/storage.h"
 #include "interp/values/operations.h"
@@ -161,6 +162,7 @@ static bool is_natural_key(Value key) {
 
 // A natural number that is still a string is past all small integers.
 static int compare_natural_keys(const void *first, const void *second) {
+  ABANDONABLE; // The rest of qsort() is not, since it calls malloc().
   Value left = *(const Value *)first, right = *(const Value *)second;
   if (is_int(left) != is_int(right)) return is_int(left) ? -1 : 1;
   if (is_int(left)) return (left > right) - (left < right);
@@ -172,12 +174,14 @@ static int compare_natural_keys(const void *first, const void *second) {
 // Each of these writes keys at `next`, and returns the place after them.
 
 static Value *list_elements(const Elements *elements, Value *next) {
+  ABANDONABLE;
   for (int64_t i = 0; elements && i < as_int(elements->array.size); i++)
     if (elements->array.elements[i] != VALUE_UNSET) *next++ = from_int(i);
   return next;
 }
 
 static Value *list_entries(const Dictionary *dictionary, bool naturals, Value *next) {
+  ABANDONABLE;
   if (!dictionary) return next;
   FOR_EACH (entry, dictionary->entries)
     if (is_natural_key(entry->key) == naturals) *next++ = entry->key;
@@ -194,6 +198,7 @@ Value object_keys(Engine *engine, Object *object) {
   if (next > sparse) qsort(keys, (size_t)(next - keys), sizeof(Value), compare_natural_keys);
   next += shape_names(engine, object->shape, next);
   list_entries(dictionary, false, next);
+  ABANDONABLE;
   for (size_t i = 0; i < count; i++)
     if (is_int(keys[i])) keys[i] = from_cell(integer_text(keys[i]));
   return from_cell(array);

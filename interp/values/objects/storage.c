@@ -1,6 +1,8 @@
 // Choosing where a new key goes; see object.h for the layout.
 #include "interp/values/objects/storage.h"
 
+#include "interp/interrupt.h"
+
 #include <ctype.h>
 #include <sys/param.h>
 
@@ -90,6 +92,7 @@ static Value add_element(Engine *engine, Object *object, int64_t index, Value va
     add_slot(engine, object, NAME_ELEMENTS, from_cell(elements));
   }
   Array *array = &elements->array;
+  ABANDONABLE;
   array_reserve(array, (size_t)index + 1);
   for (; as_int(array->size) <= index; array->size += from_int(1))
     array->elements[as_int(array->size)] = VALUE_UNSET;

@@ -2,6 +2,7 @@
 //
 // In ASCII an index is an offset. For other long text, the buffer keeps a running count of
 // characters at every block of bytes, so that finding one is a binary search and a short walk.
+#include "interp/interrupt.h"
 #include "interp/values/strings/layout.h"
 
 #include <sys/param.h>
@@ -21,6 +22,7 @@ static int32_t count_characters(const char *from, const char *to) {
 }
 
 static String *copy_valid(const char *bytes, uint32_t size, uint32_t length) {
+  ABANDONABLE;
   String *string = string_allocate(size, length);
   memcpy((char *)string->bytes, bytes, size);
   return string;
@@ -39,6 +41,7 @@ static String *copy_repaired(const uint8_t *bytes, size_t size) {
 }
 
 String *string_new(const char *bytes, size_t size) {
+  ABANDONABLE;
   unsigned char all_bits = 0;
   for (size_t i = 0; i < size; i++)
     all_bits |= (unsigned char)bytes[i];
@@ -63,6 +66,7 @@ static int32_t characters_in_block(const Buffer *buffer, uint32_t block) {
 
 // The counts start from 0 at an arbitrary block, and go below it as text is prepended.
 static void count_blocks(Buffer *buffer) {
+  ABANDONABLE;
   uint32_t first = (buffer->start + BLOCK - 1) / BLOCK, last = buffer->end / BLOCK;
   if (!buffer->characters_before) {
     buffer->characters_before = allocate_plain((buffer->capacity / BLOCK + 1) * sizeof(int32_t));

@@ -3,6 +3,7 @@
 // A short result is copied. A long one starts as a rope. Joining a rope reuses the buffer of its
 // main piece if there is room around that piece, and otherwise makes a buffer with room to spare.
 #include "interp/engine.h"
+#include "interp/interrupt.h"
 #include "interp/values/operations.h"
 #include "interp/values/strings/layout.h"
 
@@ -56,6 +57,7 @@ static inline Buffer *growable_buffer(MainPiece piece) {
 }
 
 static void join(LongString *rope) {
+  ABANDONABLE;
   uint32_t size = rope->string.size;
   MainPiece piece = main_piece(&rope->string);
   Buffer *buffer = growable_buffer(piece);

@@ -68,6 +68,8 @@ static inline uint32_t mix_bits(uint64_t first, uint64_t second) {
 }
 
 uint32_t hash_long_string(String *string);
+// For two strings of one size.
+bool same_long_text(String *left, String *right);
 
 static inline uint32_t string_hash(String *string) {
   if (string->size > MAX_TINY_SIZE) return string->hash ? string->hash : hash_long_string(string);
@@ -78,5 +80,5 @@ static inline uint32_t string_hash(String *string) {
 static inline bool same_text(String *left, String *right) {
   if (left->size != right->size) return false;
   if (left->size <= MAX_TINY_SIZE) return tiny_text(left) == tiny_text(right);
-  return left == right || memcmp(string_bytes(left), string_bytes(right), left->size) == 0;
+  return left == right || same_long_text(left, right);
 }

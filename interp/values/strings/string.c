@@ -1,5 +1,6 @@
 // Making, comparing and interning strings.
 #include "interp/engine.h"
+#include "interp/interrupt.h"
 #include "interp/values/objects/dictionary.h"
 
 Buffer *buffer_new(uint32_t before, uint32_t size, uint32_t after) {
@@ -32,6 +33,7 @@ Value fail_string_size(Engine *engine) {
 }
 
 const char *string_text(String *string) {
+  ABANDONABLE;
   char *text = allocate_plain((size_t)string->size + 1);
   memcpy(text, string_bytes(string), string->size);
   text[string->size] = '\0';
@@ -39,6 +41,7 @@ const char *string_text(String *string) {
 }
 
 uint32_t hash_long_string(String *string) {
+  ABANDONABLE;
   const char *bytes = string_bytes(string), *last = bytes + string->size - MAX_TINY_SIZE;
   uint64_t words[2];
   uint32_t hash = string->size;
@@ -48,6 +51,11 @@ uint32_t hash_long_string(String *string) {
   }
   memcpy(words, last, sizeof words);
   return string->hash = mix_bits(words[0], words[1] + hash);
+}
+
+bool same_long_text(String *left, String *right) {
+  ABANDONABLE;
+  return memcmp(string_bytes(left), string_bytes(right), left->size) == 0;
 }
 
 bool strings_equal(String *left, String *right) {
