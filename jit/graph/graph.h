@@ -33,8 +33,8 @@ typedef enum Purity {
   X(CHECKED_MULTIPLY, "checked-multiply", WORD, PURE)                                   \
   X(OVERFLOWED, "overflowed", BOOL, PURE) /* whether the checked operation a did */     \
   X(DIVIDE, "divide", WORD, PINNED)                                                     \
-  X(DIVIDE_UNSIGNED, "divide-unsigned", WORD, PINNED)                                   \
-  X(DIVIDE_32, "divide-32", WORD, PINNED) /* unsigned */                                \
+  X(DIVIDE_UNSIGNED, "divide-unsigned", WORD, PINNED) /* neither is negative */         \
+  X(DIVIDE_32, "divide-32", WORD, PINNED)             /* unsigned */                    \
   X(AND, "and", WORD, PURE)                                                             \
   X(OR, "or", WORD, PURE)                                                               \
   X(XOR, "xor", WORD, PURE)                                                             \
@@ -96,7 +96,7 @@ typedef struct OperationInfo {
 
 extern const OperationInfo operations[OPERATION_COUNT];
 
-enum { CERTAIN = 1000, MAX_CALL_ARGUMENTS = 6 };
+enum { CERTAIN = 1000, MAX_CALL_ARGUMENTS = 6, MAX_TAKEOVER_VALUES = 1024 };
 
 typedef struct Instruction {
   Operation op : 8;
@@ -112,6 +112,10 @@ typedef struct Instruction {
 typedef struct Block {
   Ref first, last;
   int32_t successors[2]; // A branch's first is for true.
+  // Whether the top tier's code can take over a running loop here, at its header. It is then called
+  // with this block's index for its first parameter, and the live values in the takeover buffer.
+  bool is_takeover;
+  int32_t live, live_count; // Those values, in the graph's `lists`.
 } Block;
 
 typedef struct Graph {
@@ -123,6 +127,7 @@ typedef struct Graph {
   int line; // Where it starts, for debuggers.
   // An exit stores its Exit's address and then its list here, and returns what the handler does.
   uintptr_t exit_buffer, exit_handler;
+  uintptr_t takeover_buffer;
 } Graph;
 
 // `ref` names each instruction of the block in turn.

@@ -1,0 +1,350 @@
+// Writes the code: the blocks in their layout, then the cold paths, then the constants.
+//
+// This file knows what has to happen around calls, jumps and exits. The processor's file knows the
+// instructions for it.
+#include "jit/quick/moves.h"
+
+enum { ROOM = 1024, FIRST_BYTES_PER_INSTRUCTION = 24 };
+static const float min_aligned_frequency = 4;
+
+typedef struct Reference {
+  struct Reference *next;
+  const CodeLabel *label;
+  int end;
+} Reference;
+
+typedef struct PoolEntry {
+  struct PoolEntry *next;
+  CodeLabel label;
+  int64_t number;
+} PoolEntry;
+
+// Code that is rarely run, and so is written after all the blocks.
+typedef struct ColdPath {
+  struct ColdPath *next;
+  void (*emit)(Emitter *e, struct ColdPath *path);
+  int subject; // An instruction or a block.
+  CodeLabel start, resume;
+} ColdPath;
+
+static const CodeLabel unbound = {-1};
+
+static int offset_now(const Emitter *e) {
+  return (int)(e->next - e->bytes);
+}
+
+static void resize(Emitter *e, size_t size) {
+  uint8_t *bytes = obstack_alloc(&e->q->arena, size + ROOM);
+  e->next = e->bytes ? mempcpy(bytes, e->bytes, (size_t)offset_now(e)) : bytes;
+  e->bytes = bytes;
+  e->limit = bytes + size;
+}
+
+void make_room(Emitter *e) {
+  if (UNLIKELY(e->next > e->limit)) resize(e, 2 * (size_t)offset_now(e));
+}
+
+void bind_label(Emitter *e, CodeLabel *label) {
+  label->offset = offset_now(e);
+}
+
+void refer_to(Emitter *e, CodeLabel *label) {
+  Reference *reference = QUICK_NEW(e->q, Reference, 1);
+  *reference = (Reference){e->references, label, offset_now(e)};
+  e->references = reference;
+}
+
+CodeLabel *pooled(Emitter *e, int64_t number) {
+  enum { LOOK_BACK = 8 };
+  PoolEntry *entry = e->pool;
+  for (int i = 0; entry && i < LOOK_BACK; i++, entry = entry->next)
+    if (entry->number == number) return &entry->label;
+  entry = QUICK_NEW(e->q, PoolEntry, 1);
+  *entry = (PoolEntry){e->pool, unbound, number};
+  e->pool = entry;
+  return &entry->label;
+}
+
+static ColdPath *add_cold_path(Emitter *e, void (*emit)(Emitter *, ColdPath *), int subject) {
+  ColdPath *path = QUICK_NEW(e->q, ColdPath, 1);
+  *path = (ColdPath){e->cold_paths, emit, subject, unbound, unbound};
+  return e->cold_paths = path;
+}
+
+static Place place_of(const Emitter *e, Ref ref) {
+  return e->q->values[ref].place;
+}
+
+// The registers that a call at this instruction would destroy, and that are needed afterwards.
+static Registers endangered_at(const Emitter *e, Ref ref) {
+  return e->q->busy[e->q->values[ref].position] & ~target.preserved &
+         ~register_bit(place_of(e, ref));
+}
+
+static void call_address(Emitter *e, int64_t address) {
+  target_set(e, target.callee, address);
+  target_call(e, NULL);
+}
+
+static void emit_call(Emitter *e, Ref ref) {
+  const Instruction *call = instruction_of(e->q, ref);
+  Move moves[MAX_CALL_ARGUMENTS + 1];
+  int count = 0;
+  for (; count < call->list_size; count++)
+    moves[count] = (Move){target.arguments[count], place_of(e, listed(e->q, call, count))};
+  if (call->a != NONE) moves[count++] = (Move){target.callee, place_of(e, call->a)};
+  target_save(e, endangered_at(e, ref));
+  emit_moves(e, moves, count);
+  target_call(e, call->a == NONE ? &e->entry : NULL);
+  target_restore(e, endangered_at(e, ref));
+  if (place_of(e, ref) != NOWHERE) target_move(e, place_of(e, ref), target.result);
+}
+
+static void emit_float_call(Emitter *e, Ref ref) {
+  const Instruction *call = instruction_of(e->q, ref);
+  Move moves[] = {{target.float_arguments[0], place_of(e, call->a)},
+                  {target.float_arguments[1], place_of(e, call->b)}};
+  target_save(e, endangered_at(e, ref));
+  emit_moves(e, moves, call->b == NONE ? 1 : 2);
+  call_address(e, call->number);
+  target_move(e, target.spare, target.float_result);
+  target_restore(e, endangered_at(e, ref));
+  if (place_of(e, ref) != NOWHERE) target_move(e, place_of(e, ref), target.spare);
+}
+
+static void emit_slow_path(Emitter *e, ColdPath *path) {
+  const Instruction *instruction = instruction_of(e->q, path->subject);
+  target_save(e, endangered_at(e, path->subject));
+  if (instruction->op == OP_ALLOCATE) {
+    target_set(e, target.arguments[0], instruction->number);
+    call_address(e, instruction_of(e->q, instruction->b)->number);
+  } else {
+    target_move(e, target.float_arguments[0], place_of(e, instruction->a));
+    call_address(e, instruction->number);
+  }
+  target_restore(e, endangered_at(e, path->subject));
+  target_jump(e, &path->resume);
+}
+
+CodeLabel *slow_path(Emitter *e, Ref ref, CodeLabel **resume) {
+  ColdPath *path = add_cold_path(e, emit_slow_path, ref);
+  *resume = &path->resume;
+  return &path->start;
+}
+
+static void push_number(Emitter *e, int64_t number) {
+  target_set(e, target.spare, number);
+  target_push(e, target.spare);
+}
+
+static void emit_exit(Emitter *e, Ref ref) {
+  const Instruction *exit = instruction_of(e->q, ref);
+  for (int i = exit->list_size - 1; i >= 0; i--) {
+    make_room(e);
+    int truth = truth_at_exit(e->q, exit, listed(e->q, exit, i));
+    if (truth < 0)
+      target_push(e, place_of(e, listed(e->q, exit, i)));
+    else
+      push_number(e, truth);
+  }
+  push_number(e, exit->number);
+  target_jump_with_pushed(e, &e->exit);
+}
+
+static void emit_guard_exit(Emitter *e, ColdPath *path) {
+  emit_exit(e, path->subject);
+}
+
+static bool relies_on_failing(const Quick *q, const Instruction *guard) {
+  for (int i = 0; i < guard->list_size; i++)
+    if (truth_at_exit(q, guard, listed(q, guard, i)) >= 0) return true;
+  return false;
+}
+
+// The guards of one node have the same exit, and can share its code.
+static void emit_guard(Emitter *e, Ref ref) {
+  const Instruction *guard = instruction_of(e->q, ref);
+  ColdPath *path = e->cold_paths;
+  const Instruction *last =
+      path && path->emit == emit_guard_exit ? instruction_of(e->q, path->subject) : NULL;
+  if (!last || last->number != guard->number || relies_on_failing(e->q, last) ||
+      relies_on_failing(e->q, guard))
+    path = add_cold_path(e, emit_guard_exit, ref);
+  target_jump_if(e, guard->a, false, &path->start);
+}
+
+// Every exit ends here. The frame goes first, so the handler returns straight to the caller.
+static void emit_shared_exit(Emitter *e) {
+  make_room(e);
+  bind_label(e, &e->exit);
+  target_set(e, target.arguments[0], (int64_t)e->q->graph->exit_buffer);
+  target_set(e, target.callee, (int64_t)e->q->graph->exit_handler);
+  target_copy_pushed(e);
+  target_leave(e, target.callee);
+}
+
+// A call that finds the countdown run out asks for the top tier's code, and goes there if it can.
+static void emit_hot_call(Emitter *e, ColdPath *path) {
+  Registers parameters = 0;
+  for (int i = 0; i < e->q->graph->parameter_count; i++)
+    parameters |= register_bit(target.arguments[i]);
+  target_save(e, parameters);
+  target_set(e, target.arguments[0], (int64_t)e->q->heat);
+  call_address(e, (int64_t)report_heat);
+  target_restore(e, parameters);
+  target_jump_if_zero(e, target.result, &path->resume);
+  target_move(e, target.callee, target.result);
+  target_leave(e, target.callee);
+}
+
+// Like an exit, but to the top tier's code for the same block; see Block.
+static void emit_takeover(Emitter *e, int index) {
+  const Block *header = block_of(e->q, index);
+  target_move(e, fuel_slot(e->q), target.result);
+  for (int i = header->live_count - 1; i >= 0; i--) {
+    make_room(e);
+    target_push(e, place_of(e, e->q->graph->lists.items[header->live + i]));
+  }
+  target_move(e, target.callee, fuel_slot(e->q));
+  target_set(e, target.arguments[0], (int64_t)e->q->graph->takeover_buffer);
+  CodeLabel *copy = QUICK_NEW(e->q, CodeLabel, 1);
+  target_jump_with_pushed(e, copy);
+  bind_label(e, copy);
+  target_copy_pushed(e);
+  target_set(e, target.arguments[0], index);
+  target_leave(e, target.callee);
+}
+
+static void emit_hot_loop(Emitter *e, ColdPath *path) {
+  Registers live = e->q->busy[e->q->blocks[path->subject].start] & ~target.preserved;
+  target_save(e, live);
+  target_add_count(e, &e->q->heat->countdown, fuel_slot(e->q), e->q->heat->lot - 1);
+  target_set(e, fuel_slot(e->q), e->q->heat->lot - 1);
+  target_set(e, target.arguments[0], (int64_t)e->q->heat);
+  call_address(e, (int64_t)report_heat);
+  make_room(e);
+  target_restore(e, live);
+  if (!block_of(e->q, path->subject)->is_takeover) return target_jump(e, &path->resume);
+  target_jump_if_zero(e, target.result, &path->resume);
+  emit_takeover(e, path->subject);
+}
+
+static bool counts_iterations(const Quick *q) {
+  return q->heat && q->has_loops;
+}
+
+static void emit_entry(Emitter *e) {
+  Quick *q = e->q;
+  bind_label(e, &e->entry);
+  target_enter(e);
+  if (q->heat) {
+    ColdPath *path = add_cold_path(e, emit_hot_call, 0);
+    target_count_call(e, &q->heat->countdown, &path->start);
+    bind_label(e, &path->resume);
+  }
+  if (counts_iterations(q)) target_set(e, fuel_slot(q), q->heat->lot - 1);
+  Move moves[MAX_CALL_ARGUMENTS];
+  int count = 0;
+  FOR_INSTRUCTIONS (ref, q->graph, block_of(q, 0))
+    if (instruction_of(q, ref)->op == OP_PARAMETER && place_of(e, ref) != NOWHERE)
+      moves[count++] = (Move){place_of(e, ref), target.arguments[instruction_of(q, ref)->number]};
+  emit_moves(e, moves, count);
+}
+
+static void emit_return(Emitter *e, Ref result) {
+  const Quick *q = e->q;
+  target_move(e, target.result, place_of(e, result));
+  if (counts_iterations(q))
+    target_add_count(e, &q->heat->countdown, fuel_slot(q), q->heat->lot - 1);
+  target_leave(e, NOWHERE);
+}
+
+static void count_iteration(Emitter *e, int header) {
+  if (!is_outermost_loop(&e->q->blocks[header]))
+    return target_count_iteration(e, fuel_slot(e->q), NULL);
+  ColdPath *path = add_cold_path(e, emit_hot_loop, header);
+  target_count_iteration(e, fuel_slot(e->q), &path->start);
+  bind_label(e, &path->resume);
+}
+
+// `next` is the block that follows in memory.
+static void emit_jump(Emitter *e, int block, int next) {
+  if (block != next) target_jump(e, &e->labels[block]);
+}
+
+static void emit_branch(Emitter *e, int block, Ref condition, int next) {
+  int ways[] = {successor_of(e->q, block, 0), successor_of(e->q, block, 1)};
+  // The conditional jump is to the likelier way, unless that is where the code falls through to.
+  int taken = ways[0] == next || (ways[1] != next && successor_share(e->q, block, 0) < 0.5F);
+  target_jump_if(e, condition, taken == 0, &e->labels[ways[taken]]);
+  emit_jump(e, ways[!taken], next);
+}
+
+static void emit_block(Emitter *e, int block, int next) {
+  Quick *q = e->q;
+  bind_label(e, &e->labels[block]);
+  if (q->heat && q->blocks[block].iterations > 0) count_iteration(e, block);
+  FOR_INSTRUCTIONS (ref, q->graph, block_of(q, block)) {
+    if (!has_own_code(q, ref)) continue;
+    const Instruction *instruction = instruction_of(q, ref);
+    make_room(e);
+    switch (instruction->op) {
+    case OP_CALL: emit_call(e, ref); break;
+    case OP_FLOAT_CALL: emit_float_call(e, ref); break;
+    case OP_GUARD: emit_guard(e, ref); break;
+    case OP_EXIT: emit_exit(e, ref); break;
+    case OP_RETURN: emit_return(e, instruction->a); break;
+    case OP_BRANCH: emit_branch(e, block, instruction->a, next); break;
+    case OP_JUMP:
+      emit_phi_moves(e, block);
+      emit_jump(e, successor_of(q, block, 0), next);
+      break;
+    default: target_instruction(e, ref);
+    }
+  }
+}
+
+// Whether the block is reached mostly by a jump back from further on, as the top of a loop is.
+static bool deserves_alignment(const Quick *q, int block, int previous) {
+  float frequency = q->blocks[block].frequency;
+  return frequency >= min_aligned_frequency && frequency > 2 * q->blocks[previous].frequency;
+}
+
+static void emit_blocks(Emitter *e) {
+  int *layout = QUICK_NEW(e->q, int, e->q->block_count);
+  int count = lay_out_blocks(e->q, layout);
+  for (int i = 0; i < count; i++) {
+    make_room(e);
+    if (i > 0 && deserves_alignment(e->q, layout[i], layout[i - 1])) target_align(e);
+    emit_block(e, layout[i], i + 1 < count ? layout[i + 1] : -1);
+  }
+}
+
+static void emit_pool(Emitter *e) {
+  while (offset_now(e) % sizeof(int64_t))
+    *e->next++ = 0;
+  for (PoolEntry *entry = e->pool; entry; entry = entry->next) {
+    make_room(e);
+    bind_label(e, &entry->label);
+    e->next = mempcpy(e->next, &entry->number, sizeof entry->number);
+  }
+}
+
+QuickCode emit_code(Quick *q, size_t *total_size) {
+  Emitter e = {.q = q, .labels = QUICK_NEW(q, CodeLabel, q->graph->blocks.count)};
+  resize(&e, (size_t)q->position_count * FIRST_BYTES_PER_INSTRUCTION);
+  emit_entry(&e);
+  emit_blocks(&e);
+  for (ColdPath *path = e.cold_paths; path; path = path->next) {
+    make_room(&e);
+    bind_label(&e, &path->start);
+    path->emit(&e, path);
+  }
+  emit_shared_exit(&e);
+  size_t size = (size_t)offset_now(&e);
+  emit_pool(&e);
+  for (const Reference *reference = e.references; reference; reference = reference->next)
+    target_link(e.bytes + reference->end, reference->label->offset - reference->end);
+  *total_size = (size_t)offset_now(&e);
+  return (QuickCode){e.bytes, size};
+}

@@ -1,0 +1,73 @@
+// Instruction selection: finds the values that need no instruction or register of their own.
+//
+//   v2 = load-32 v1 #-3
+//   v3 = equal v2 10       becomes    cmp dword [rsi - 3], 10
+//   guard v3                          jne exit
+//
+// A value is folded into its user if it has only that one, in the same block, and the target has
+// an instruction that does the work of both.
+#include "jit/quick/target.h"
+
+int truth_at_exit(const Quick *q, const Instruction *guard, Ref ref) {
+  if (guard->op != OP_GUARD) return -1;
+  if (ref == guard->a) return 0;
+  // A negation elsewhere would end its operand's life sooner here than in the top tier's code.
+  const Instruction *tested = instruction_of(q, guard->a);
+  bool is_negated = tested->op == OP_NOT && instruction_of(q, tested->next) == guard;
+  return is_negated && ref == tested->a ? 1 : -1;
+}
+
+bool has_own_code(const Quick *q, Ref ref) {
+  Operation op = instruction_of(q, ref)->op;
+  return !q->values[ref].is_folded && op != OP_PHI && op != OP_PARAMETER && op != OP_MOVE;
+}
+
+static void count_uses(Quick *q, const Instruction *user) {
+  q->values[user->a].use_count++;
+  q->values[user->b].use_count++;
+  q->values[user->c].use_count++;
+  for (int i = 0; i < user->list_size; i++) {
+    Ref ref = listed(q, user, i);
+    q->values[ref].use_count += truth_at_exit(q, user, ref) < 0;
+  }
+}
+
+static bool may_change_memory(Operation op) {
+  return op == OP_ALLOCATE || op == OP_TAG_FLOAT ||
+         (operations[op].purity == EFFECT && op != OP_GUARD);
+}
+
+// `root` is the instruction whose code will do the work.
+static void fold_into(Quick *q, Ref root, Ref user) {
+  const Instruction *instruction = instruction_of(q, user);
+  Ref operands[] = {instruction->a, instruction->b};
+  for (int i = 0; i < 2; i++) {
+    Ref ref = operands[i];
+    ValueFacts *value = &q->values[ref];
+    // A load must not move past a store, so the two have to share an epoch.
+    if (ref == NONE || value->use_count != 1 || value->epoch != q->values[root].epoch ||
+        !target_can_fold(q, root, user, ref))
+      continue;
+    value->is_folded = true;
+    fold_into(q, root, ref);
+  }
+}
+
+void fold_operands(Quick *q) {
+  q->values = QUICK_NEW(q, ValueFacts, q->graph->instructions.count);
+  Ref *in_order = QUICK_NEW(q, Ref, q->graph->instructions.count);
+  int count = 0, epoch = 1; // Constants belong to no block, and stay in epoch 0.
+  for (int rank = 0; rank < q->block_count; rank++) {
+    FOR_INSTRUCTIONS (ref, q->graph, block_of(q, q->order[rank])) {
+      const Instruction *instruction = instruction_of(q, ref);
+      in_order[count++] = ref;
+      q->values[ref].block = q->order[rank];
+      q->values[ref].epoch = epoch;
+      epoch += may_change_memory(instruction->op);
+      count_uses(q, instruction);
+    }
+  }
+  // Users come first, so that each knows whether it has been folded itself.
+  while (count-- > 0)
+    if (has_own_code(q, in_order[count])) fold_into(q, in_order[count], in_order[count]);
+}

@@ -1,0 +1,13 @@
+// Moves that happen at once, as those to a block's phis or to a call's arguments do.
+#pragma once
+
+#include "jit/quick/target.h"
+
+typedef struct Move {
+  Place to, from;
+} Move;
+
+// No two have the same destination. The array is used up.
+void emit_moves(Emitter *e, Move *moves, int count);
+// Those at the end of a block.
+void emit_phi_moves(Emitter *e, int block);

@@ -1,0 +1,31 @@
+// The quick back end: a graph to machine code, at once and in the engine's own process.
+#pragma once
+
+#include "jit/graph/graph.h"
+
+// How quick code tells that it has stayed hot, and hands over to the top tier. It must stay alive,
+// and where it is, for as long as the code does.
+typedef struct Heat {
+  // Each call and each loop iteration takes one off. When it is below zero at a call, or at an
+  // iteration of an outermost loop, the code calls `ring`, which usually winds it up again. A
+  // running call reports its iterations in lots of at most `lot`, and when it returns.
+  int64_t countdown;
+  int32_t lot;
+  void (*ring)(struct Heat *heat); // May allocate, but must not throw or run guest code.
+  // The top tier's code for the same graph. Once it is set, and `countdown` is left below zero,
+  // calls and running loops move over to it.
+  const void *successor;
+} Heat;
+
+typedef struct QuickCode {
+  void *entry;
+  size_t size;
+} QuickCode;
+
+// With no `heat`, the code counts nothing. With one, this also notes in the graph where the top
+// tier's code must be able to take over. The entry is NULL, with errno set, if there is no memory.
+QuickCode quick_compile(Graph *graph, Heat *heat);
+// For code that no call is running any more.
+void quick_free(QuickCode code);
+// Safe in a signal handler.
+bool quick_contains(const void *address);

@@ -1,0 +1,86 @@
+// What a processor's file provides, and what emit.c provides to it.
+#pragma once
+
+#include "jit/quick/passes.h"
+
+typedef struct Processor {
+  Registers integers, floats; // Those that values may have; the rest are the target's own.
+  Registers preserved;        // By calls.
+  Place arguments[MAX_CALL_ARGUMENTS], float_arguments[2];
+  Place result, float_result;
+  Place callee; // Holds the address to call. Calls do not preserve it.
+  Place spare;  // Free between instructions, and not touched by a move between other places.
+} Processor;
+
+extern const Processor target;
+
+// A point in the code, which may be referred to before it is reached.
+typedef struct CodeLabel {
+  int offset; // -1 until it is reached.
+} CodeLabel;
+
+typedef struct Emitter {
+  Quick *q;
+  uint8_t *bytes, *next, *limit;
+  struct Reference *references;
+  struct PoolEntry *pool;
+  struct ColdPath *cold_paths;
+  CodeLabel entry, exit, *labels; // The last are by block.
+  int frame_size;                 // In bytes, below the registers that the function saves.
+  int pushed;                     // Bytes below the frame, around a call.
+} Emitter;
+
+// emit.c. There is room for any one instruction of the graph; what is longer makes room itself.
+void make_room(Emitter *e);
+void bind_label(Emitter *e, CodeLabel *label);
+// Has target_link() fill in the distance to the label, in the bytes that were just written.
+void refer_to(Emitter *e, CodeLabel *label);
+// A word that is kept after the code.
+CodeLabel *pooled(Emitter *e, int64_t number);
+// Where an allocation or a tagging goes for its slow path. That calls the runtime, and comes back
+// to `*resume`, which the target binds, with the answer in `target.result`.
+CodeLabel *slow_path(Emitter *e, Ref ref, CodeLabel **resume);
+
+// The slot in which a running call counts down its iterations.
+static inline Place fuel_slot(const Quick *q) {
+  return FIRST_SLOT + q->slot_count;
+}
+
+// For the passes.
+bool target_can_fold(const Quick *q, Ref root, Ref user, Ref operand);
+// The registers, among those that values may have, that the instruction's code uses for itself.
+Registers target_clobbers(const Instruction *instruction);
+
+// Any instruction that is not a call or a guard, and does not end its block.
+void target_instruction(Emitter *e, Ref ref);
+void target_move(Emitter *e, Place to, Place from);
+void target_set(Emitter *e, Place to, int64_t number);
+void target_jump(Emitter *e, CodeLabel *label);
+void target_jump_if(Emitter *e, Ref condition, bool truth, CodeLabel *label);
+void target_jump_if_zero(Emitter *e, Place place, CodeLabel *label);
+// Pads the code with instructions that do nothing, up to a good place for a loop.
+void target_align(Emitter *e);
+void target_link(uint8_t *end_of_reference, int distance);
+
+void target_enter(Emitter *e);
+// Undoes target_enter(). Then the code returns, or with a register jumps to the address in it.
+void target_leave(Emitter *e, Place destination);
+// Around a call. They also align the stack for it.
+void target_save(Emitter *e, Registers registers);
+void target_restore(Emitter *e, Registers registers);
+// To the address in `target.callee` or, given one, to a label.
+void target_call(Emitter *e, CodeLabel *label);
+
+// An exit pushes words, last first, and then jumps with their number to a target_copy_pushed(),
+// which pops them to the address in the first argument's register. That and `target.callee` keep
+// their values.
+void target_push(Emitter *e, Place place);
+void target_jump_with_pushed(Emitter *e, CodeLabel *label);
+void target_copy_pushed(Emitter *e);
+
+// Takes one from the word at an address, or in a slot, and jumps if it is then below zero.
+void target_count_call(Emitter *e, const int64_t *countdown, CodeLabel *label);
+void target_count_iteration(Emitter *e, Place slot, CodeLabel *label); // NULL: never jumps.
+// Adds the slot's word, less `start`, to the one at the address. Of the registers that calls
+// destroy, only `target.result` is kept.
+void target_add_count(Emitter *e, const int64_t *countdown, Place slot, int32_t start);
