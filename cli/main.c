@@ -18,6 +18,8 @@ static int run_command(void *context) {
 
 int main(int argc, char **argv) {
   occupy_closed_streams();
+  // Where it is inherited as ignored, children vanish before anyone can learn how they ended.
+  signal(SIGCHLD, SIG_DFL);
   Options options = options_parse(argc, argv);
   return finish_output(with_guest_stack((int)options.max_depth, run_command, &options));
 }

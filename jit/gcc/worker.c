@@ -63,6 +63,34 @@ static bool make_folder(Worker *worker) {
   return true;
 }
 
+// The worker runs in another folder, so relative entries are made absolute. The loader expands
+// those that start with '$'.
+static const char *absolute_entries(const char *search_path) {
+  char here[PATH_MAX];
+  if (!getcwd(here, sizeof here)) return search_path;
+  const char *entries = "";
+  for (char *rest = format_text("%s", search_path), *entry; (entry = strsep(&rest, ":"));) {
+    if (*entry != '/' && *entry != '$') entry = format_text("%s/%s", here, entry);
+    entries = format_text("%s%s%s", entries, entry, rest ? ":" : "");
+  }
+  return entries;
+}
+
+// Only what tells where libgccjit and its tools are. Other variables would change GCC's messages,
+// or have it write files of its own.
+static const char *const search_paths[] = {"PATH", "LD_LIBRARY_PATH", "LIBRARY_PATH",
+                                           "COMPILER_PATH", "GCC_EXEC_PREFIX"};
+enum { SEARCH_PATH_COUNT = sizeof search_paths / sizeof *search_paths };
+
+static void fill_environment(char **environment) {
+  *environment++ = format_text("TMPDIR=.");
+  for (int i = 0; i < SEARCH_PATH_COUNT; i++) {
+    const char *name = search_paths[i], *value = getenv(name);
+    if (!value && strcmp(name, "PATH") == 0) value = "/usr/bin:/bin";
+    if (value && *value) *environment++ = format_text("%s=%s", name, absolute_entries(value));
+  }
+}
+
 // Returns an errno, or 0.
 static int spawn(Worker *worker, char *path, int socket) {
   posix_spawn_file_actions_t actions;
@@ -76,9 +104,8 @@ static int spawn(Worker *worker, char *path, int socket) {
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  const char *search_path = getenv("PATH");
-  char *environment[] = {format_text("PATH=%s", search_path ? search_path : "/usr/bin:/bin"),
-                         format_text("TMPDIR=."), NULL};
+  char *environment[SEARCH_PATH_COUNT + 2] = {0};
+  fill_environment(environment);
   char *arguments[] = {path, NULL};
   pid_t pid;
   int error = posix_spawn(&pid, path, &actions, &attributes, arguments, environment);
