@@ -55,6 +55,18 @@ bool start_compilation(Profile *profile, Unit *unit, Plan *plan) {
   return true;
 }
 
+void compilation_sent(const Profile *profile, Compilation *compilation, int batch_size) {
+  compilation->sent_at = profile_now(profile);
+  compilation->batch_share = (double)compilation->graph_size / batch_size;
+}
+
+int64_t compilation_time(const Compilation *compilation) {
+  if (compilation->batch_share == 0) return compilation->finished_at - compilation->started_at;
+  double batch_time = (double)(compilation->finished_at - compilation->sent_at);
+  return compilation->built_at - compilation->started_at +
+         (int64_t)(batch_time * compilation->batch_share);
+}
+
 static void retire(Profile *profile, Compilation *compilation, Outcome outcome, Tier tier) {
   compilation->outcome = outcome;
   compilation->unit->tier = tier;

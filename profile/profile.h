@@ -87,7 +87,8 @@ struct Compilation {
   const char *discard_reason; // Once it is cancelled or invalidated,
   TraceEntry changed;         // with the node whose rewrite did it, if any.
   // Times by profile_now(). The back end sets `built_at` and the sizes.
-  int64_t queued_at, started_at, built_at, finished_at;
+  int64_t queued_at, started_at, built_at, sent_at, finished_at;
+  double batch_share;         // Its part of the batch that it was sent in.
   int built_size, graph_size; // Instructions before and after the passes.
   int guard_count;
   int code_size; // In bytes.
@@ -176,5 +177,10 @@ uint64_t unit_count(const Unit *unit);
 // For back ends.
 void compilation_finished(Profile *profile, Compilation *compilation);
 void compilation_failed(Profile *profile, Compilation *compilation, const char *reason);
+// A back end calls this as it sends off a batch, whose graphs have `batch_size` instructions in
+// all.
+void compilation_sent(const Profile *profile, Compilation *compilation, int batch_size);
+// What an ended compilation took: building its graph, and its share of its batch's time.
+int64_t compilation_time(const Compilation *compilation);
 // The compiler is gone for good: reports why, once, and leaves the rest to the interpreter.
 void profile_give_up(Profile *profile, const char *reason);

@@ -154,6 +154,8 @@ static void send_batch(GccBackend *gcc) {
   const char *path = gcc->keep_code ? full_path(source) : "";
   Request request = {gcc->batch.count, gcc->keep_code ? (int32_t)strlen(path) + 1 : 0,
                      gcc->profile->views & VIEW_C, gcc->profile->views & VIEW_ASSEMBLY};
+  FOR_EACH (code, gcc->batch)
+    compilation_sent(gcc->profile, (*code)->compilation, gcc->batch_size);
   bool is_sent = worker_send(&gcc->worker, &request, sizeof request) &&
                  worker_send(&gcc->worker, path, (size_t)request.path_size);
   FOR_EACH (code, gcc->batch)

@@ -76,8 +76,10 @@ void start_compiling(Backend *backend, Compilation *compilation) {
 
 static void begin_batch(Simulator *sim, Thread *thread) {
   int guards = 0;
-  FOR_EACH (compilation, thread->batch)
+  FOR_EACH (compilation, thread->batch) {
     guards += (*compilation)->guard_count;
+    compilation_sent(sim->profile, *compilation, thread->batch_size);
+  }
   thread->is_busy = true;
   thread->done_at = sim->now + compiler_time(sim, COST_COMPILE_BATCH, 1) +
                     compiler_time(sim, COST_COMPILE_INSTRUCTION, thread->batch_size) +

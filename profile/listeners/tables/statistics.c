@@ -4,18 +4,18 @@
 #include <inttypes.h>
 
 // What is measured of each compilation that succeeds.
-#define MEASURES(X)                                                                       \
-  X("Time in the queue (us)", (compilation->started_at - compilation->queued_at) / 1000)  \
-  X("Compilation time (us)", (compilation->finished_at - compilation->started_at) / 1000) \
-  X("  Graph (us)", (compilation->built_at - compilation->started_at) / 1000)             \
-  X("  Back end (us)", (compilation->finished_at - compilation->built_at) / 1000)         \
-  X("Tree nodes", compilation->plan->size)                                                \
-  X("Inlined calls", calls.inlined)                                                       \
-  X("Dispatched calls", calls.dispatched)                                                 \
-  X("Indirect calls", calls.indirect)                                                     \
-  X("Graph nodes before the passes", compilation->built_size)                             \
-  X("Graph nodes after the passes", compilation->graph_size)                              \
-  X("Guards", compilation->guard_count)                                                   \
+#define MEASURES(X)                                                                      \
+  X("Time in the queue (us)", (compilation->started_at - compilation->queued_at) / 1000) \
+  X("Compilation time (us)", compilation_time(compilation) / 1000)                       \
+  X("  Graph (us)", graph_time / 1000)                                                   \
+  X("  Back end (us)", (compilation_time(compilation) - graph_time) / 1000)              \
+  X("Tree nodes", compilation->plan->size)                                               \
+  X("Inlined calls", calls.inlined)                                                      \
+  X("Dispatched calls", calls.dispatched)                                                \
+  X("Indirect calls", calls.indirect)                                                    \
+  X("Graph nodes before the passes", compilation->built_size)                            \
+  X("Graph nodes after the passes", compilation->graph_size)                             \
+  X("Guards", compilation->guard_count)                                                  \
   X("Code size (bytes)", compilation->code_size)
 
 #define X(label, value) label,
@@ -38,6 +38,7 @@ typedef struct Statistics {
 
 static void measure(Statistics *statistics, const Compilation *compilation) {
   CallCounts calls = count_calls(compilation->plan->root);
+  int64_t graph_time = compilation->built_at - compilation->started_at;
 #define X(label, value) value,
   const int64_t values[] = {MEASURES(X)};
 #undef X
@@ -108,7 +109,7 @@ static void hear(Watcher *watcher, const Event *event) {
   if (++statistics->events[kind] == 1 && kind == EVENT_QUEUED)
     statistics->first_queued_at = event->time;
   if (compilation && (kind == EVENT_DONE || kind == EVENT_FAILED || kind == EVENT_UNQUEUED)) {
-    statistics->busy_time += compilation->finished_at - compilation->started_at;
+    statistics->busy_time += compilation_time(compilation);
     statistics->failures += kind == EVENT_FAILED;
     statistics->cancellations += kind == EVENT_UNQUEUED;
     if (kind == EVENT_DONE) measure(statistics, compilation);

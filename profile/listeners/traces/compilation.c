@@ -16,7 +16,7 @@ static void print_done(Log *log, const Compilation *compilation) {
   const Unit *unit = compilation->unit;
   const Plan *plan = compilation->plan;
   double building = (double)(compilation->built_at - compilation->started_at) / 1e6;
-  double rest = (double)(compilation->finished_at - compilation->built_at) / 1e6;
+  double rest = (double)compilation_time(compilation) / 1e6 - building;
   CallCounts calls = count_calls(plan->root);
 
   Record record = record_unit(log, "opt done", unit);

@@ -1,0 +1,39 @@
+"""Compilations that go to the back end together share its time."""
+
+import tempfile
+import unittest
+from pathlib import Path
+
+from harness import run_with_events
+
+NAMES = [f"small{index}" for index in range(12)]
+# All get hot at once. The program ends when it has had time to compile them.
+PROGRAM = "".join(f"function {name}(n) {{ return n + 1; }}\n" for name in NAMES) + f"""
+function main() {{
+  end = nanoTime() + 1000000000;
+  while (nanoTime() < end) {{ {" ".join(f"{name}(1);" for name in NAMES)} }}
+}}"""
+
+
+class BatchTest(unittest.TestCase):
+    def test_one_compiler_is_never_busy_for_longer_than_the_batches_took(self):
+        folder = self.enterContext(tempfile.TemporaryDirectory())
+        Path(folder, "p.sl").write_text(PROGRAM)
+        for jit in ["gcc", "sim"]:
+            with self.subTest(jit):
+                events = run_with_events(f"--jit={jit}", "--inline=none", "--compilation-stats",
+                                         "--trace-compilation-details", "p.sl", cwd=folder).events
+                done = [event for event in events if event["event"] == "opt done"]
+                self.assertGreater(len(done), 1)
+                first = next(event for event in events if event["event"] == "opt queued")
+                elapsed_ms = (done[-1]["time_ns"] - first["time_ns"]) / 1e6
+                claimed_ms = sum(event["total_ms"] for event in done)
+                self.assertTrue(0 < claimed_ms <= elapsed_ms, (claimed_ms, elapsed_ms))
+                statistics = {event["name"]: event for event in events if "name" in event}
+                self.assertAlmostEqual(statistics["Compilation time (us)"]["sum"] / 1000,
+                                       claimed_ms, delta=0.1)
+                self.assertLessEqual(statistics["Compilation Utilization"]["value"], 1)
+
+
+if __name__ == "__main__":
+    unittest.main()
