@@ -2,10 +2,9 @@
 # What ./run and ./test share: installing Debian packages, and building. They set $root.
 : "${root:?}"
 
-# shellcheck disable=SC2034  # Used by the scripts that read this one.
 build_packages=(
   gcc libc6-dev binutils cmake ninja-build
-  libgccjit-12-dev libgc-dev libgmp-dev libjansson-dev libunistring-dev uthash-dev
+  libgc-dev libgmp-dev libjansson-dev libunistring-dev uthash-dev
 )
 
 # Runs a command, and shows its output only if it fails.
@@ -37,6 +36,16 @@ install_packages() {
   quietly as_root apt-get update
   quietly as_root env DEBIAN_FRONTEND=noninteractive \
     apt-get install --yes --no-install-recommends "${missing[@]}"
+}
+
+# Installs what the build needs, and the given packages. Each GCC finds only its own libgccjit, so
+# the compiler comes first, and says which that is.
+install_build_packages() {
+  local compiler version
+  read -ra compiler <<<"${CC:-gcc}"
+  command -v "${compiler[0]}" >/dev/null || install_packages gcc
+  version=$("${compiler[@]}" -dumpversion)
+  install_packages "${build_packages[@]}" "libgccjit-${version%%.*}-dev" "$@"
 }
 
 # configure FOLDER [CMAKE OPTIONS...]; a folder that is already set up keeps its generator.
