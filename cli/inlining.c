@@ -17,6 +17,14 @@ void read_forbidden_site(const Setting *setting) {
   add_site(setting, FORBIDDEN);
 }
 
+Decisions *read_decisions(const char *path) {
+  const char *error;
+  Source *source = source_read(path, &error);
+  Decisions *decisions = source ? decisions_parse(source, &error) : NULL;
+  if (!decisions) usage_error("%s", error);
+  return decisions;
+}
+
 Inlining *inlining_with_policy(const Options *options, const char *policy) {
   const char *error;
   Inlining *inlining = inlining_new(policy, &error);
@@ -28,11 +36,7 @@ Inlining *inlining_with_policy(const Options *options, const char *policy) {
     if (!override) usage_error("%s", error);
     LIST_ADD(inlining->overrides, override);
   }
-  if (options->decisions) {
-    Source *source = source_read(options->decisions, &error);
-    inlining->decisions = source ? decisions_parse(source, &error) : NULL;
-    if (!inlining->decisions) usage_error("%s", error);
-  }
+  if (options->decisions) inlining->decisions = read_decisions(options->decisions);
   return inlining;
 }
 

@@ -10,6 +10,7 @@ void read_forbidden_site(const Setting *setting);
 
 // These end with a usage error if they cannot do their job.
 
+Decisions *read_decisions(const char *path);
 // A policy, as --inline names it, with the options' overrides and decisions.
 Inlining *inlining_with_policy(const Options *options, const char *policy);
 // The same for the last --inline.

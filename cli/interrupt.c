@@ -23,7 +23,7 @@ static const double patience_seconds = 10;
 // A signal handler takes no argument of ours.
 static struct {
   Profile *profile;
-  volatile sig_atomic_t is_running;
+  volatile sig_atomic_t is_running, signal;
   double interrupted_at;
 } chase;
 
@@ -59,9 +59,10 @@ static void stop_restarting_calls(void) {
 }
 
 static void look(const ucontext_t *context) {
+  if (!chase.is_running) return;
   Engine *engine = chase.profile->engine;
   Backend *backend = chase.profile->backend;
-  if (!chase.is_running) return;
+  if (!engine->interrupted) note_interrupt(engine, chase.signal);
   if (seconds_now() - chase.interrupted_at > patience_seconds) return die_of(engine->interrupted);
   if (seconds_now() - chase.interrupted_at > slow_reader_seconds) stop_restarting_calls();
   look_again_in(LOOK_MICROSECONDS);
@@ -72,11 +73,11 @@ static void look(const ucontext_t *context) {
 
 static void on_signal(int number, siginfo_t *info, void *context) {
   (void)info;
-  Engine *engine = chase.profile->engine;
-  if (!engine->interrupted) {
-    note_interrupt(engine, number);
+  if (!chase.signal) {
+    chase.signal = number;
     chase.interrupted_at = seconds_now();
-  } else if (number != SIGALRM && seconds_now() - chase.interrupted_at > same_interrupt_seconds) {
+  } else if (number != STOP_SIGNAL &&
+             seconds_now() - chase.interrupted_at > same_interrupt_seconds) {
     return die_of(number);
   }
   int error = errno;
@@ -84,20 +85,49 @@ static void on_signal(int number, siginfo_t *info, void *context) {
   errno = error;
 }
 
+static void catch_signal(int number) {
+  struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
+  sigfillset(&action.sa_mask);
+  sigaction(number, &action, NULL);
+}
+
+static void catch_unless_ignored(int number) {
+  struct sigaction inherited;
+  sigaction(number, NULL, &inherited);
+  if (inherited.sa_handler != SIG_IGN) catch_signal(number);
+}
+
 void catch_interrupts(Profile *profile) {
   chase.profile = profile;
-  chase.is_running = true;
-  struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART},
-                   hangup;
-  sigfillset(&action.sa_mask);
-  sigaction(SIGINT, &action, NULL);
-  sigaction(SIGTERM, &action, NULL);
-  sigaction(SIGALRM, &action, NULL);
-  sigaction(SIGHUP, NULL, &hangup);
-  if (hangup.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, NULL); // As nohup has it.
+  chase.is_running = profile != NULL;
+  catch_unless_ignored(SIGINT);
+  catch_unless_ignored(SIGTERM);
+  catch_unless_ignored(SIGHUP);
+  catch_signal(STOP_SIGNAL);
+  sigset_t timer; // The parent may have had it blocked.
+  sigemptyset(&timer);
+  sigaddset(&timer, STOP_SIGNAL);
+  sigprocmask(SIG_UNBLOCK, &timer, NULL);
+  // A forked run may have had its signal already.
+  if (chase.signal && profile) raise(STOP_SIGNAL);
 }
 
 void stop_chasing_interrupts(void) {
   chase.is_running = false;
-  if (chase.profile->engine->interrupted) look_again_in(0);
+  if (chase.signal) look_again_in(0);
+}
+
+void stop_for_closed_pipe(void) {
+  if (chase.signal) return;
+  chase.interrupted_at = seconds_now();
+  chase.signal = SIGPIPE;
+  raise(STOP_SIGNAL);
+}
+
+int interrupting_signal(void) {
+  return chase.signal;
+}
+
+void die_if_interrupted(void) {
+  if (chase.signal && chase.signal != SIGPIPE) die_of(chase.signal);
 }

@@ -1,4 +1,6 @@
 // Reads the command line, and runs its command on the guest stack.
+#include "cli/interrupt.h"
+#include "cli/output/files.h"
 #include "cli/run.h"
 
 #include <fcntl.h>
@@ -13,6 +15,7 @@ static void occupy_closed_streams(void) {
 
 static int run_command(void *context) {
   const Options *options = context;
+  check_output_files(options);
   return options->command->run(options);
 }
 
@@ -20,6 +23,9 @@ int main(int argc, char **argv) {
   occupy_closed_streams();
   // Where it is inherited as ignored, children vanish before anyone can learn how they ended.
   signal(SIGCHLD, SIG_DFL);
+  signal(SIGXFSZ, SIG_IGN); // A file that grows past its limit is an error, as on a full disk.
   Options options = options_parse(argc, argv);
-  return finish_output(with_guest_stack((int)options.max_depth, run_command, &options));
+  int status = finish_output(with_guest_stack((int)options.max_depth, run_command, &options));
+  die_if_interrupted();
+  return status;
 }

@@ -108,7 +108,7 @@ typedef struct Option {
   const char *commands; // Those that take it, as "a|b", with "run" for a plain run. NULL for all.
   unsigned needs;
   char letter;
-  bool is_output;    // It names a file to write, which must not be a file that is read.
+  bool is_output;    // It names a file to write; see output/files.h.
   uint64_t min, max; // For a number.
 } Option;
 
@@ -126,6 +126,8 @@ extern const char *const group_titles[GROUP_COUNT];
 // Reads the command line. Exits on wrong usage, and after --help or --version.
 Options options_parse(int argc, char **argv);
 bool command_takes(const Command *command, const Option *option);
+// Whether any option asks for something that goes to the log.
+bool wants_log(const Options *options);
 _Noreturn void print_help(const Command *command);
 
 // Both print "trifle: " and a line on standard error.

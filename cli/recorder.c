@@ -1,26 +1,21 @@
 #include "cli/recorder.h"
 
-#include "cli/options.h"
+#include "cli/inlining.h"
 #include "cli/output/files.h"
-#include "profile/overrides/decisions.h"
-
-struct Recorder {
-  Listener listener;
-  const char *path;
-  Decisions decisions;
-};
 
 static void record(Listener *listener, Profile *profile, const Event *event) {
   (void)profile;
+  Recorder *recorder = (Recorder *)listener;
   if (event->kind == EVENT_STARTED)
-    decisions_record(&((Recorder *)listener)->decisions, event->compilation->plan);
+    recorder->has_decided |= decisions_record(recorder->decisions, event->compilation->plan);
 }
 
-Recorder *recorder_new(Profile *profile, const char *path) {
-  require_writable(path);
+Recorder *recorder_new(const Options *options) {
   Recorder *recorder = NEW(Recorder);
-  *recorder = (Recorder){.listener = {record}, .path = path};
-  profile_listen(profile, &recorder->listener);
+  recorder->listener.notify = record;
+  // A copy of its own, since recording must not change what the run follows.
+  recorder->decisions =
+      updates_decisions(options) ? read_decisions(options->save_decisions) : NEW(Decisions);
   return recorder;
 }
 
@@ -28,8 +23,11 @@ static void print(const void *decisions, FILE *stream) {
   decisions_print(decisions, stream);
 }
 
-bool recorder_save(const Recorder *recorder, bool has_run_failed) {
-  if (!has_run_failed) return replace_file(recorder->path, print, &recorder->decisions);
-  complain("the run failed, so '%s' was not written", recorder->path);
-  return true;
+char *recorder_text(const Recorder *recorder) {
+  return printed(print, recorder->decisions);
+}
+
+Saving save_decisions(const char *name, const char *text, bool has_decided) {
+  if (!has_decided && keep_earlier(name, "no call was decided on")) return SAVING_SKIPPED;
+  return write_output(name, text) ? SAVING_DONE : SAVING_FAILED;
 }

@@ -2,14 +2,14 @@
 
 #include "cli/inlining.h"
 #include "cli/interrupt.h"
+#include "cli/output/files.h"
 #include "cli/recorder.h"
 #include "jit/gcc/backend.h"
-#include "jit/gcc/library.h"
 
 #include <errno.h>
 #include <stdio_ext.h>
 #include <stdlib.h>
-#include <sys/stat.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 Source *read_program(const char *path) {
@@ -40,13 +40,6 @@ static Engine *make_engine(const Run *run) {
   return engine;
 }
 
-static const char *code_folder(const Options *options) {
-  if (!options->keep_code) return NULL;
-  const char *error, *folder = library_folder(options->keep_code, &error);
-  if (!folder) usage_error("--keep-code: %s", error);
-  return folder;
-}
-
 static Profile *make_profile(const Run *run, Engine *engine) {
   const Options *options = run->options;
   Tiering tiering = {
@@ -73,19 +66,32 @@ static Profile *make_profile(const Run *run, Engine *engine) {
   return profile;
 }
 
-static bool is_open_as(const char *path, FILE *stream) {
-  struct stat named, opened;
-  return stat(path, &named) == 0 && fstat(fileno(stream), &opened) == 0 &&
-         named.st_dev == opened.st_dev && named.st_ino == opened.st_ino;
+static bool can_start(Source *source) {
+  Targets program = parse_program(source);
+  FOR_EACH (target, program)
+    if (strcmp(target_name(*target), "main") == 0) return true;
+  return false;
 }
 
-// Opening a standard stream's file again would make the two write over each other.
-static FILE *open_log(const char *path) {
-  if (!path || is_open_as(path, stderr)) return stderr;
-  if (strcmp(path, "-") == 0 || is_open_as(path, stdout)) return stdout;
-  FILE *stream = fopen(path, "we");
-  if (!stream) usage_error("cannot write the log '%s': %s", path, strerror(errno));
-  return stream;
+// Even a program that is rejected gets headers and empty tables, which are worth no earlier log.
+static FILE *open_log(const Run *run) {
+  const char *name = run->options->log_path;
+  if (!name || !wants_log(run->options)) return stderr;
+  bool is_kept = has_earlier_content(name) && !can_start(run->source) &&
+                 keep_earlier(name, "the program cannot start");
+  return is_kept ? fopen("/dev/null", "we") : open_output(name);
+}
+
+// Returns whether all went well.
+static bool finish_recording(const Recorder *recorder, const char *name, const Engine *engine) {
+  if (has_run_failed(engine)) {
+    complain("the run failed, so '%s' was not written", name);
+    return true;
+  }
+  char *text = recorder_text(recorder);
+  Saving saving = save_decisions(name, text, recorder->has_decided);
+  free(text);
+  return saving != SAVING_FAILED;
 }
 
 // `error` is an errno, or 0. A closed pipe ends quietly, with the status that a shell would show.
@@ -98,8 +104,8 @@ static int status_after_writing(const char *what, int error, int status) {
 
 static int finish_streams(Log *log, int status) {
   log_finish(log);
-  if (log->stream != stdout && log->stream != stderr && fclose(log->stream) != 0)
-    log->error = errno;
+  int error = close_output(log->stream);
+  if (error) log->error = error;
   // The engine has reported any failure that it met itself.
   FILE *output = log->profile->engine->output;
   if (!ferror(output) && fflush(output) != 0) log->output_error = errno;
@@ -146,12 +152,14 @@ int run_program(const Run *run) {
   bool may_define_more = check_traced_names(run);
   Engine *engine = make_engine(run);
   Profile *profile = make_profile(run, engine);
-  Recorder *recorder =
-      options->save_decisions ? recorder_new(profile, options->save_decisions) : NULL;
-  FILE *stream = open_log(options->log_path);
+  Recorder *recorder = options->save_decisions && profile->backend ? recorder_new(options) : NULL;
+  if (recorder) profile_listen(profile, &recorder->listener);
+  FILE *stream = open_log(run);
   catch_interrupts(profile);
   signal(SIGPIPE, SIG_IGN); // A write to a closed pipe fails instead, so that the run can tidy up.
   Log *log = log_new(profile, options->log_format, stream);
+  log->on_closed_pipe = stop_for_closed_pipe;
+  if (log->error == EPIPE) stop_for_closed_pipe(); // On its header.
   FOR_EACH (name, options->trace_only)
     LIST_ADD(log->only, *name);
   listeners_install(log, options->listening);
@@ -164,7 +172,7 @@ int run_program(const Run *run) {
   profile_finish(profile);
   const Decisions *followed = profile->tiering.inlining->decisions;
   if (followed && !has_run_failed(engine)) decisions_report_stale(followed, engine, engine->errors);
-  if (recorder && !recorder_save(recorder, has_run_failed(engine)) && !status)
+  if (recorder && !finish_recording(recorder, options->save_decisions, engine) && !status)
     status = STATUS_FAILED;
   if (may_define_more) report_unknown_names(options->trace_only, engine);
 
@@ -175,6 +183,7 @@ pid_t run_in_child(const Run *run) {
   fflush(NULL);
   pid_t child = fork();
   if (child != 0) return child;
+  prctl(PR_SET_PDEATHSIG, STOP_SIGNAL); // Or a parent that is killed would leave it running.
   int status = run_program(run);
   fflush(NULL);
   _exit(status);

@@ -39,7 +39,7 @@ class ReadingTest(unittest.TestCase):
             (["--runs=3"], "--runs is not for 'trifle FILE [WORDS...]', only for compare"),
             (["--sync=yes"], "--sync takes no value"),
             (["--log="], "--log needs a value"),
-            (["--log=no/such/folder", "--trace-deopt"], "cannot write the log 'no/such/folder'"),
+            (["--log=no/such/folder", "--trace-deopt"], "cannot write 'no/such/folder'"),
             (["--compile-threshold=0"], "not '0'"),
             (["--compile-threshold=-1"], "not '-1'"),
             (["--compile-threshold=1x"], "not '1x'"),
@@ -64,7 +64,8 @@ class ReadingTest(unittest.TestCase):
                                    ([RECEIPT, "--inline=none,v8"], "its own --inline"),
                                    (["compare", RECEIPT, "--trace-deopt"], "for one run"),
                                    (["compare", RECEIPT, "--jit=off"], "nothing is compiled"),
-                                   (["compare", RECEIPT, "-o", "/dev/null/a.csv"], "an HTML page"),
+                                   (["compare", RECEIPT, "-o", Path(tempfile.gettempdir(), "a.csv")],
+                                    "an HTML page"),
                                    ([RECEIPT, "--log"], "--log needs a value")]:
             with self.subTest(arguments):
                 result = run(*arguments)

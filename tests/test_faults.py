@@ -237,7 +237,7 @@ class Endings(Sandbox):
                 process = self.start_waiting_for_gcc()
                 process.send_signal(number)
                 status, _, errors = self.finish(process)
-                self.assertEqual((status, errors), (128 + number, ""))
+                self.assertEqual((status, errors), (-number, ""))
                 self.assert_nothing_left()
                 (self.root / "began").rmdir()
 
@@ -298,7 +298,7 @@ class Interrupts(Sandbox):
         time.sleep(0.05)
         process.send_signal(signal.SIGINT)
         status, _, errors = self.finish(process)
-        self.assertEqual(status, 128 + signal.SIGINT, errors)
+        self.assertEqual(status, -signal.SIGINT, errors)
         self.assertIn("Total Calls", errors)
         self.assert_nothing_left()
 

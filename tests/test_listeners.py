@@ -289,9 +289,9 @@ class EndingTest(unittest.TestCase):
         for ending, stop_with, status in [
             ("1 / 0;", None, 1),
             ("exit(7);", None, 7),
-            ('println("ready"); readln();', signal.SIGINT, 130),
-            (spin, signal.SIGINT, 130),
-            (spin, signal.SIGTERM, 143),
+            ('println("ready"); readln();', signal.SIGINT, -signal.SIGINT),
+            (spin, signal.SIGINT, -signal.SIGINT),
+            (spin, signal.SIGTERM, -signal.SIGTERM),
         ]:
             with self.subTest(ending=ending, stop_with=stop_with):
                 returned, log = self.end(ending, "json", stop_with)

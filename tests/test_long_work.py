@@ -59,7 +59,7 @@ class Interrupts(unittest.TestCase):
         return process
 
     def assert_interrupted(self, process):
-        self.assertIn(process.wait(TIMEOUT_SECONDS), [-signal.SIGINT, 128 + signal.SIGINT])
+        self.assertEqual(process.wait(TIMEOUT_SECONDS), -signal.SIGINT)
         self.assertRegex((self.folder / "log").read_text(), r"(?s)Total Calls.*main")
 
     def assert_stops(self, setup, work, *arguments):

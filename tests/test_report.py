@@ -86,7 +86,7 @@ class FileTest(Pages):
             process.stdout.readline()
             process.send_signal(signal.SIGINT)
             _, errors = process.communicate(timeout=TIMEOUT_SECONDS)
-        self.assertEqual(process.returncode, 130)
+        self.assertEqual(process.returncode, -signal.SIGINT)
         self.assertIn(b"was kept", errors)
         self.assertEqual(self.page.read_text(), "earlier")
 

@@ -147,7 +147,7 @@ class Streams(unittest.TestCase):
         )
         self.assertEqual(process.stdout.readline(), b"name?\n")
         process.send_signal(signal.SIGINT)
-        self.assertEqual(process.wait(TIMEOUT_SECONDS), 130)
+        self.assertEqual(process.wait(TIMEOUT_SECONDS), -signal.SIGINT)
 
     def test_a_closed_pipe_ends_quietly(self):
         process = self.start("while (true) { println(1); }", stdout=subprocess.PIPE)

@@ -111,7 +111,7 @@ class ClockTest(SimulatorTest):
             self.addCleanup(process.kill)
             self.assertIn(b"opt done", process.stderr.readline())
             process.send_signal(signal.SIGINT)
-            self.assertEqual(process.wait(harness.TIMEOUT_SECONDS), 128 + signal.SIGINT)
+            self.assertEqual(process.wait(harness.TIMEOUT_SECONDS), -signal.SIGINT)
 
     def test_the_clock_ends_before_it_overflows(self):
         # Each compilation takes days.

@@ -156,7 +156,7 @@ class CompareTest(StudyTest):
             self.assertEqual(process.stderr.readline(), "running\n")
             os.killpg(process.pid, signal.SIGINT)
             data = json.loads(process.communicate(timeout=TIMEOUT_SECONDS)[0])
-        self.assertEqual((process.returncode, data["complete"]), (130, False))
+        self.assertEqual((process.returncode, data["complete"]), (-signal.SIGINT, False))
         self.assertEqual([len(program["results"]) for program in data["programs"]], [2, 0])
         # One run of each cannot show whose doing the differing line is.
         self.assertIsNone(data["programs"][0]["output"]["same"])

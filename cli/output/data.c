@@ -70,9 +70,8 @@ static void print_csv_line(json_t *columns, const json_t *object) {
   putchar('\n');
 }
 
-void print_csv(const json_t *objects) {
-  json_t *first = json_array_get(objects, 0);
-  if (first) print_csv_line(first, NULL);
+void print_csv(json_t *columns, const json_t *objects) {
+  if (columns) print_csv_line(columns, NULL);
   FOR_EACH_JSON (object, objects)
-    print_csv_line(first, object);
+    print_csv_line(columns, object);
 }

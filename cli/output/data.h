@@ -20,5 +20,5 @@ void add_to(json_t *object, const char *key, json_int_t amount);
 json_t *largest_first(json_t *objects, const char *key);
 
 void print_json(const json_t *json);
-// One line for each object in an array, under a line of the first one's keys.
-void print_csv(const json_t *objects);
+// One line for each object in an array, under a line of the keys of `columns`.
+void print_csv(json_t *columns, const json_t *objects);

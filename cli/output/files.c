@@ -1,58 +1,89 @@
 #include "cli/output/files.h"
 
-#include "cli/options.h"
+#include "cli/output/destination.h"
 
 #include <errno.h>
-#include <libgen.h>
-#include <limits.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-static bool is_standard_output(const char *path) {
-  return strcmp(path, "-") == 0;
+bool has_earlier_content(const char *name) {
+  Destination destination = find_destination(name);
+  return !destination.is_stream && destination.status.st_size > 0;
 }
 
-// A device or a pipe, such as /dev/stdout, is written in place.
-static bool is_special(const char *path) {
-  struct stat status;
-  return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+bool keep_earlier(const char *name, const char *reason) {
+  if (!has_earlier_content(name)) return false;
+  complain("%s, so the earlier '%s' was kept", reason, name);
+  return true;
 }
 
-// Renaming must replace the file that a link points at, not the link.
-static const char *follow_links(const char *path) {
-  char resolved[PATH_MAX];
-  return realpath(path, resolved) ? format_text("%s", resolved) : path;
-}
-
-void require_writable(const char *path) {
-  if (is_standard_output(path)) return;
-  struct stat status;
-  bool exists = stat(path, &status) == 0;
-  if (exists && S_ISDIR(status.st_mode)) usage_error("cannot write '%s': it is a folder", path);
-  const char *folder = dirname(format_text("%s", follow_links(path)));
-  if ((exists && access(path, W_OK) != 0) || (!is_special(path) && access(folder, W_OK) != 0))
-    usage_error("cannot write '%s': %s", path, strerror(errno));
-}
-
-bool replace_file(const char *path, void (*print)(const void *content, FILE *stream),
-                  const void *content) {
-  if (is_standard_output(path)) {
-    print(content, stdout);
-    return true; // finish_output() reports a failure.
+char *printed(void (*print)(const void *content, FILE *stream), const void *content) {
+  char *bytes;
+  size_t size;
+  FILE *stream = open_memstream(&bytes, &size);
+  if (stream) print(content, stream);
+  if (!stream || ferror(stream) || fclose(stream) != 0) {
+    complain("no memory is left for the output");
+    exit(STATUS_FAILED);
   }
-  bool in_place = is_special(path);
-  const char *final = follow_links(path);
-  const char *draft = in_place ? path : format_text("%s.%d.tmp", final, getpid());
-  FILE *stream = fopen(draft, in_place ? "ae" : "wxe");
-  bool is_written = stream != NULL;
-  if (stream) {
-    print(content, stream);
-    is_written = !ferror(stream);
-    is_written &= fclose(stream) == 0;
+  return bytes;
+}
+
+bool write_output(const char *name, const char *text) {
+  Destination destination = find_destination(name);
+  if (destination.standard) {
+    fflush(stdout); // The program's output comes first. finish_output() reports a failure.
+    return fputs(text, destination.standard) != EOF || destination.standard == stdout;
   }
-  if (is_written && (in_place || rename(draft, final) == 0)) return true;
-  complain("cannot write '%s': %s", path, strerror(errno));
-  if (stream && !in_place) unlink(draft);
+  int descriptor = destination_put(&destination, text, strlen(text));
+  if (descriptor >= 0 && close(descriptor) == 0) return true;
+  complain("cannot write '%s': %s", name, strerror(errno));
   return false;
+}
+
+// What stands behind a stream of open_output(), in malloc memory.
+typedef struct Output {
+  Destination destination;
+  int descriptor; // -1 until the first write.
+  int error;      // After one, nothing more is written, so that the file has no gap.
+  char name[];
+} Output;
+
+static ssize_t write_more(void *context, const char *bytes, size_t size) {
+  Output *output = context;
+  if (!output->error && output->descriptor < 0) {
+    output->descriptor = destination_put(&output->destination, bytes, size);
+    if (output->descriptor < 0) output->error = errno;
+  } else if (!output->error && !write_fully(output->descriptor, bytes, size)) {
+    output->error = errno;
+  }
+  errno = output->error;
+  return output->error ? 0 : (ssize_t)size;
+}
+
+static int finish_writing(void *context) {
+  Output *output = context;
+  bool is_unused = output->descriptor < 0 && !output->error;
+  if (is_unused) keep_earlier(output->name, "there was nothing to write");
+  if (output->descriptor >= 0 && close(output->descriptor) != 0) output->error = errno;
+  errno = output->error;
+  free(output);
+  return errno ? EOF : 0;
+}
+
+FILE *open_output(const char *name) {
+  Destination destination = find_destination(name);
+  if (destination.standard) return destination.standard;
+  Output *output = malloc(sizeof(Output) + strlen(name) + 1);
+  *output = (Output){destination, .descriptor = -1};
+  memcpy(output->name, name, strlen(name) + 1);
+  // With nothing to lose, it opens now, for whoever waits to read it.
+  if (!has_earlier_content(name)) write_more(output, "", 0);
+  if (output->error) usage_error("cannot write '%s': %s", name, strerror(output->error));
+  return fopencookie(output, "w",
+                     (cookie_io_functions_t){.write = write_more, .close = finish_writing});
+}
+
+int close_output(FILE *stream) {
+  return stream == stdout || stream == stderr || fclose(stream) == 0 ? 0 : errno;
 }

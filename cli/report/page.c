@@ -6,7 +6,7 @@
 #include "cli/output/files.h"
 #include "interp/embed.h"
 
-#include <sys/stat.h>
+#include <stdlib.h>
 
 EMBED(page_html, "cli/report/web/page.html");
 EMBED(page_css, "cli/report/web/page.css");
@@ -54,13 +54,12 @@ void require_page_path(const char *path) {
   const char *extension = strrchr(path, '.');
   if (extension && (strcasecmp(extension, ".csv") == 0 || strcasecmp(extension, ".json") == 0))
     usage_error("-o writes an HTML page, not '%s'; see --format and --log-format for data", path);
-  require_writable(path);
 }
 
 bool write_page(const char *path, const json_t *data, bool has_run_failed) {
-  struct stat earlier;
-  bool has_earlier = stat(path, &earlier) == 0 && earlier.st_size > 0;
-  if (!has_run_failed || !has_earlier) return replace_file(path, print_page, data);
-  complain("the run failed, so the earlier '%s' was kept", path);
-  return true;
+  if (has_run_failed && keep_earlier(path, "the run failed")) return true;
+  char *page = printed(print_page, data);
+  bool is_written = write_output(path, page);
+  free(page);
+  return is_written;
 }

@@ -4,7 +4,7 @@
 #include <jansson.h>
 #include <stdbool.h>
 
-// Ends with a usage error if a page could not, or should not, be written there.
+// Ends with a usage error if the name promises something other than a page.
 void require_page_path(const char *path);
 // The data's "command" chooses what the page draws. A run that failed keeps an earlier page.
 // Reports a failure to write, and returns false.

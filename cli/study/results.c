@@ -74,7 +74,7 @@ static void print_rows(const json_t *experiment) {
     }
     if (!is_true_at(json_object_get(program, "output"), "same")) print_difference(program, stderr);
   }
-  print_csv(rows);
+  print_csv(json_array_get(rows, 0), rows);
 }
 
 static bool has_results(const json_t *experiment) {
@@ -85,12 +85,15 @@ static bool has_results(const json_t *experiment) {
 
 bool present_experiment(const Options *options, json_t *experiment,
                         void (*print_tables)(const json_t *experiment)) {
+  // The page comes first, since printing to a closed pipe ends the process.
+  bool is_written =
+      !options->output_path || !has_results(experiment) ||
+      write_page(options->output_path, experiment, !is_true_at(experiment, "complete"));
   if (options->format == FORMAT_JSON)
     print_json(experiment);
   else if (options->format == FORMAT_CSV)
     print_rows(experiment);
   else if (has_results(experiment))
     print_tables(experiment);
-  if (!options->output_path || !has_results(experiment)) return true;
-  return write_page(options->output_path, experiment, !is_true_at(experiment, "complete"));
+  return is_written;
 }

@@ -2,6 +2,8 @@
 
 #include "cli/output/data.h"
 
+#include <stdlib.h>
+
 typedef struct Meter {
   Listener listener;
   const Trial *trial;
@@ -59,6 +61,13 @@ static json_t *costs_paid(const Backend *simulator) {
   return paid;
 }
 
+static void add_decisions(json_t *measures, const Recorder *recorder) {
+  char *text = recorder_text(recorder);
+  json_object_set_new(measures, "decisions", json_text(text));
+  json_object_set_new(measures, "has_decided", json_boolean(recorder->has_decided));
+  free(text);
+}
+
 static void write_measures(const Meter *meter, const Profile *profile, int64_t time) {
   if (has_run_failed(profile->engine)) return;
   json_t *measures = json_pack("{sf sf si si si}", "time_ms", (double)time / 1e6, "compile_ms",
@@ -69,6 +78,7 @@ static void write_measures(const Meter *meter, const Profile *profile, int64_t t
   if (meter->trial->options->jit == JIT_SIM)
     json_object_set_new(measures, "paid", costs_paid(profile->backend));
   if (meter->trial->is_counted) add_counts(measures, meter->sites, profile);
+  if (meter->trial->recorder) add_decisions(measures, meter->trial->recorder);
   json_dumpf(measures, meter->stream, JSON_COMPACT);
 }
 
@@ -95,5 +105,6 @@ void meter_install(Profile *profile, const Trial *trial, FILE *stream) {
   Meter *meter = NEW(Meter);
   *meter = (Meter){{measure}, trial, stream, .sites = json_object()};
   profile_listen(profile, &meter->listener);
+  if (trial->recorder) profile_listen(profile, &trial->recorder->listener);
   if (trial->is_counted) profile_count_calls(profile);
 }

@@ -2,6 +2,7 @@
 // parent reads once the child has ended.
 #include "cli/trials/trials.h"
 
+#include "cli/interrupt.h"
 #include "cli/output/data.h"
 #include "cli/trials/meter.h"
 #include "profile/inlining.h"
@@ -14,7 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STATUS_SIGNALLED = 128, PROGRESS_WIDTH = 30 };
+enum { STATUS_SIGNALLED = 128, PROGRESS_WIDTH = 30, SLEEP_NANOSECONDS = 100000000 };
 
 typedef struct Child {
   Run run;
@@ -29,11 +30,13 @@ static void prepare(const Run *run, Profile *profile) {
 }
 
 // Standard input is read only for a program that can read it: it may be a pipe that never ends.
-static FILE *open_input(Runner *runner, const Source *program) {
-  if (!runner->input && strstr(program->text, "readln")) {
-    if (isatty(STDIN_FILENO)) complain("type the input for every run, then Ctrl-D");
-    runner->input = read_program("-");
-  }
+static void read_input(Runner *runner, const Source *program) {
+  if (runner->input || !strstr(program->text, "readln")) return;
+  if (isatty(STDIN_FILENO)) complain("type the input for every run, then Ctrl-D");
+  runner->input = read_program("-");
+}
+
+static FILE *open_input(const Runner *runner) {
   if (!runner->input || !runner->input->size) return fopen("/dev/null", "re");
   return fmemopen((void *)runner->input->text, runner->input->size, "r");
 }
@@ -55,7 +58,7 @@ static void start(Runner *runner, Child *child, Trial *trial) {
   // A mistake in the cost model is the user's, and is reported once.
   if (trial->options->jit == JIT_SIM) costs_from_options(trial->options);
   *child = (Child){.trial = trial};
-  FILE *input = open_input(runner, trial->source);
+  FILE *input = open_input(runner);
   child->output = memory_file();
   child->errors = memory_file();
   child->measures = memory_file();
@@ -102,42 +105,54 @@ int parallelism_for(const Options *options) {
   return CPU_COUNT(&cores);
 }
 
-// A signal handler takes no argument of ours.
-static volatile sig_atomic_t stop_signal;
+// Like wait(), but after an interrupt it may return 0. One that comes just before the sleep is seen
+// when that times out.
+static pid_t wait_for_child(int *wait_status) {
+  sigset_t child_ended, before;
+  sigemptyset(&child_ended);
+  sigaddset(&child_ended, SIGCHLD);
+  sigprocmask(SIG_BLOCK, &child_ended, &before);
+  pid_t pid;
+  while ((pid = waitpid(-1, wait_status, WNOHANG)) == 0) {
+    sigtimedwait(&child_ended, NULL, &(struct timespec){.tv_nsec = SLEEP_NANOSECONDS});
+    if (interrupting_signal()) break;
+  }
+  sigprocmask(SIG_SETMASK, &before, NULL);
+  return pid;
+}
 
-static void note_stop(int signal) {
-  stop_signal = signal;
+static void stop_if_interrupted(Runner *runner) {
+  if (interrupting_signal()) runner->status = STATUS_SIGNALLED + interrupting_signal();
 }
 
 void run_trials(Runner *runner, Trial *trials, int count) {
-  // Without SA_RESTART, so that Ctrl-C ends the wait.
-  sigaction(SIGINT, &(struct sigaction){.sa_handler = note_stop}, NULL);
-  sigaction(SIGTERM, &(struct sigaction){.sa_handler = note_stop}, NULL);
+  for (int i = 0; i < count; i++)
+    read_input(runner, trials[i].source); // While Ctrl-C still ends the wait for it.
+  catch_interrupts(NULL);
   Child *children = NEW_ARRAY(Child, runner->parallelism), *end = children + runner->parallelism;
   for (int started = 0, done = 0;;) {
-    if (stop_signal) runner->status = STATUS_SIGNALLED + stop_signal;
+    stop_if_interrupted(runner);
     bool is_any_running = false;
     for (Child *child = children; child < end; child++) {
       if (!child->pid && !runner->status && started < count)
         start(runner, child, &trials[started++]);
-      if (child->pid && runner->status) kill(child->pid, SIGTERM);
+      if (child->pid && runner->status) kill(child->pid, STOP_SIGNAL);
       is_any_running |= child->pid != 0;
     }
     if (!is_any_running) return;
     show_progress(done, count);
     int wait_status;
-    pid_t pid = wait(&wait_status);
+    pid_t pid = wait_for_child(&wait_status);
     hide_progress();
-    if (stop_signal) runner->status = STATUS_SIGNALLED + stop_signal;
+    stop_if_interrupted(runner);
     for (Child *child = children; child < end; child++)
-      if (child->pid == pid) collect(runner, child, wait_status);
+      if (pid > 0 && child->pid == pid) collect(runner, child, wait_status);
     done += pid > 0;
   }
 }
 
 void refuse_listeners(const Options *options) {
-  if (options->log_path || options->log_format != LOG_TEXT || options->sim_summary ||
-      wants_traces(&options->listening) || wants_tables(&options->listening))
+  if (options->log_path || wants_log(options))
     usage_error("logs, traces and tables are for one run, and 'trifle %s' makes many",
                 options->command->name);
 }

@@ -2,6 +2,7 @@
 // inherits another's heap or code, and all of them read the same standard input.
 #pragma once
 
+#include "cli/recorder.h"
 #include "cli/run.h"
 #include "cli/trials/samples.h"
 
@@ -9,7 +10,8 @@ typedef struct Trial {
   const Options *options;
   Source *source;
   const Inlining *inlining;
-  bool is_counted; // Counts calls and lists sites, which spoils its time on a real clock.
+  bool is_counted;    // Counts calls and lists sites, which spoils its time on a real clock.
+  Recorder *recorder; // If set, the measures have its text as decisions, and has_decided.
 
   // Set if the program ran to its end.
   int status;

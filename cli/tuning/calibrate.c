@@ -12,6 +12,7 @@
 #include "jit/sim/fit.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 // Half of the benchmarks, with each kind of work. The others measure the model's accuracy.
 // clang-format off
@@ -135,7 +136,6 @@ int command_calibrate(const Options *options) {
   if (options->jit != JIT_GCC || options->policies.count)
     usage_error("'trifle calibrate' chooses its own back ends and policies");
   refuse_listeners(options);
-  require_writable(options->output_path);
   Sources programs = programs_of(options);
   int count = programs.count * POLICY_COUNT;
   Runner runner = {0};
@@ -159,7 +159,10 @@ int command_calibrate(const Options *options) {
     fit_costs(&costs, observations);
     add_errors(&table, phase->name, observations, &costs);
   }
-  if (!replace_file(options->output_path, print_costs, &costs)) return STATUS_FAILED;
+  char *text = printed(print_costs, &costs);
+  bool is_written = write_output(options->output_path, text);
+  free(text);
+  if (!is_written) return STATUS_FAILED;
   printf("Wrote %s. How well it fits the %s that it was made from:\n", options->output_path,
          counted(programs.count, "program"));
   table_print(&table);

@@ -1,7 +1,6 @@
 // trifle tune: how far a policy is from the best decisions that a search can find.
 #include "cli/inlining.h"
 #include "cli/output/data.h"
-#include "cli/output/files.h"
 #include "cli/output/table.h"
 #include "cli/study/commands.h"
 #include "cli/tuning/commands.h"
@@ -29,17 +28,19 @@ static json_t *measures_json(double time_ms, double code_bytes) {
   return json_pack("{sf sI}", "time_ms", time_ms, "code_bytes", (json_int_t)code_bytes);
 }
 
+static json_t *site_json(const Site *site, Choice before, Choice after) {
+  return json_pack("{si si ss sI ss ss sf}", "line", site->position.line, "column",
+                   site->position.column, "call", site->call, "calls", (json_int_t)site->calls,
+                   "policy", fate_names[before], "tuned", fate_names[after], "gain", site->effect);
+}
+
 static json_t *sites_that_mattered(const Search *search) {
   json_t *sites = json_array();
   FOR_EACH (site, search->sites) {
     Choice before = fate_in(search->start, site), after = fate_in(search->best, site);
     if (site->effect <= 0 || (before == after && before != CHOICE_POLICY)) continue;
     Choice choice = search->best->choices.items[site - search->sites.items];
-    json_array_append_new(sites,
-                          json_pack("{si si ss sI ss ss sf}", "line", site->position.line, "column",
-                                    site->position.column, "call", site->call, "calls",
-                                    (json_int_t)site->calls, "policy", fate_names[before], "tuned",
-                                    fate_names[choice], "gain", site->effect));
+    json_array_append_new(sites, site_json(site, before, choice));
   }
   return largest_first(sites, "gain");
 }
@@ -82,22 +83,36 @@ static json_t *confirm(Search *search) {
                    "tuned", results[1], "gain", gain);
 }
 
-// The best candidate's run writes the file. Sets how a run that follows the file does: it can
-// differ, since a file has one entry for all of a function's compilations and clones.
-static void save(Search *search, const char *path, json_t *report) {
-  Options saving = *search->options, following = saving;
-  saving.save_decisions = following.decisions = path;
-  following.sites = (Words){0};
-  Trial trial = {&saving, search->source, inlining_of(search, search->best, NULL), .status = 0};
-  run_trials(&search->runner, &trial, 1);
-  if (!trial.measures) return;
-  trial = (Trial){&following, search->source, inlining_from_options(&following), .status = 0};
+// Sets how a run that follows the file does: that can differ from the best candidate, since a file
+// has one entry for all of a function's compilations and clones.
+static void try_saved(Search *search, const char *path, const char *text, json_t *report) {
+  const char *error;
+  Inlining *following = inlining_copy(search->inlining);
+  following->overrides = (Overrides){0};
+  following->decisions = decisions_parse(source_new(path, text, strlen(text)), &error);
+  Trial trial = {search->options, search->source, following, .status = 0};
   run_trials(&search->runner, &trial, 1);
   if (!trial.measures) return;
   json_t *saved =
       measures_json(number_at(trial.measures, "time_ms"), number_at(trial.measures, "code_bytes"));
   json_object_set_new(saved, "file", json_text(path));
   json_object_set_new(report, "saved", saved);
+}
+
+// Saves the decisions of one more run of the best candidate. Returns false if writing fails.
+static bool save(Search *search, const Options *options, json_t *report) {
+  const char *path = options->save_decisions;
+  Trial trial = {search->options, search->source, inlining_of(search, search->best, NULL),
+                 .recorder = recorder_new(options)};
+  run_trials(&search->runner, &trial, 1);
+  if (!trial.measures) {
+    complain("stopped early, so '%s' was not written", path);
+    return true;
+  }
+  const char *text = text_at(trial.measures, "decisions");
+  Saving saving = save_decisions(path, text, is_true_at(trial.measures, "has_decided"));
+  if (saving == SAVING_DONE) try_saved(search, path, text, report);
+  return saving != SAVING_FAILED;
 }
 
 static json_t *describe(const Search *search) {
@@ -196,9 +211,6 @@ int command_tune(const Options *options) {
   if (options->jit == JIT_OFF)
     usage_error("--jit=off compiles nothing, so there is nothing to tune");
   refuse_listeners(options);
-  if (options->save_decisions && strcmp(options->save_decisions, "-") == 0)
-    usage_error("'trifle tune' reads its decisions back, so --save-decisions needs a file");
-  if (options->save_decisions) require_writable(options->save_decisions);
   Options searching = *options;
   searching.save_decisions = NULL;
   Search search = {&searching, read_program(options->operands.items[0]),
@@ -208,16 +220,15 @@ int command_tune(const Options *options) {
   if (!search.start) return search.runner.status;
 
   json_t *report = describe(&search);
-  if (options->save_decisions) save(&search, options->save_decisions, report);
-  if (options->save_decisions && !json_object_get(report, "saved"))
-    complain("stopped early, so '%s' may not have been written", options->save_decisions);
+  bool has_failed = options->save_decisions && !save(&search, options, report);
   bool wants_check = search.best != search.start && options->confirmations;
   json_object_set_new(report, "confirmation", wants_check ? confirm(&search) : json_null());
   if (options->format == FORMAT_JSON)
     print_json(report);
   else if (options->format == FORMAT_CSV)
-    print_csv(json_object_get(report, "sites"));
+    print_csv(site_json(&(Site){.call = ""}, CHOICE_POLICY, CHOICE_POLICY),
+              json_object_get(report, "sites"));
   else
     print_tables(&search, report);
-  return search.runner.status;
+  return has_failed ? STATUS_FAILED : search.runner.status;
 }

@@ -3,6 +3,7 @@
 
 #include "interp/embed.h"
 #include "interp/suggest.h"
+#include "profile/overrides/characters.h"
 
 #include <inttypes.h>
 
@@ -79,10 +80,8 @@ static const Costs *parse_over(Costs base, Source *source, const char **error) {
   Costs *costs = NEW(Costs);
   *costs = base;
   bool has_header = false, is_given[COST_COUNT] = {0};
-  if (memchr(source->text, '\0', source->size)) {
-    *error = format_text("%s holds NUL bytes; save it as UTF-8 text", source->path);
-    return NULL;
-  }
+  *error = hidden_character_problem(source);
+  if (*error) return NULL;
   for (int line = 1; line <= source_line_count(source); line++) {
     char *words[MAX_WORDS];
     int count = split_line(source_line(source, line), words);

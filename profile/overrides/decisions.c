@@ -1,11 +1,14 @@
 // Records, follows, reads and writes decisions.
 #include "profile/overrides/decisions.h"
 
+#include "profile/overrides/characters.h"
 #include "profile/overrides/sites.h"
 
 #include <unistr.h>
 
 #define HEADER "trifle decisions"
+#define ADVICE \
+  " Swap 'inline' and 'refuse' to change a decision. Delete a line to leave it to the policy."
 enum { VERSION = 1, MAX_WORDS = 3, COMMENT_COLUMN = 44 };
 
 // An entry as the file shows it, after the first word. It is also the key in its parent's table.
@@ -33,22 +36,34 @@ static Position position_of(const Call *call) {
   return call->site ? source_position(call->target->source, call->site->position) : (Position){0};
 }
 
-static void record(Decision *parent, const Call *call) {
+static Decision *entry_for(Decision *parent, const Call *call) {
   Position position = position_of(call);
-  Decision *decision = find_child(parent, target_name(call->target), position);
-  if (!decision) decision = add_child(parent, target_name(call->target), position);
-  decision->ruling.inlines = call->fate == FATE_INLINED;
-  if (call->parent)
-    decision->comment = format_text("%d nodes, frequency %.3g: %.*s", call->size, call->frequency,
-                                    (int)strcspn(call->reason, "\r\n"), call->reason);
-  if (call->fate != FATE_INLINED) return;
-  FOR_EACH (child, call->children) {
-    if ((*child)->fate != FATE_INDIRECT) record(decision, *child);
-  }
+  Decision *found = find_child(parent, target_name(call->target), position);
+  return found ? found : add_child(parent, target_name(call->target), position);
 }
 
-void decisions_record(Decisions *decisions, const Plan *plan) {
-  record(decisions, plan->root);
+static void record_call(Decision *decision, const Call *call) {
+  bool inlines = call->fate == FATE_INLINED;
+  if (decision->is_from_file && decision->ruling.inlines == inlines) return; // With its comment.
+  decision->ruling.inlines = inlines;
+  decision->comment = format_text(" %d nodes, frequency %.3g: %.*s", call->size, call->frequency,
+                                  (int)strcspn(call->reason, "\r\n"), call->reason);
+}
+
+static bool record_calls(Decision *parent, const Call *caller) {
+  bool has_any = false;
+  FOR_EACH (child, caller->children) {
+    if ((*child)->fate == FATE_INDIRECT) continue;
+    Decision *decision = entry_for(parent, *child);
+    record_call(decision, *child);
+    if ((*child)->fate == FATE_INLINED) record_calls(decision, *child);
+    has_any = true;
+  }
+  return has_any;
+}
+
+bool decisions_record(Decisions *decisions, const Plan *plan) {
+  return record_calls(entry_for(decisions, plan->root), plan->root);
 }
 
 const Decision *decision_for(const Decisions *decisions, const Call *call) {
@@ -59,40 +74,44 @@ const Decision *decision_for(const Decisions *decisions, const Call *call) {
   return found;
 }
 
-static void print_calls(const Decision *parent, int depth, FILE *stream) {
-  for (const Decision *call = parent->children; call; call = call->hh.next) {
-    int width =
-        fprintf(stream, "%*s%s %s", 2 * depth, "", call->ruling.inlines ? "inline" : "refuse",
-                entry_text(call->name, call->position));
-    int gap = width < COMMENT_COLUMN ? COMMENT_COLUMN - width : 1;
-    if (call->comment) fprintf(stream, "%*s# %s", gap, "", call->comment);
-    fputc('\n', stream);
-    if (call->ruling.inlines) print_calls(call, depth + 1, stream);
-  }
+static void print_notes(const Decision *entry, FILE *stream) {
+  FOR_EACH (note, entry->notes)
+    fprintf(stream, "%s\n", *note);
+}
+
+// With the calls below it. Those below a refusal have no effect, and stay only if a user has them.
+static void print_entry(const Decision *entry, const char *first_word, int depth, FILE *stream) {
+  print_notes(entry, stream);
+  int width = fprintf(stream, "%*s%s %s", 2 * depth, "", first_word,
+                      entry_text(entry->name, entry->position));
+  int gap = width < COMMENT_COLUMN ? COMMENT_COLUMN - width : 1;
+  if (entry->comment) fprintf(stream, "%*s#%s", gap, "", entry->comment);
+  fputc('\n', stream);
+  for (const Decision *call = entry->children; call; call = call->hh.next)
+    if (entry->ruling.inlines || call->is_from_file)
+      print_entry(call, call->ruling.inlines ? "inline" : "refuse", depth + 1, stream);
 }
 
 void decisions_print(const Decisions *decisions, FILE *stream) {
-  fprintf(stream, HEADER " %d\n", VERSION);
-  fputs("# Swap 'inline' and 'refuse' to change a decision. Delete a line to leave it to the "
-        "policy.\n",
-        stream);
+  fprintf(stream, HEADER " %d\n#" ADVICE "\n", VERSION);
   for (const Decision *root = decisions->children; root; root = root->hh.next) {
-    if (!root->children) continue;
-    fprintf(stream, "\n%s %s\n", root->position.line ? "loop" : "function",
-            entry_text(root->name, root->position));
-    print_calls(root, 1, stream);
+    if (!root->children && !root->is_from_file) continue;
+    fputc('\n', stream);
+    print_entry(root, root->position.line ? "loop" : "function", 0, stream);
   }
+  print_notes(decisions, stream);
 }
 
 typedef struct Line {
   int indent;
   int count; // Of words; one more than MAX_WORDS stands for any more.
   const char *words[MAX_WORDS + 1];
+  const char *comment;
 } Line;
 
 static Line split_line(const char *text) {
   enum { TAB_WIDTH = 8 };
-  Line line = {0};
+  Line line = {.comment = strchr(text, '#') ? format_text("%s", strchr(text, '#') + 1) : NULL};
   for (; *text == ' ' || *text == '\t'; text++)
     line.indent += *text == ' ' ? 1 : TAB_WIDTH - line.indent % TAB_WIDTH;
   char *rest = format_text("%.*s", (int)strcspn(text, "#"), text);
@@ -118,6 +137,7 @@ typedef struct Nesting {
   int count;
   Decision *entries[MAX_PLAN_DEPTH + 3];
   int indents[MAX_PLAN_DEPTH + 3];
+  Notes notes; // For the next entry.
 } Nesting;
 
 // Returns what is wrong with the line, or NULL.
@@ -141,29 +161,33 @@ static const char *add_entry(Nesting *open, const Line *line, const char *place)
   if (earlier) return format_text("repeats the entry at %s", earlier->ruling.decider);
   Decision *decision = add_child(parent, line->words[1], position);
   decision->ruling = (Ruling){!is_refusal, place};
+  decision->is_from_file = true;
+  decision->comment = line->comment;
+  decision->notes = open->notes;
+  open->notes = (Notes){0};
   open->entries[open->count] = decision;
   open->indents[open->count++] = line->indent;
   return NULL;
 }
 
-static const char *text_problem(const Source *source) {
-  if (memchr(source->text, '\0', source->size)) return "it looks like UTF-16; save it as UTF-8";
-  if (u8_check((const uint8_t *)source->text, source->size)) return "it is not valid UTF-8";
-  return NULL;
-}
-
 Decisions *decisions_parse(Source *source, const char **error) {
+  *error = hidden_character_problem(source);
+  if (*error) return NULL;
   Nesting open = {.count = 1, .entries = {NEW(Decisions)}};
   bool has_header = false;
-  const char *place = source->path, *problem = text_problem(source);
+  const char *place = source->path, *problem = NULL;
+  if (u8_check((const uint8_t *)source->text, source->size)) problem = "it is not valid UTF-8";
   for (int number = 1; !problem && number <= source_line_count(source); number++) {
     Line line = split_line(source_line(source, number));
+    if (line.comment && (line.count == 0 || !has_header) && strcmp(line.comment, ADVICE) != 0)
+      LIST_ADD(open.notes, format_text("%*s#%s", line.indent, "", line.comment));
     if (line.count == 0) continue;
     place = format_text("%s:%d", source->path, number);
     problem = has_header ? add_entry(&open, &line, place) : header_problem(&line);
     has_header = true;
   }
   if (!problem && !has_header) problem = "the file is empty";
+  open.entries[0]->notes = open.notes;
   if (!problem) return open.entries[0];
   *error = format_text("%s: %s", place, problem);
   return NULL;

@@ -16,12 +16,16 @@
 
 #include <uthash.h>
 
+typedef LIST(const char *) Notes;
+
 typedef struct Decision Decision;
 struct Decision {
   const char *name;  // Of the callee; for a root, of the function compiled.
   Position position; // Of the site, or of a root's loop; line 0 for a whole function.
   Ruling ruling;
-  const char *comment;
+  const char *comment; // What follows the '#' on its line.
+  Notes notes;         // The lines of comment above it; for the file itself, those at its end.
+  bool is_from_file;
   bool was_used;
   Decision *children; // A uthash table in order of arrival: follow `hh.next`.
   UT_hash_handle hh;
@@ -30,8 +34,8 @@ struct Decision {
 // The roots are its children.
 typedef Decision Decisions;
 
-// Adds a plan's decisions.
-void decisions_record(Decisions *decisions, const Plan *plan);
+// Adds a plan's decisions, and returns whether it has any. Other entries stay as they are.
+bool decisions_record(Decisions *decisions, const Plan *plan);
 // The entry for a call whose parent's entry is already set, or NULL.
 const Decision *decision_for(const Decisions *decisions, const Call *call);
 

@@ -11,18 +11,17 @@ enum { SUBJECT_WIDTH = 60, PROPERTY_WIDTH = 20, MAX_ARGUMENTS = 12 };
 // Fifteen digits show a double as people wrote it.
 enum { JSON_STYLE = JSON_COMPACT | JSON_REAL_PRECISION(15) };
 
-// A closed pipe means that nobody is reading any more, so the program stops.
-static void note_failure(int *error) {
+static void note_failure(const Log *log, int *error) {
   if (*error) return;
   *error = errno;
-  if (errno == EPIPE) raise(SIGINT);
+  if (errno == EPIPE && log->on_closed_pipe) log->on_closed_pipe();
 }
 
 // One write for each record, after what the program has printed, so that lines stay whole and in
 // order when both go to one place.
 static void log_write(Log *log, const char *text) {
-  if (fflush(log->profile->engine->output) != 0) note_failure(&log->output_error);
-  if (fputs(text, log->stream) == EOF || fflush(log->stream) != 0) note_failure(&log->error);
+  if (fflush(log->profile->engine->output) != 0) note_failure(log, &log->output_error);
+  if (fputs(text, log->stream) == EOF || fflush(log->stream) != 0) note_failure(log, &log->error);
 }
 
 static void write_json(Log *log, const char *before, json_t *json, const char *after) {

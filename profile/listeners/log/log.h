@@ -22,6 +22,7 @@ typedef struct Log {
   FILE *stream;
   LIST(const char *) only; // The functions that traces are limited to, if any.
   int error, output_error; // The errno of a failed write to the log, or to the program's output.
+  void (*on_closed_pipe)(void); // If set, stops the program, since nobody is reading any more.
   const Event *event; // The one being reported. Records take their time and compilation from it.
 } Log;
 
