@@ -64,7 +64,7 @@ class ReadingTest(unittest.TestCase):
                                    ([RECEIPT, "--inline=none,v8"], "its own --inline"),
                                    (["compare", RECEIPT, "--trace-deopt"], "for one run"),
                                    (["compare", RECEIPT, "--jit=off"], "nothing is compiled"),
-                                   (["compare", RECEIPT, "-o", Path(tempfile.gettempdir(), "a.csv")],
+                                   (["compare", RECEIPT, "-o", f"{tempfile.gettempdir()}/a.csv"],
                                     "an HTML page"),
                                    ([RECEIPT, "--log"], "--log needs a value")]:
             with self.subTest(arguments):
