@@ -45,9 +45,10 @@ bool engine_load(Engine *engine, Source *source, Target **main) {
 }
 
 Value engine_call(Engine *engine, Function *function, const Value *arguments, int count) {
-  (void)engine;
   function->target->tally.indirect++;
-  return call_target(function->target, arguments, count);
+  for (int i = 0; i < count; i++)
+    engine->extra_arguments[i] = arguments[i];
+  return call_target(function->target, engine->extra_arguments, count);
 }
 
 typedef struct Program {

@@ -4,6 +4,7 @@
 
 #include "interp/error.h"
 #include "interp/syntax/parser.h"
+#include "interp/values/weak.h"
 
 #include <signal.h>
 
@@ -62,15 +63,20 @@ struct Engine {
   bool inspects_frames;
   volatile sig_atomic_t interrupted; // The number of the signal, or 0.
 
+  struct Pause *pause; // The innermost; see tree/stale.h.
+  // Some tidying is done once for each collection.
+  unsigned collections, collections_at_pause, collections_at_definition;
+
   Hooks hooks;
   struct Profile *profile; // Belongs to whoever set the hooks.
 
-  struct Dictionary *symbols;
+  struct Symbols *symbols;
   Value characters[ASCII_COUNT]; // The one-character symbols.
   Shapes *shapes;
   struct FunctionEntry *function_table;
   LIST(Function *) functions;
-  LIST(TraceEntry) allocation_sites;
+  WeakList allocation_sites; // Each is a target and its node.
+  WeakList replaced_targets;
   LIST(Function *) shutdown_hooks;
 
   FILE *input, *output, *errors;

@@ -3,6 +3,7 @@
 #include "interp/interrupt.h"
 #include "interp/suggest.h"
 #include "interp/trace.h"
+#include "interp/tree/stale.h"
 #include "interp/values/array.h"
 #include "interp/values/operations.h"
 
@@ -89,11 +90,16 @@ static void place_operator_error(Error *error, Source *source, const Node *node)
   error->is_operator_error = false;
 }
 
+void trace_failure(Target *target, Node *node) {
+  Error *error = &target->engine->error;
+  if (error->ending != ENDING_ERROR) return;
+  if (error->is_operator_error) place_operator_error(error, target->source, node);
+  trace_add(&error->trace, (TraceEntry){target, node});
+}
+
 _Noreturn void throw_failure(Engine *engine, Frame *frame, Node *node) {
-  Error *error = &engine->error;
-  for (; frame && node && error->ending == ENDING_ERROR; frame = frame->caller) {
-    if (error->is_operator_error) place_operator_error(error, frame->target->source, node);
-    trace_add(&error->trace, (TraceEntry){frame->target, node});
+  for (; frame && node; frame = frame->caller) {
+    trace_failure(frame->target, node);
     node = frame->site;
   }
   set_abandonable(false);
@@ -108,10 +114,15 @@ static void throw_exhaustion(const char *message) {
   throw_failure(running_engine, NULL, NULL);
 }
 
+static void prepare_for_collection(void) {
+  running_engine->collections++;
+  clear_waiting_frames(running_engine);
+}
+
 // Apart, so that no variable of the caller lives across setjmp().
 __attribute__((noinline)) static Value attempt(Engine *engine, Value (*action)(void *context),
                                                void *context) {
-  jmp_buf catcher;
+  jmp_buf catcher = {0}; // setjmp() leaves most of it as it finds it, stale words and all.
   engine->catcher = &catcher;
   if (setjmp(catcher)) return VALUE_FAILED;
   return action(context);
@@ -122,13 +133,16 @@ Value catch_failure(Engine *engine, Value (*action)(void *context), void *contex
   Frame *top_frame = engine->top_frame;
   int depth = engine->depth;
   Engine *outer_engine = running_engine;
-  ExhaustionHandler outer_handler = heap_on_exhaustion(throw_exhaustion);
+  Pause *pause = engine->pause;
+  static const HeapClient client = {prepare_for_collection, throw_exhaustion};
+  const HeapClient *outer_client = heap_serve(&client);
   running_engine = engine;
 
   Value result = attempt(engine, action, context);
 
   running_engine = outer_engine;
-  heap_on_exhaustion(outer_handler);
+  heap_serve(outer_client);
+  engine->pause = pause;
   engine->depth = depth;
   engine->top_frame = top_frame;
   engine->catcher = outer_catcher;

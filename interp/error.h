@@ -34,10 +34,12 @@ Value fail_undefined_function(Engine *engine, Value callee);
 Value fail_interrupted(Engine *engine);
 Value fail_by_exiting(Engine *engine, int status);
 
+// Adds a call that the failure leaves to its trace.
+void trace_failure(Target *target, Node *node);
 // Adds the interpreted frames from `frame` outwards to the trace, up to the first whose site is
 // NULL, and jumps to the innermost catch_failure(). With no frame, only jumps.
 _Noreturn void throw_failure(Engine *engine, Frame *frame, Node *node);
-// Runs `action`, and turns a throw into VALUE_FAILED. Restores `top_frame` and `depth`.
+// Runs `action`, and turns a throw into VALUE_FAILED. Restores `top_frame`, `depth` and `pause`.
 Value catch_failure(Engine *engine, Value (*action)(void *context), void *context);
 
 // The message, the position, the source line and the calls that led there.

@@ -42,15 +42,49 @@ Node *target_body(Target *target) {
   return target->body;
 }
 
+// Has the same name and is as stale, but leads to no tree.
+static Target *stand_in_for(const Target *stale) {
+  Target *stand_in = target_new(stale->engine, stale->function);
+  if (stale->original != stale) stand_in->original = stand_in_for(stale->original);
+  stand_in->clone_number = stale->clone_number;
+  stand_in->source = stale->source;
+  stand_in->position = stale->position;
+  return stand_in;
+}
+
+static void forget_callees_in(const Node *node) {
+  CallCache *cache = node->kind == NODE_CALL ? node->call.cache : NULL;
+  for (int i = 0; cache && i < cache->count; i++) {
+    Target **callee = &cache->entries[i].target;
+    if ((*callee)->body && target_is_stale(*callee)) *callee = stand_in_for(*callee);
+  }
+  for (uint32_t i = 0; i < node->child_count; i++)
+    forget_callees_in(node->children[i]);
+}
+
+// A replaced body's calls lead to other replaced bodies, and so on through all later definitions.
+// This cuts such chains in the bodies that have lasted through a collection.
+static void forget_replaced_callees(Engine *engine) {
+  if (engine->collections_at_definition == engine->collections) return;
+  engine->collections_at_definition = engine->collections;
+  FOR_EACH (replaced, engine->replaced_targets)
+    for (const Target *target = (*replaced)->cell; target; target = target->next_clone)
+      forget_callees_in(target->body);
+}
+
 void target_define(Target *target) {
+  forget_replaced_callees(target->engine);
   if (target->body) link_tree(target);
   set_entry(target, NULL);
   Target *replaced = target->function->target;
   target->function->target = target;
   target->function->is_defined_by_program = true;
   // A due alarm makes the sites that are bound to an old body look again.
-  for (Target *stale = replaced; stale; stale = stale->next_clone)
+  for (Target *stale = replaced; stale; stale = stale->next_clone) {
     stale->alarm = 0;
+    stale->first_caller = NULL; // It would lead back through all earlier definitions.
+  }
+  if (replaced->body) weak_list_add(&target->engine->replaced_targets, weak_new(replaced, NULL));
   if (target->engine->hooks.redefined) target->engine->hooks.redefined(replaced);
 }
 

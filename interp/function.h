@@ -52,7 +52,7 @@ struct Target {
   CallTally tally; // The original's counts its clones too.
 
   struct Unit *unit;       // Belongs to profile/.
-  uint64_t *liveness;      // Belongs to jit/.
+  uint64_t *liveness;      // Belongs to tree/liveness.c.
   struct Context *context; // Belongs to jit/sim/.
 };
 
@@ -72,6 +72,16 @@ struct Frame {
   uint32_t profiling;
   Value slots[];
 };
+
+// The slots that each interpreted frame has room for. A quick call makes its frame before it knows
+// its target.
+static inline int frame_room(const Target *target) {
+  return target->quick_arity >= 0 ? SMALL_FRAME_SLOTS : target->slot_count;
+}
+
+static inline size_t frame_size(const Target *target) {
+  return sizeof(Frame) + (size_t)frame_room(target) * sizeof(Value);
+}
 
 static inline Function *as_function(Value value) {
   return as_cell(value);

@@ -26,6 +26,13 @@ static void check_stack(Builder *b, Ref *arguments, int count) {
   arrive_at(b, &has_room);
 }
 
+// Like take_value(): the copy in memory would go stale, and keep garbage alive.
+static Ref take(Builder *b, Address place, Type type) {
+  Ref value = load(b, OP_LOAD, place, type);
+  store(b, OP_STORE, place, constant_word(b, 0));
+  return value;
+}
+
 static void translate_function(Builder *b, Target *target) {
   Type any = type_of_kinds(KIND_VALUE);
   Ref arguments[REGISTER_ARGUMENTS + 1];
@@ -36,9 +43,8 @@ static void translate_function(Builder *b, Target *target) {
     arguments[i] = parameter(b, i, any);
   if (b->guesses->makes_calls) check_stack(b, arguments, in_registers + 1);
   for (int i = 0; i < target->parameter_count; i++)
-    push(b, i < in_registers
-                ? arguments[i + 1]
-                : load(b, OP_LOAD, fixed_address(b, &b->engine->extra_arguments[i]), any));
+    push(b, i < in_registers ? arguments[i + 1]
+                             : take(b, fixed_address(b, &b->engine->extra_arguments[i]), any));
   push_variables(b);
   translate_statement(b, target->body);
   end_block(b, (Instruction){.op = OP_RETURN, .a = constant_value(b, VALUE_NULL)});
@@ -61,8 +67,11 @@ static void translate_running_loop(Builder *b, Target *target, Node *loop) {
   bool keeps_all = b->engine->inspects_frames;
   for (int slot = 0; slot < target->slot_count; slot++) {
     bool is_needed = keeps_all || (is_used[slot] && is_live_after(b, loop->children[STEP], slot));
-    push(b,
-         is_needed ? load(b, OP_LOAD, variable_address(b, slot), type_of_kinds(KIND_ANY)) : NONE);
+    Address place = variable_address(b, slot);
+    if (is_needed && is_written[slot])
+      push(b, take(b, place, type_of_kinds(KIND_ANY)));
+    else
+      push(b, is_needed ? load(b, OP_LOAD, place, type_of_kinds(KIND_ANY)) : NONE);
   }
   translate_loop(b, loop);
   for (int slot = 0; is_reachable(b) && slot < target->slot_count; slot++) {

@@ -5,22 +5,26 @@
 #include "interp/values/array.h"
 
 typedef struct Rebuild {
-  const ExitBuffer *buffer;
+  ExitBuffer *buffer;
+  size_t stored_count; // Of the buffer's values that have been read.
   Value *objects;
   Frame **frames;
   Value **pending; // For each frame, with room for the result of its call.
 } Rebuild;
 
-static Value value_of(const Rebuild *rebuild, ExitValue value) {
-  const Value *stored = rebuild->buffer->values;
-  double number;
+static Value stored_word(Rebuild *rebuild, size_t index) {
+  rebuild->stored_count = MAX(rebuild->stored_count, index + 1);
+  return rebuild->buffer->values[index];
+}
+
+static Value value_of(Rebuild *rebuild, ExitValue value) {
   switch (value.origin) {
   case FROM_NOWHERE: return VALUE_UNSET;
   case FROM_CONSTANT: return value.number;
-  case FROM_WORD: return stored[value.number];
-  case FROM_BOOL: return from_bool(stored[value.number]);
+  case FROM_WORD: return stored_word(rebuild, value.number);
+  case FROM_BOOL: return from_bool(stored_word(rebuild, value.number));
   case FROM_OBJECT: return rebuild->objects[value.number];
-  default: memcpy(&number, &stored[value.number], sizeof number); return from_float(number);
+  default: return from_bits(true, stored_word(rebuild, value.number));
   }
 }
 
@@ -49,7 +53,7 @@ static void rebuild_objects(Rebuild *rebuild, const Exit *exit) {
 static Frame *make_frame(const Rebuild *rebuild, const Call *call, int level) {
   if (level == 0 && call->site) return (Frame *)rebuild->buffer->values[0];
   Target *target = call->target;
-  Frame *frame = allocate(sizeof(Frame) + (size_t)target->slot_count * sizeof(Value));
+  Frame *frame = allocate(frame_size(target));
   Frame *caller = level ? rebuild->frames[level - 1] : target->engine->top_frame;
   *frame =
       (Frame){caller, call->site, target, level ? caller->depth + 1 : target->engine->depth, 1};
@@ -78,7 +82,15 @@ static void rebuild_frames(Rebuild *rebuild, const Exit *exit) {
   }
 }
 
-static void report(const Exit *exit, const Value *pending, int count) {
+// Apart, so that no copy of a value stays on the stack, or anywhere else, while the frames run.
+__attribute__((noinline)) static void unpack(Rebuild *rebuild, const Exit *exit) {
+  rebuild_objects(rebuild, exit);
+  rebuild_frames(rebuild, exit);
+  memset(rebuild->objects, 0, (size_t)exit->objects.count * sizeof(Value));
+  memset(rebuild->buffer->values, 0, rebuild->stored_count * sizeof(Value));
+}
+
+__attribute__((noinline)) static void report(const Exit *exit, const Value *pending, int count) {
   const Call *call = exit->frames.items[exit->frames.count - 1].call;
   Deopt deopt = {.cause = exit->cause,
                  .call = call,
@@ -99,31 +111,52 @@ static Value run_frames(void *context) {
   Rebuild rebuild = {.buffer = context};
   // The buffer is free for other exits once the frames are made.
   const Exit *exit = rebuild.buffer->exit;
-  rebuild_objects(&rebuild, exit);
-  rebuild_frames(&rebuild, exit);
+  unpack(&rebuild, exit);
   int level = exit->frames.count - 1, count = pending_count(&exit->frames.items[level]);
-  Frame *innermost = rebuild.frames[level];
-  // The error itself is the news; these frames only add themselves to its trace.
-  if (rebuild.pending[level][count - 1] == VALUE_FAILED)
-    throw_failure(innermost->target->engine, innermost, exit->node);
   report(exit, rebuild.pending[level], count);
   if (exit->counter) --*exit->counter;
 
-  const Node *loop = exit->compilation->unit->loop;
-  Value result =
-      resume(innermost, exit->finished, rebuild.pending[level], count, level ? NULL : loop);
-  while (level-- > 0) {
-    count = pending_count(&exit->frames.items[level]);
-    rebuild.pending[level][count] = result;
-    Node *site = exit->frames.items[level + 1].call->site;
-    result =
-        resume(rebuild.frames[level], site, rebuild.pending[level], count + 1, level ? NULL : loop);
+  Node *finished = exit->finished;
+  for (; level > 0; level--) {
+    Frame *frame = rebuild.frames[level];
+    int result_index = pending_count(&exit->frames.items[level - 1]);
+    wipe_stack(SHALLOW_WIPE);
+    rebuild.pending[level - 1][result_index] =
+        resume(frame, finished, rebuild.pending[level], count, NULL);
+    finished = frame->site;
+    count = result_index + 1;
+    memset(frame, 0, frame_size(frame->target));
   }
-  return result;
+  wipe_stack(SHALLOW_WIPE);
+  return resume(rebuild.frames[0], finished, rebuild.pending[0], count,
+                exit->compilation->unit->loop);
 }
 
-Value deoptimize(const ExitBuffer *buffer) {
+static bool has_call_failed(const ExitBuffer *buffer) {
+  const Exit *exit = buffer->exit;
+  const ExitValues *values = &exit->frames.items[exit->frames.count - 1].values;
+  ExitValue last = values->items[values->count - 1];
+  if (last.origin == FROM_WORD) return buffer->values[last.number] == VALUE_FAILED;
+  return last.origin == FROM_CONSTANT && last.number == VALUE_FAILED;
+}
+
+// The error itself is the news, so the calls only add themselves to its trace.
+static Value unwind(void *context) {
+  const ExitBuffer *buffer = context;
+  const Exit *exit = buffer->exit;
+  Node *node = exit->node;
+  for (int level = exit->frames.count - 1; level >= 0; level--) {
+    trace_failure(exit->frames.items[level].call->target, node);
+    node = exit->frames.items[level].call->site;
+  }
+  if (!exit->compilation->unit->loop) return VALUE_FAILED;
+  const Frame *frame = (Frame *)buffer->values[0];
+  throw_failure(frame->target->engine, frame->caller, frame->site);
+}
+
+Value deoptimize(ExitBuffer *buffer) {
   Engine *engine = buffer->exit->compilation->unit->target->engine;
   if (engine->interrupted) return fail_interrupted(engine);
-  return catch_failure(engine, run_frames, (void *)buffer);
+  wipe_stack(SHALLOW_WIPE); // The code's frame was here.
+  return catch_failure(engine, has_call_failed(buffer) ? unwind : run_frames, buffer);
 }

@@ -54,5 +54,6 @@ typedef struct ExitBuffer {
 } ExitBuffer;
 
 // Finishes the call or the loop's iteration in the interpreter, and returns what the compiled
-// code should return.
-Value deoptimize(const ExitBuffer *buffer);
+// code should return. The code jumps here with its own frame gone, which would else keep stale
+// values alive for as long as the interpreter runs.
+Value deoptimize(ExitBuffer *buffer);

@@ -11,14 +11,16 @@ void start_allocation_site(Target *target, Node *node) {
   if (node->call.capacity) return;
   node->call.capacity = UNTRACKED_CAPACITY;
   if (engine->allocation_sites.count == UINT16_MAX) return;
-  LIST_ADD(engine->allocation_sites, (TraceEntry){target, node});
+  LIST_ADD(engine->allocation_sites, weak_new(target, node));
   node->call.site = (uint16_t)engine->allocation_sites.count;
   node->call.capacity = 1;
 }
 
 static void make_room(Engine *engine, const Object *object) {
   if (!object->site) return;
-  TraceEntry site = engine->allocation_sites.items[object->site - 1];
+  const Weak *weak = engine->allocation_sites.items[object->site - 1];
+  TraceEntry site = {weak->cell, weak->part};
+  if (!site.target) return;
   int needed = shape_size(engine, object->shape) | 1;
   if (needed > MAX_OBJECT_CAPACITY) needed = MAX_OBJECT_CAPACITY;
   if (needed <= site.node->call.capacity) return;

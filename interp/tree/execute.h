@@ -52,13 +52,14 @@ Executor fused_write_executor(const Node *statement);
 Executor call_executor(const Node *node);
 Executor control_executor(const Engine *engine, Node *node);
 
-// Acts on an operation's evaluated children, whatever they are. Throws if it fails.
-Value perform(Node *node, Frame *frame, const Value *operands);
+// Acts on an operation's evaluated children, whatever they are. Throws if it fails. A call takes
+// its arguments out of them.
+Value perform(Node *node, Frame *frame, Value *operands);
 // The same for compiled code: not for calls, and it returns VALUE_FAILED.
 Value perform_operation(Target *target, Node *node, const Value *operands);
 // What a property write comes to, once its node has nothing to learn.
 Value write_named(Engine *engine, Value receiver, String *name, Value value);
-Value perform_call(Node *node, Frame *frame, const Value *operands);
+Value perform_call(Node *node, Frame *frame, Value *operands);
 
 // A change of state is bracketed by these two, which tell the hooks.
 Rewrite begin_rewrite(Target *target, Node *node, const Value *operands, int operand_count);
@@ -81,14 +82,17 @@ static inline Value interpret(Frame *frame) {
   return execute(frame->target->start, frame);
 }
 
-// Calls a target from outside the interpreter. May return VALUE_FAILED.
-Value call_target(Target *target, const Value *arguments, int count);
+// Calls a target from outside the interpreter, and takes the arguments. May return VALUE_FAILED.
+Value call_target(Target *target, Value *arguments, int count);
 // The entry of a target that has no machine code.
 Value enter_interpreter(Target *target, Value a, Value b, Value c, Value d, Value e);
+// Moves a new frame's arguments to its target's machine code, and runs that.
+Value enter_code(Entry code, Frame *frame);
 // Routes compiled code's calls to machine code, or with NULL to the interpreter.
 void set_entry(Target *target, Entry code);
 
 // Carries on in a frame whose node `finished` has just given the last of `values`. The others are
 // the operands that enclosing operations have evaluated so far, outermost first. Returns the
-// function's result or, when an iteration of `stop` ends, what that iteration returns.
-Value resume(Frame *frame, Node *finished, const Value *values, int count, const Node *stop);
+// function's result or, when an iteration of `stop` ends, what that iteration returns. It takes the
+// values out of their array.
+Value resume(Frame *frame, Node *finished, Value *values, int count, const Node *stop);

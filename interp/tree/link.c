@@ -26,7 +26,7 @@ static Value execute_write_local(Node *node, Frame *frame) {
 // Serves any operation, in any state.
 static Value execute_operation(Node *node, Frame *frame) {
   enum { FEW = 8 };
-  Value few[FEW];
+  Value few[FEW] = {0};
   Value *operands = node->child_count <= FEW ? few : NEW_ARRAY(Value, node->child_count);
   for (uint32_t i = 0; i < node->child_count; i++)
     operands[i] = evaluate(node->children[i], frame);

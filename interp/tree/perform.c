@@ -97,7 +97,7 @@ static Value make_array(const Value *elements, uint32_t count) {
   return from_cell(array);
 }
 
-Value perform(Node *node, Frame *frame, const Value *operands) {
+Value perform(Node *node, Frame *frame, Value *operands) {
   if (node->kind == NODE_CALL) return perform_call(node, frame, operands);
   if (node->kind == NODE_WRITE_LOCAL) return frame->slots[node->slot] = operands[0];
   if (node->kind == NODE_ARRAY) return make_array(operands, node->child_count);

@@ -5,7 +5,7 @@
 #include "interp/tree/execute.h"
 
 typedef struct Pending {
-  const Value *values;
+  Value *values;
   int count;
 } Pending;
 
@@ -16,7 +16,8 @@ static Value finish_operation(Node *node, Frame *frame, const Node *child, Value
   while (node->children[done] != child)
     done++;
   pending->count -= (int)done;
-  memcpy(operands, pending->values + pending->count, done * sizeof(Value));
+  for (uint32_t i = 0; i < done; i++)
+    operands[i] = take_value(&pending->values[(uint32_t)pending->count + i]);
   operands[done] = value;
   for (uint32_t i = done + 1; i < node->child_count; i++)
     operands[i] = execute(node->children[i], frame);
@@ -40,13 +41,21 @@ static Value finish_statement(Node *node, Frame *frame, Value value) {
   }
 }
 
-Value resume(Frame *frame, Node *finished, const Value *values, int count, const Node *stop) {
+// Apart, so that none of its values stays on the stack while the loops run; see stale.c.
+__attribute__((noinline)) static Value finish_expressions(Frame *frame, Node **finished,
+                                                          Value *values, int count) {
   Pending pending = {values, count - 1};
-  Value value = values[count - 1];
-  Node *node = finished->parent;
-  for (; node->kind < NODE_BLOCK; finished = node, node = node->parent)
-    value = finish_expression(node, frame, finished, value, &pending);
+  Value value = take_value(&values[count - 1]);
+  for (Node *node = (*finished)->parent; node->kind < NODE_BLOCK; node = node->parent) {
+    value = finish_expression(node, frame, *finished, value, &pending);
+    *finished = node;
+  }
+  return value;
+}
 
+Value resume(Frame *frame, Node *finished, Value *values, int count, const Node *stop) {
+  Value value = finish_expressions(frame, &finished, values, count);
+  Node *node = finished->parent;
   Value signal = finish_statement(node, frame, value);
   for (; node && node != stop; node = node->parent) {
     if (node->kind != NODE_LOOP) continue;

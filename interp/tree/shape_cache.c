@@ -4,15 +4,6 @@
 #include "interp/tree/cases.h"
 #include "interp/tree/execute.h"
 
-// Each watcher keeps its tree alive, which a program that defines functions for ever would notice.
-// Past this many, the field stops knowing anything, and needs none.
-enum { MAX_WATCHERS = 20000 };
-
-typedef struct Watcher {
-  Target *target;
-  Node *node;
-} Watcher;
-
 // Only sets that one or two instructions can test.
 static unsigned settle(unsigned kinds) {
   unsigned alone = KIND_INT | KIND_BOOL | KIND_NULL | KIND_STRING | KIND_FUNCTION | KIND_ARRAY;
@@ -37,36 +28,37 @@ static ShapeEntry look_up_entry(Engine *engine, const Node *node, ShapeId shape,
   return entry;
 }
 
-static void change_field(Field *field, unsigned kinds, bool is_overwritten) {
-  int count = field->watchers.count;
-  Rewrite *rewrites = NEW_ARRAY(Rewrite, count);
-  for (int i = 0; i < count; i++)
-    rewrites[i] =
-        begin_rewrite(field->watchers.items[i].target, field->watchers.items[i].node, NULL, 0);
-  field->kinds = kinds;
-  field->is_overwritten = is_overwritten;
-  for (int i = 0; i < count; i++)
-    end_rewrite(&rewrites[i]);
+typedef LIST(TraceEntry) Watchers;
+
+// Holds on to them, since a rewrite allocates.
+static Watchers live_watchers(const Field *field) {
+  Watchers live = {0};
+  FOR_EACH (watcher, field->watchers)
+    if ((*watcher)->cell) LIST_ADD(live, (TraceEntry){(*watcher)->cell, (*watcher)->part});
+  return live;
 }
 
 void widen_field(Field *field, Value value, bool overwrites) {
-  unsigned kinds = field->is_unboxed ? field->kinds : settle(field->kinds | kind_of(value));
-  change_field(field, kinds, field->is_overwritten || overwrites);
+  Watchers watchers = live_watchers(field);
+  LIST(Rewrite) rewrites = {0};
+  FOR_EACH (watcher, watchers)
+    LIST_ADD(rewrites, begin_rewrite(watcher->target, watcher->node, NULL, 0));
+  if (!field->is_unboxed) field->kinds = settle(field->kinds | kind_of(value));
+  field->is_overwritten |= overwrites;
+  FOR_EACH (rewrite, rewrites)
+    end_rewrite(rewrite);
 }
 
 static void watch(Field *field, Target *target, Node *node) {
   if (field->kinds == KIND_VALUE && field->is_overwritten) return;
   int count = field->watchers.count;
-  if (!count || field->watchers.items[count - 1].node != node)
-    LIST_ADD(field->watchers, (Watcher){target, node});
-  if (count < MAX_WATCHERS || field->is_unboxed) return;
-  change_field(field, KIND_VALUE, true);
-  field->watchers.items = NULL;
-  field->watchers.count = field->watchers.capacity = 0;
+  if (!count || field->watchers.items[count - 1]->part != node)
+    weak_list_add(&field->watchers, weak_new(target, node));
 }
 
 void retire_field(Field *field) {
-  FOR_EACH (watcher, field->watchers) {
+  Watchers watchers = live_watchers(field);
+  FOR_EACH (watcher, watchers) {
     ShapeCache *cache = watcher->node->property.cache;
     for (ShapeEntry *entry = cache->entries; entry < cache->entries + cache->count; entry++) {
       if (!entry->next_shape || entry->location.field != field) continue;

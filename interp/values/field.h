@@ -9,14 +9,14 @@
 // there takes another shape, and so do all objects made afterwards.
 #pragma once
 
-#include "interp/values/heap.h"
 #include "interp/values/kind.h"
+#include "interp/values/weak.h"
 
 typedef struct Field {
   unsigned kinds; // One kind, KIND_CELL with or without KIND_NULL, or KIND_VALUE.
   bool is_unboxed;
   bool is_overwritten;
-  LIST(struct Watcher) watchers;
+  WeakList watchers; // Each is a target and its node.
 } Field;
 
 Field *field_new(Value first);

@@ -47,7 +47,7 @@ static struct {
   char *stack_top;
   size_t limit, live;
   ptrdiff_t budget;
-  ExhaustionHandler on_exhaustion;
+  const HeapClient *client;
   char message[128];
   volatile sig_atomic_t has_stopped;
   jmp_buf *volatile way_out; // Of the collector's present work, if that may take long.
@@ -107,10 +107,15 @@ void heap_stress(void) {
   heap.budget = 0;
 }
 
-ExhaustionHandler heap_on_exhaustion(ExhaustionHandler handler) {
-  ExhaustionHandler previous = heap.on_exhaustion;
-  heap.on_exhaustion = handler;
+const HeapClient *heap_serve(const HeapClient *client) {
+  const HeapClient *previous = heap.client;
+  heap.client = client;
   return previous;
+}
+
+__attribute__((noinline, no_sanitize_address)) void wipe_stack(size_t size) {
+  char area[DEEP_WIPE]; // alloca() would leave a gap of its own.
+  explicit_bzero(area + sizeof area - size, size);
 }
 
 static size_t bytes_in_use(void) {
@@ -119,6 +124,7 @@ static size_t bytes_in_use(void) {
 
 static void collect(bool may_recycle) {
   free_lists = (FreeLists){0};
+  wipe_stack(DEEP_WIPE);
   size_t kept = collect_and_recycle(may_recycle && heap.live <= GENEROUS_BUDGET / 2);
   size_t stack = heap.stack_top ? (size_t)(heap.stack_top - (char *)__builtin_frame_address(0)) : 0;
   size_t live = heap.live = bytes_in_use() - kept + stack;
@@ -139,7 +145,7 @@ static _Noreturn void exhaust(size_t wanted) {
              OUT_OF_MEMORY " (the system let the heap grow to only %zu MB)",
              whole_heap() / MEGABYTE);
   GC_set_max_heap_size(heap.limit + GRACE);
-  if (heap.on_exhaustion) heap.on_exhaustion(heap.message);
+  if (heap.client) heap.client->exhausted(heap.message);
   fflush(stdout);
   fprintf(stderr, "%s\n", heap.message);
   exit(1);
@@ -151,7 +157,7 @@ typedef void *(*Take)(size_t size, int kind);
 // Collecting a large heap takes seconds, and so does clearing a huge cell. Neither changes a live
 // cell, so both can be left half done, as long as the collector is never called again.
 __attribute__((noinline)) static void *take_slowly(Take take, size_t size, int kind) {
-  jmp_buf way_out;
+  jmp_buf way_out = {0}; // setjmp() leaves most of it as it finds it.
   if (setjmp(way_out)) return NULL;
   heap.way_out = &way_out;
   if (heap.budget <= 0) collect(true);
@@ -170,7 +176,15 @@ static void *take_uncollected(size_t size) {
   return calloc(1, size);
 }
 
+// The client may allocate, so it gets a budget meanwhile.
+static void announce_collection(void) {
+  heap.budget = PTRDIFF_MAX;
+  if (heap.client && !heap.has_stopped) heap.client->will_collect();
+  heap.budget = 0;
+}
+
 static void *obtain(Take take, size_t size, int kind, size_t cost) {
+  if (heap.budget <= 0) announce_collection();
   bool is_quick = heap.budget > 0 && size < LARGE_CELL && !heap.has_stopped;
   void *memory = is_quick ? take(size, kind) : NULL;
   if (!memory && !heap.has_stopped) memory = take_slowly(take, size, kind);

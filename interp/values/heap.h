@@ -4,7 +4,7 @@
 // allocate() and explicit roots, and never static data or malloc memory. Outside the stack, only
 // a pointer to the start of a cell, or a Value, keeps the cell alive.
 //
-// Allocation never returns NULL: when memory runs out, it calls the exhaustion handler.
+// Allocation never returns NULL: when memory runs out, it tells its client.
 #pragma once
 
 #include "interp/values/value.h"
@@ -28,9 +28,34 @@ void heap_start(void);
 void heap_set_limit(size_t bytes);
 // Collects far more often than needed, to expose a reference that the collector cannot see.
 void heap_stress(void);
-// The handler gets a lasting message, and must not return. Gives back the previous one.
-typedef void (*ExhaustionHandler)(const char *message);
-ExhaustionHandler heap_on_exhaustion(ExhaustionHandler handler);
+
+// Whoever is running a program.
+typedef struct HeapClient {
+  void (*will_collect)(void);             // A chance to let go of what it no longer needs.
+  void (*exhausted)(const char *message); // Gets a lasting message, and must not return.
+} HeapClient;
+
+// Gives back the previous client.
+const HeapClient *heap_serve(const HeapClient *client);
+
+// Zeroes the free stack, whose old words the next frames would show to the collector.
+enum { SHALLOW_WIPE = 1 << 10, DEEP_WIPE = 16 << 10 };
+void wipe_stack(size_t size);
+
+// Zeroes an even number of words, even if nothing will read them.
+ALWAYS_INLINE void wipe_words(void *words, size_t count) {
+  typedef Value Pair __attribute__((vector_size(2 * sizeof(Value)), aligned(8), may_alias));
+#pragma GCC unroll 16
+  for (size_t i = 0; i < count / 2; i++)
+    ((volatile Pair *)words)[i] = (Pair){0};
+}
+
+// Reads a value and leaves no copy behind for the collector to find.
+static inline Value take_value(Value *place) {
+  Value value = *place;
+  *(volatile Value *)place = VALUE_UNSET;
+  return value;
+}
 
 // These three are for a signal's handler. After the first, memory comes from malloc() for good.
 void heap_stop_collecting(void);

@@ -7,6 +7,8 @@
 // collections each size either gathers blocks of that kind or reuses them, never both.
 #include "interp/values/recycling.h"
 
+#include "interp/values/weak.h"
+
 #include <gc/gc.h>
 #include <gc/gc_inline.h>
 #include <gc/gc_mark.h>
@@ -58,6 +60,7 @@ static void keep_empty_blocks(Pool *pool) {
 
 static void on_collection_event(GC_EventType event) {
   if (event != GC_EVENT_RECLAIM_START) return;
+  clear_weak_references(); // Before the marks below make dead cells look alive.
   if (recycling.is_wanted) {
     memset(recycling.is_live, 0, sizeof recycling.is_live);
     GC_enumerate_reachable_objects_inner(note_live_cell, NULL);

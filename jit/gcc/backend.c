@@ -231,14 +231,6 @@ static void poll_worker(Backend *backend, bool wait) {
   if (gcc->phase == PHASE_BUSY && (wait || worker_has_answered(&gcc->worker))) receive_batch(gcc);
 }
 
-static Value call_function(const Code *code, const Frame *frame) {
-  Target *target = frame->target;
-  Value first[REGISTER_ARGUMENTS] = {0};
-  for (int i = 0; i < target->parameter_count; i++)
-    (i < REGISTER_ARGUMENTS ? first : target->engine->extra_arguments)[i] = frame->slots[i];
-  return ((Entry)code->entry)(target, first[0], first[1], first[2], first[3], first[4]);
-}
-
 static Value run(Backend *backend, Compilation *compilation, Frame *frame) {
   (void)backend;
   const Code *code = compilation->code;
@@ -246,7 +238,8 @@ static Value run(Backend *backend, Compilation *compilation, Frame *frame) {
   bool is_loop = compilation->unit->loop != NULL;
   engine->top_frame = frame->caller;
   engine->depth = frame->depth;
-  Value result = is_loop ? ((Value(*)(Frame *))code->entry)(frame) : call_function(code, frame);
+  Value result =
+      is_loop ? ((Value(*)(Frame *))code->entry)(frame) : enter_code((Entry)code->entry, frame);
   if (LIKELY(result != VALUE_FAILED)) return result;
   // A loop's exit has put its own frame, and so the callers too, in the trace.
   throw_failure(engine, frame->site && !is_loop ? frame->caller : NULL, frame->site);

@@ -5,7 +5,7 @@
 // change as they specialize.
 #include "jit/sim/simulator.h"
 
-enum { MAX_RUNS_AT_ONE_PRICE = 1 << 14 };
+enum { MAX_RUNS_AT_ONE_PRICE = 1 << 14, DROP_INTERVAL = 1024 };
 #define FIRST_SAMPLE_TIME 1000000000 // 1 ms; each later one is at half as much again.
 
 static uint64_t price_of(const Simulator *sim, const Work *work) {
@@ -58,8 +58,29 @@ static void sample_if_due(Simulator *sim) {
     sim->next_sample += sim->next_sample / 2;
 }
 
+// Settles the stretches of replaced functions, whose trees the list would else keep for ever. One
+// that runs again after all starts afresh.
+static void drop_stale_stretches(Simulator *sim) {
+  int kept = 0;
+  for (int i = 0; i < sim->stretches.count; i++) {
+    Stretch *stretch = sim->stretches.items[i];
+    sim->stretches.items[i] = NULL;
+    if (target_is_stale(stretch->context->target)) {
+      enter_runs(&sim->settled, stretch);
+      Spot *spot = &stretch->context->spots[stretch->block->index];
+      spot->stretch = NULL;
+      spot->runs_left = 0;
+    } else {
+      sim->stretches.items[kept++] = stretch;
+    }
+  }
+  sim->stretches.count = kept;
+  sim->next_drop = 2 * kept + DROP_INTERVAL;
+}
+
 void renew_price(Simulator *sim, Context *context, const Node *block) {
   sample_if_due(sim);
+  if (sim->stretches.count >= sim->next_drop) drop_stale_stretches(sim);
   Spot *spot = &context->spots[block->index];
   Stretch *stretch = spot->stretch;
   if (stretch) {

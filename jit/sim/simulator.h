@@ -15,7 +15,7 @@ typedef struct Context Context;
 
 // The statements from a probe up to the next branch, in one context.
 typedef struct Stretch {
-  const Context *context;
+  Context *context;
   const Node *block;
   Work work;
   uint64_t interpreted_price; // What it would cost in the interpreter.
@@ -85,6 +85,7 @@ typedef struct Simulator {
 
   Ledger settled; // The stretches' runs at earlier prices, and the waiting.
   LIST(Stretch *) stretches;
+  int next_drop; // The count of stretches at which the stale ones are next dropped.
   LIST(Sample) samples;
   uint64_t next_sample;
 

@@ -29,9 +29,9 @@ static Stub *root_stub(Lowering *l) {
   l->stubs = calloc(1, sizeof(Stub));
   l->stubs->block = fresh_block(l);
   RValue *buffer = word(l, l->graph->exit_buffer);
-  gcc_jit_block_end_with_return(
-      l->stubs->block, l->location,
-      call_address(l, word(l, l->graph->exit_handler), l->types[WORD], &buffer, 1));
+  RValue *call = call_address(l, word(l, l->graph->exit_handler), l->types[WORD], &buffer, 1);
+  gcc_jit_rvalue_set_bool_require_tail_call(call, true);
+  gcc_jit_block_end_with_return(l->stubs->block, l->location, call);
   return l->stubs;
 }
 

@@ -52,11 +52,12 @@ TEST(a_program_that_can_look_at_frames_keeps_everything) {
 // Carries on as if the mark had given the last of the values, with a, b and c set to 1, 2 and 3.
 static const char *resumed(const char *body, const Value *values, int count) {
   Target *target = load_body(body);
-  Frame *frame = allocate(sizeof(Frame) + (size_t)target->slot_count * sizeof(Value));
+  Frame *frame = allocate(frame_size(target));
   *frame = (Frame){.target = target, .depth = 1, .profiling = 1};
   for (int slot = 0; slot < target->parameter_count; slot++)
     frame->slots[slot] = from_int(slot + 1);
-  return shown(resume(frame, find_number(target->body, MARK), values, count, NULL));
+  Value *taken = memcpy(NEW_ARRAY(Value, count), values, (size_t)count * sizeof(Value));
+  return shown(resume(frame, find_number(target->body, MARK), taken, count, NULL));
 }
 
 TEST(resuming_uses_the_pending_operands_and_repeats_nothing) {

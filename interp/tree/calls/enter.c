@@ -2,6 +2,7 @@
 #include "interp/tree/calls/enter.h"
 
 #include "interp/interrupt.h"
+#include "interp/tree/stale.h"
 
 Value enter_with_care(Frame *frame) {
   Target *target = frame->target;
@@ -13,14 +14,17 @@ Value enter_with_care(Frame *frame) {
     fail(engine, "Resource exhausted: Stack overflow");
     throw_failure(engine, frame->site ? frame->caller : NULL, frame->site);
   }
-  if (engine->hooks.call) return engine->hooks.call(frame);
-  target->alarm = target->calls + target->iterations + ALARM_INTERVAL;
-  return interpret(frame);
+  Pause pause;
+  begin_pause(engine, &pause, frame);
+  if (!engine->hooks.call) target->alarm = target->calls + target->iterations + ALARM_INTERVAL;
+  Value result = engine->hooks.call ? engine->hooks.call(frame) : interpret(frame);
+  end_pause(engine, &pause);
+  return result;
 }
 
 typedef struct OutsideCall {
   Target *target;
-  const Value *arguments;
+  Value *arguments;
   int count;
 } OutsideCall;
 
@@ -31,7 +35,7 @@ static Value enter_from_outside(void *context) {
                call->arguments, call->count);
 }
 
-Value call_target(Target *target, const Value *arguments, int count) {
+Value call_target(Target *target, Value *arguments, int count) {
   Engine *engine = target->engine;
   if (target_body(target))
     return catch_failure(engine, enter_from_outside, &(OutsideCall){target, arguments, count});

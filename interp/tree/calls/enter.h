@@ -15,13 +15,13 @@ ALWAYS_INLINE bool needs_care(const Frame *frame) {
          frame->depth > target->engine->max_depth || (uintptr_t)frame < target->engine->stack_limit;
 }
 
-// `header` is the new frame without its slots.
-ALWAYS_INLINE Value enter(Frame header, const Value *arguments, int count) {
+// `header` is the new frame without its slots. The arguments are moved into it.
+ALWAYS_INLINE Value enter(Frame header, Value *arguments, int count) {
   const Target *target = header.target;
-  Frame *frame = alloca(sizeof(Frame) + (size_t)target->slot_count * sizeof(Value));
+  Frame *frame = alloca(frame_size(target));
   *frame = header;
   for (int i = 0; i < target->parameter_count; i++)
-    frame->slots[i] = i < count ? arguments[i] : VALUE_NULL;
+    frame->slots[i] = i < count ? take_value(&arguments[i]) : VALUE_NULL;
   if (target->has_unset_reads || target->engine->inspects_frames)
     for (int i = target->parameter_count; i < target->slot_count; i++)
       frame->slots[i] = VALUE_UNSET;

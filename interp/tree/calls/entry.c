@@ -9,8 +9,28 @@ Value enter_interpreter(Target *target, Value a, Value b, Value c, Value d, Valu
   int count = target->parameter_count;
   if (count <= REGISTER_ARGUMENTS) return call_target(target, few, count);
   // The frame is filled before anything can overwrite this buffer.
-  memcpy(target->engine->extra_arguments, few, sizeof few);
+  for (int i = 0; i < REGISTER_ARGUMENTS; i++)
+    target->engine->extra_arguments[i] = take_value(&few[i]);
   return call_target(target, target->engine->extra_arguments, count);
+}
+
+ALWAYS_INLINE Value argument(const Frame *frame, int index) {
+  return index < frame->target->parameter_count ? frame->slots[index] : 0;
+}
+
+// The frame stays on the stack meanwhile, so it is left empty.
+Value enter_code(Entry code, Frame *frame) {
+  Target *target = frame->target;
+  for (int i = REGISTER_ARGUMENTS; i < target->parameter_count; i++)
+    target->engine->extra_arguments[i] = frame->slots[i];
+  Value a = argument(frame, 0), b = argument(frame, 1), c = argument(frame, 2),
+        d = argument(frame, 3), e = argument(frame, 4);
+  if (frame_room(target) == SMALL_FRAME_SLOTS)
+    wipe_words(frame->slots, SMALL_FRAME_SLOTS);
+  else
+    for (int i = 0; i < target->slot_count; i++)
+      take_value(&frame->slots[i]);
+  return code(target, a, b, c, d, e);
 }
 
 static Value pad_and_enter(Target *target, Value *arguments, int count) {

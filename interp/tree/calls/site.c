@@ -7,6 +7,7 @@
 
 #include "interp/tree/allocation.h"
 #include "interp/tree/calls/enter.h"
+#include "interp/tree/stale.h"
 
 enum { MAX_RELINKS = 3 };
 
@@ -37,7 +38,8 @@ static bool is_new(const Target *target) {
 }
 
 // Rewrites the node for a callee that has no entry, or has the stale entry `entry`.
-static DirectCall *link_call(Target *caller, Node *node, const Value *operands, DirectCall *entry) {
+__attribute__((noinline)) static DirectCall *link_call(Target *caller, Node *node,
+                                                       const Value *operands, DirectCall *entry) {
   Rewrite rewrite = begin_rewrite(caller, node, operands, (int)node->child_count);
   rewrite.is_link = true;
   if (!node->call.cache) node->call.cache = NEW(CallCache);
@@ -59,7 +61,8 @@ static DirectCall *link_call(Target *caller, Node *node, const Value *operands, 
   return entry;
 }
 
-static Value call_builtin(Node *node, Frame *frame, const Target *target, const Value *operands) {
+__attribute__((noinline)) static Value call_builtin(Node *node, Frame *frame, const Target *target,
+                                                    const Value *operands) {
   Value arguments[MAX_BUILTIN_PARAMETERS];
   pad_arguments(arguments, operands + 1, (int)node->child_count - 1);
   if (node_builtin(node)) profile_arguments(node, frame, target->builtin, arguments);
@@ -68,7 +71,19 @@ static Value call_builtin(Node *node, Frame *frame, const Target *target, const 
   return run_builtin(node, frame, target->builtin, arguments);
 }
 
-Value perform_call(Node *node, Frame *frame, const Value *operands) {
+__attribute__((noinline)) static Value enter_from_site(Node *node, Frame *frame, Target *callee,
+                                                       Value *arguments) {
+  return enter((Frame){frame, node, callee, frame->depth + 1, 1}, arguments,
+               (int)node->child_count - 1);
+}
+
+__attribute__((noinline)) static Value enter_cleanly(Node *node, Frame *frame, Target *callee,
+                                                     Value *arguments) {
+  WIPE_NEXT_FRAME(14);
+  return enter_from_site(node, frame, callee, arguments);
+}
+
+Value perform_call(Node *node, Frame *frame, Value *operands) {
   Engine *engine = frame->target->engine;
   Target *target = is_function(operands[0]) ? as_function(operands[0])->target : NULL;
   if (UNLIKELY(!target || (!target->body && !target->builtin && !target_body(target)))) {
@@ -81,6 +96,5 @@ Value perform_call(Node *node, Frame *frame, const Value *operands) {
   *(entry ? &entry->count : &node->call.cache->indirect_count) += frame->profiling;
   if (engine->hooks.performed) engine->hooks.performed(engine, node);
   if (target->builtin) return call_builtin(node, frame, target, operands);
-  return enter((Frame){frame, node, entry ? entry->target : target, frame->depth + 1, 1},
-               operands + 1, (int)node->child_count - 1);
+  return enter_cleanly(node, frame, entry ? entry->target : target, operands + 1);
 }

@@ -7,10 +7,11 @@ enum { MAX_FAST_ARGUMENTS = 5 };
 
 // The slow path of the executors below. Even an argument may have changed the callee.
 __attribute__((noinline)) static Value perform_again(Node *node, Frame *frame, Value callee,
-                                                     const Value *arguments) {
+                                                     Value *arguments, size_t room) {
   Value operands[MAX_FAST_ARGUMENTS + 1] = {callee};
-  for (uint32_t i = 1; arguments && i < node->child_count; i++)
+  for (uint32_t i = 1; i < node->child_count; i++)
     operands[i] = arguments[i - 1];
+  memset(arguments, 0, room * sizeof(Value)); // It stays on the stack during the call.
   return perform_call(node, frame, operands);
 }
 
@@ -27,13 +28,15 @@ ALWAYS_INLINE Target *bound_target(Node *node, Value callee, bool is_named, uint
   return entry->target;
 }
 
-// The common call: to a function with a small frame, with an argument for each parameter.
-ALWAYS_INLINE Value call_quickly(Node *node, Frame *frame, bool is_named, int count) {
+// The common call: to a function with a small frame, with an argument for each parameter. If it
+// nests, the frame waits half made while another call runs, and must hold no stale words meanwhile.
+ALWAYS_INLINE Value call_quickly(Node *node, Frame *frame, bool is_named, bool nests, int count) {
   union {
     Frame frame;
     char room[sizeof(Frame) + SMALL_FRAME_SLOTS * sizeof(Value)];
   } storage;
   Frame *inner = &storage.frame;
+  if (nests) wipe_words(&storage, sizeof storage / sizeof(Value));
   Value callee = is_named ? node->children[0]->constant : evaluate(node->children[0], frame);
 #pragma GCC unroll 5
   for (int i = 0; i < count; i++)
@@ -49,17 +52,20 @@ ALWAYS_INLINE Value call_quickly(Node *node, Frame *frame, bool is_named, int co
       return LIKELY(is_plain) ? interpret(inner) : enter_with_care(inner);
     }
   }
-  return perform_again(node, frame, callee, count ? inner->slots : NULL);
+  *inner = (Frame){0};
+  return perform_again(node, frame, callee, inner->slots, SMALL_FRAME_SLOTS);
 }
 
 #define FAST_CALLS(X) X(0) X(1) X(2) X(3) X(4) X(5)
-#define X(count)                                                      \
-  static Value execute_named_call_##count(Node *node, Frame *frame) { \
-    return call_quickly(node, frame, true, count);                    \
-  }                                                                   \
-  static Value execute_call_##count(Node *node, Frame *frame) {       \
-    return call_quickly(node, frame, false, count);                   \
+#define QUICK_CALL(name, is_named, nests, count)                    \
+  static Value execute_##name##_##count(Node *node, Frame *frame) { \
+    return call_quickly(node, frame, is_named, nests, count);       \
   }
+#define X(count)                               \
+  QUICK_CALL(call, false, false, count)        \
+  QUICK_CALL(named_call, true, false, count)   \
+  QUICK_CALL(nesting_call, false, true, count) \
+  QUICK_CALL(named_nesting_call, true, true, count)
 FAST_CALLS(X)
 #undef X
 
@@ -71,7 +77,8 @@ ALWAYS_INLINE Value call_named_builtin(Node *node, Frame *frame, BuiltinId id, u
   for (uint32_t i = 0; i < count; i++)
     arguments[i] = evaluate(node->children[i + 1], frame);
   if (UNLIKELY(target_is_stale(target)))
-    return perform_again(node, frame, node->children[0]->constant, arguments);
+    return perform_again(node, frame, node->children[0]->constant, arguments,
+                         MAX_BUILTIN_PARAMETERS);
   node->call.cache->entries[0].count += frame->profiling;
   if (id == BUILTIN_is_null) return from_bool(arguments[0] == VALUE_NULL);
   if (id == BUILTIN_new) return allocate_at_site(node, frame);
@@ -106,12 +113,22 @@ static Executor builtin_executor(BuiltinId id, int count) {
   return count <= MAX_BUILTIN_PARAMETERS ? execute_builtin : NULL;
 }
 
+static bool has_inner_call(const Node *node) {
+  for (uint32_t i = 0; i < node->child_count; i++) {
+    const Node *child = node->children[i];
+    if ((child->kind == NODE_CALL && !node_builtin(child)) || has_inner_call(child)) return true;
+  }
+  return false;
+}
+
 Executor call_executor(const Node *node) {
-#define X(count) {execute_call_##count, execute_named_call_##count},
-  static const Executor by_count[][2] = {FAST_CALLS(X)};
+#define X(count)                                       \
+  {{execute_call_##count, execute_named_call_##count}, \
+   {execute_nesting_call_##count, execute_named_nesting_call_##count}},
+  static const Executor by_count[][2][2] = {FAST_CALLS(X)};
 #undef X
   bool is_named = node->children[0]->kind == NODE_FUNCTION;
   int count = (int)node->child_count - 1;
   if (is_named && node_builtin(node)) return builtin_executor(node_builtin(node)->id, count);
-  return count <= MAX_FAST_ARGUMENTS ? by_count[count][is_named] : NULL;
+  return count <= MAX_FAST_ARGUMENTS ? by_count[count][has_inner_call(node)][is_named] : NULL;
 }

@@ -3,6 +3,7 @@
 #include "interp/tree/executors/control.h"
 
 #include "interp/interrupt.h"
+#include "interp/tree/stale.h"
 
 Value require_boolean(Node *node, Frame *frame, Value value) {
   if (LIKELY(is_bool(value))) return value;
@@ -60,12 +61,18 @@ Value continue_iteration(Node *loop, Frame *frame, Value condition) {
   return iterate(loop, frame, condition);
 }
 
-static Value ring_loop_alarm(Node *loop, Frame *frame) {
+__attribute__((noinline)) static Value ring_loop_alarm(Node *loop, Frame *frame) {
   Engine *engine = frame->target->engine;
   if (engine->interrupted) throw_interrupt(engine);
-  if (engine->hooks.loop) return engine->hooks.loop(frame, loop);
-  loop->flow.loop->alarm = loop->children[BODY]->flow.count + ALARM_INTERVAL;
-  return VALUE_CONTINUE;
+  Pause pause;
+  begin_pause(engine, &pause, frame);
+  clear_dead_variables(frame, loop->children[STEP]);
+  wipe_stack(SHALLOW_WIPE);
+  if (!engine->hooks.loop)
+    loop->flow.loop->alarm = loop->children[BODY]->flow.count + ALARM_INTERVAL;
+  Value signal = engine->hooks.loop ? engine->hooks.loop(frame, loop) : VALUE_CONTINUE;
+  end_pause(engine, &pause);
+  return signal;
 }
 
 Value run_iterations(Node *loop, Frame *frame) {
@@ -80,15 +87,25 @@ Value run_iterations(Node *loop, Frame *frame) {
   return signal;
 }
 
-static Value execute_loop(Node *node, Frame *frame) {
+__attribute__((noinline)) static Value run_loop(Node *node, Frame *frame) {
   node->flow.loop->entries += frame->profiling;
   Value signal = run_iterations(node, frame);
   return signal == VALUE_BREAK ? execute_next(node, frame) : signal;
 }
 
-static Value execute_expression(Node *node, Frame *frame) {
+static Value execute_loop(Node *node, Frame *frame) {
+  WIPE_NEXT_FRAME(10); // With that of run_iterations().
+  return run_loop(node, frame);
+}
+
+__attribute__((noinline)) static Value run_expression(Node *node, Frame *frame) {
   execute(node->children[0], frame);
   return execute_next(node, frame);
+}
+
+static Value execute_expression(Node *node, Frame *frame) {
+  WIPE_NEXT_FRAME(4);
+  return run_expression(node, frame);
 }
 
 static Value execute_assignment(Node *node, Frame *frame) {

@@ -1,7 +1,7 @@
 // Making, comparing and interning strings.
 #include "interp/engine.h"
 #include "interp/interrupt.h"
-#include "interp/values/objects/dictionary.h"
+#include "interp/values/strings/layout.h"
 
 Buffer *buffer_new(uint32_t before, uint32_t size, uint32_t after) {
   Buffer *buffer = NEW(Buffer);
@@ -64,20 +64,4 @@ bool strings_equal(String *left, String *right) {
 
 Value string_values_equal(Value left, Value right) {
   return from_bool(same_text(as_string(left), as_string(right)));
-}
-
-String *find_symbol(Engine *engine, String *string) {
-  if (string->shape == SHAPE_SYMBOL) return string;
-  Value *symbol = dictionary_find(engine->symbols, from_cell(string));
-  return symbol ? as_string(*symbol) : NULL;
-}
-
-String *intern(Engine *engine, const char *bytes, size_t size) {
-  if (!engine->symbols) engine->symbols = dictionary_new();
-  String *string = string_new(bytes, size), *symbol = find_symbol(engine, string);
-  if (symbol) return symbol;
-  string->shape = SHAPE_SYMBOL;
-  ((char *)string->bytes)[string->size] = '\0';
-  dictionary_add(engine->symbols, from_cell(string), from_cell(string));
-  return string;
 }
