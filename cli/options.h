@@ -11,7 +11,8 @@
 
 enum { STATUS_FAILED = 1, STATUS_USAGE = 2 };
 
-typedef enum Jit { JIT_GCC, JIT_SIM, JIT_OFF } Jit;
+typedef enum Jit { JIT_GCC, JIT_QUICK, JIT_SIM, JIT_OFF } Jit;
+#define JIT_CHOICES "gcc|quick|sim|off"
 enum { STRESS_DEOPT = 1, STRESS_GC = 2 };
 
 typedef enum Format { FORMAT_TABLE, FORMAT_JSON, FORMAT_CSV } Format;
@@ -37,7 +38,7 @@ typedef struct Options {
 
   Jit jit;
   bool sync, no_split;
-  uint64_t compile_threshold, osr_threshold, compile_timeout;
+  uint64_t compile_threshold, osr_threshold, gcc_threshold, compile_timeout;
   Words policies;               // Each --inline; a single run follows the last.
   uint64_t max_heap, max_depth; // A `max_heap` of 0 leaves the heap's own limit.
   unsigned stress;
@@ -84,8 +85,13 @@ typedef enum Group {
 } Group;
 
 // The back ends with which an option has no effect.
-enum { NEEDS_COMPILER = 1 << JIT_OFF };
-enum { NEEDS_GCC = NEEDS_COMPILER | 1 << JIT_SIM, NEEDS_SIM = NEEDS_COMPILER | 1 << JIT_GCC };
+enum {
+  NEEDS_COMPILER = 1 << JIT_OFF,
+  NEEDS_CODE = NEEDS_COMPILER | 1 << JIT_SIM,
+  NEEDS_QUEUE = NEEDS_COMPILER | 1 << JIT_QUICK,
+  NEEDS_GCC = NEEDS_CODE | NEEDS_QUEUE,
+  NEEDS_SIM = NEEDS_QUEUE | 1 << JIT_GCC,
+};
 
 // One option as the user gave it.
 typedef struct Setting {
@@ -125,6 +131,7 @@ extern const char *const group_titles[GROUP_COUNT];
 
 // Reads the command line. Exits on wrong usage, and after --help or --version.
 Options options_parse(int argc, char **argv);
+const char *jit_name(Jit jit);
 bool command_takes(const Command *command, const Option *option);
 // Whether any option asks for something that goes to the log.
 bool wants_log(const Options *options);

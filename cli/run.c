@@ -4,7 +4,7 @@
 #include "cli/interrupt.h"
 #include "cli/output/files.h"
 #include "cli/recorder.h"
-#include "jit/gcc/backend.h"
+#include "jit/backend.h"
 
 #include <errno.h>
 #include <stdio_ext.h>
@@ -40,11 +40,19 @@ static Engine *make_engine(const Run *run) {
   return engine;
 }
 
+static Backend *make_backend(const Options *options, Profile *profile) {
+  const char *folder = code_folder(options);
+  TopTier *top_tier =
+      options->jit == JIT_GCC ? top_tier_new(profile, folder, (int)options->compile_timeout) : NULL;
+  return backend_new(profile, top_tier, folder != NULL);
+}
+
 static Profile *make_profile(const Run *run, Engine *engine) {
   const Options *options = run->options;
   Tiering tiering = {
       .compile_threshold = options->compile_threshold,
       .osr_threshold = options->osr_threshold,
+      .gcc_threshold = options->gcc_threshold,
       .sync = options->sync,
       .split = !options->no_split,
       .stress_deopt = options->stress & STRESS_DEOPT && options->jit != JIT_SIM,
@@ -55,9 +63,7 @@ static Profile *make_profile(const Run *run, Engine *engine) {
   Profile *profile = profile_new(engine, &tiering);
   switch (options->jit) {
   case JIT_GCC:
-    profile->backend =
-        gcc_backend_new(profile, code_folder(options), (int)options->compile_timeout);
-    break;
+  case JIT_QUICK: profile->backend = make_backend(options, profile); break;
   case JIT_SIM:
     profile->backend = simulator_new(profile, costs_from_options(options), options->what_if);
     break;

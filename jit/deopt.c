@@ -90,7 +90,8 @@ __attribute__((noinline)) static void unpack(Rebuild *rebuild, const Exit *exit)
   memset(rebuild->buffer->values, 0, rebuild->stored_count * sizeof(Value));
 }
 
-__attribute__((noinline)) static void report(const Exit *exit, const Value *pending, int count) {
+__attribute__((noinline)) static void report(const Exit *exit, Tier tier, const Value *pending,
+                                             int count) {
   const Call *call = exit->frames.items[exit->frames.count - 1].call;
   Deopt deopt = {.cause = exit->cause,
                  .call = call,
@@ -104,6 +105,7 @@ __attribute__((noinline)) static void report(const Exit *exit, const Value *pend
   profile_emit(call->target->engine->profile, (Event){.kind = EVENT_DEOPT,
                                                       .unit = compilation->unit,
                                                       .compilation = compilation,
+                                                      .tier = tier,
                                                       .deopt = &deopt});
 }
 
@@ -113,7 +115,7 @@ static Value run_frames(void *context) {
   const Exit *exit = rebuild.buffer->exit;
   unpack(&rebuild, exit);
   int level = exit->frames.count - 1, count = pending_count(&exit->frames.items[level]);
-  report(exit, rebuild.pending[level], count);
+  report(exit, rebuild.buffer->tier, rebuild.pending[level], count);
   if (exit->counter) --*exit->counter;
 
   Node *finished = exit->finished;
@@ -152,6 +154,12 @@ static Value unwind(void *context) {
   if (!exit->compilation->unit->loop) return VALUE_FAILED;
   const Frame *frame = (Frame *)buffer->values[0];
   throw_failure(frame->target->engine, frame->caller, frame->site);
+}
+
+ExitBuffer *exit_buffer_new(Tier tier) {
+  ExitBuffer *buffer = allocate_root(sizeof(ExitBuffer));
+  buffer->tier = tier;
+  return buffer;
 }
 
 Value deoptimize(ExitBuffer *buffer) {

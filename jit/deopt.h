@@ -51,7 +51,10 @@ typedef struct Exit {
 typedef struct ExitBuffer {
   const Exit *exit;
   Value values[MAX_EXIT_VALUES];
+  Tier tier; // Each has a buffer of its own.
 } ExitBuffer;
+
+ExitBuffer *exit_buffer_new(Tier tier);
 
 // Finishes the call or the loop's iteration in the interpreter, and returns what the compiled
 // code should return. The code jumps here with its own frame gone, which would else keep stale

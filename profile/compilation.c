@@ -1,11 +1,11 @@
 // The life of a compilation: planned, compiled, installed, and thrown away when a node that it
 // contains rewrites or a function that it calls is redefined.
+#include "interp/tree/execute.h"
 #include "profile/tiering.h"
 
-// After this many compilations, a unit that is still changing is left to the interpreter.
-enum { MAX_COMPILATIONS = 100 };
-// Each invalidation doubles the wait before the next compilation, this many times.
-enum { MAX_BACKOFF = 10, FIRST_WAIT_DIVISOR = 4 };
+// After an invalidation a unit waits for a part of its threshold. Each further one doubles the
+// wait, this many times.
+enum { FIRST_WAIT_DIVISOR = 4, MAX_BACKOFF = 4 };
 
 static void add_dependent(const Call *call, Compilation *compilation) {
   Unit *unit = unit_of(call->target, NULL);
@@ -18,87 +18,58 @@ static void add_dependent(const Call *call, Compilation *compilation) {
 }
 
 static void remove_dependent(const Call *call, Compilation *compilation) {
-  LIST_REMOVE(call->target->unit->dependents, compilation);
+  LIST_REMOVE(unit_of(call->target, NULL)->dependents, compilation);
   FOR_EACH (child, call->children) {
     if ((*child)->fate == FATE_INLINED) remove_dependent(*child, compilation);
   }
 }
 
-bool start_compilation(Profile *profile, Unit *unit, Plan *plan) {
-  Compilation *compilation = NEW(Compilation);
-  *compilation = (Compilation){.id = ++profile->compilation_count,
-                               .unit = unit,
-                               .plan = plan,
-                               .queued_at = unit->queued_at,
-                               .started_at = profile_now(profile)};
+void route_calls(const Profile *profile, Unit *unit) {
+  if (!unit->loop) set_entry(unit->target, unit->compilation ? unit->compilation->entry : NULL);
+  set_alarm(profile, unit);
+}
 
-  if (compilation->plan->error) {
-    fail(profile->engine, "%s", compilation->plan->error);
-    profile_give_up(profile, NULL);
+// The code is installed last, so that none runs unwatched if the heap runs out on the way.
+static void install(Profile *profile, Compilation *compilation) {
+  add_dependent(compilation->plan->root, compilation);
+  LIST_ADD(profile->live, compilation);
+  compilation->outcome = COMPILATION_INSTALLED;
+  compilation->unit->compilation = compilation;
+  route_calls(profile, compilation->unit);
+}
+
+bool compile_unit(Profile *profile, Unit *unit) {
+  int64_t started_at = profile_now(profile);
+  Plan *plan = plan_inlining(profile->tiering.inlining, unit->target, unit->loop);
+  if (plan->error) {
+    profile->has_policy_failed = true;
+    fail(profile->engine, "%s", plan->error);
     return false;
   }
-  unit->tier = TIER_COMPILING;
-  unit->compilation = compilation;
+  Compilation *compilation = NEW(Compilation);
+  *compilation = (Compilation){
+      .id = ++profile->compilation_count, .unit = unit, .plan = plan, .started_at = started_at};
   unit->compilations++;
   unit_of(unit->target->original, NULL)->was_compiled = true;
-  LIST_ADD(profile->live, compilation);
-  add_dependent(compilation->plan->root, compilation);
-  profile_emit(profile, (Event){.kind = EVENT_STARTED, .unit = unit, .compilation = compilation});
-  if (compilation->plan->size > MAX_PLAN_SIZE)
-    compilation_failed(profile, compilation,
-                       format_text("too large: %d nodes, and the limit is %d",
-                                   compilation->plan->size, MAX_PLAN_SIZE));
-  else if (unit->compilations > MAX_COMPILATIONS)
-    compilation_failed(profile, compilation, format_text("thrown away %d times", MAX_COMPILATIONS));
+  Event event = {
+      .kind = EVENT_STARTED, .unit = unit, .compilation = compilation, .tier = TIER_QUICK};
+  profile_emit(profile, event);
+
+  event.reason = profile->backend->compile(profile->backend, compilation);
+  compilation->made_by[TIER_QUICK].time = profile_now(profile) - compilation->built_at;
+  unit->has_failed = event.reason != NULL;
+  if (unit->has_failed)
+    compilation->outcome = COMPILATION_FAILED;
   else
-    profile->backend->start(profile->backend, compilation);
+    install(profile, compilation);
+  event.kind = unit->has_failed ? EVENT_FAILED : EVENT_DONE;
+  profile_emit(profile, event);
   return true;
 }
 
-void compilation_sent(const Profile *profile, Compilation *compilation, int batch_size) {
-  compilation->sent_at = profile_now(profile);
-  compilation->batch_share = (double)compilation->graph_size / batch_size;
-}
-
-int64_t compilation_time(const Compilation *compilation) {
-  if (compilation->batch_share == 0) return compilation->finished_at - compilation->started_at;
-  double batch_time = (double)(compilation->finished_at - compilation->sent_at);
-  return compilation->built_at - compilation->started_at +
-         (int64_t)(batch_time * compilation->batch_share);
-}
-
-static void retire(Profile *profile, Compilation *compilation, Outcome outcome, Tier tier) {
-  compilation->outcome = outcome;
-  compilation->unit->tier = tier;
-  compilation->unit->compilation = NULL;
-  LIST_REMOVE(profile->live, compilation);
-  remove_dependent(compilation->plan->root, compilation);
-  set_alarm(profile, compilation->unit);
-}
-
-void compilation_finished(Profile *profile, Compilation *compilation) {
-  if (compilation->outcome != COMPILATION_RUNNING) return;
-  Unit *unit = compilation->unit;
-  compilation->outcome = COMPILATION_INSTALLED;
-  compilation->finished_at = profile_now(profile);
-  unit->tier = TIER_COMPILED;
-  profile->backend->install(profile->backend, compilation);
-  restart_rates(profile);
-  set_alarm(profile, unit);
-  profile_emit(profile, (Event){.kind = EVENT_DONE, .unit = unit, .compilation = compilation});
-}
-
-void compilation_failed(Profile *profile, Compilation *compilation, const char *reason) {
-  if (compilation->outcome != COMPILATION_RUNNING) return;
-  compilation->finished_at = profile_now(profile);
-  retire(profile, compilation, COMPILATION_FAILED, TIER_FAILED);
-  profile_emit(profile, (Event){.kind = EVENT_FAILED,
-                                .unit = compilation->unit,
-                                .compilation = compilation,
-                                .reason = reason});
-}
-
-// The unit profiles again for a while, so that one recompilation takes in a burst of changes.
+// The unit profiles again for a while, so that one recompilation takes in a burst of changes. A
+// compilation costs about as much as a threshold's worth of interpreting, so a much longer wait
+// would lose more than it could save.
 static void postpone(const Profile *profile, Unit *unit) {
   uint64_t threshold =
       unit->loop ? profile->tiering.osr_threshold : profile->tiering.compile_threshold;
@@ -106,25 +77,27 @@ static void postpone(const Profile *profile, Unit *unit) {
   unit->threshold = unit_count(unit) + ((threshold / FIRST_WAIT_DIVISOR + 1) << backoff);
 }
 
-void invalidate(Profile *profile, Compilation *compilation, const char *reason,
-                const Rewrite *cause) {
+static void invalidate(Profile *profile, Compilation *compilation, const char *reason,
+                       const Rewrite *cause) {
   Unit *unit = compilation->unit;
-  bool was_installed = compilation->outcome == COMPILATION_INSTALLED;
-  if (was_installed)
-    unit->invalidations++;
-  else
-    compilation->finished_at = profile_now(profile);
+  LIST_REMOVE(profile->live, compilation);
+  remove_dependent(compilation->plan->root, compilation);
+  if (unit->compilation != compilation) return; // The heap ran out before it was installed.
+  compilation->outcome = COMPILATION_INVALIDATED;
   compilation->discard_reason = reason;
   if (cause) compilation->changed = (TraceEntry){cause->target, cause->node};
+  unit->compilation = NULL;
+  unit->invalidations++;
   postpone(profile, unit);
-  retire(profile, compilation, was_installed ? COMPILATION_INVALIDATED : COMPILATION_CANCELLED,
-         TIER_INTERPRETED);
-  profile->backend->discard(profile->backend, compilation);
-  profile_emit(profile, (Event){.kind = was_installed ? EVENT_INVALIDATED : EVENT_UNQUEUED,
+  route_calls(profile, unit);
+  if (profile->backend->discard) profile->backend->discard(profile->backend, compilation);
+  profile_emit(profile, (Event){.kind = EVENT_INVALIDATED,
                                 .unit = unit,
                                 .compilation = compilation,
+                                .tier = compilation_tier(compilation),
                                 .reason = reason,
                                 .rewrite = cause});
+  cancel_promotion(profile, compilation, reason);
 }
 
 // A compiled loop holds only its own part of its function.
@@ -176,18 +149,4 @@ void invalidate_for_redefinition(Profile *profile, const Target *replaced) {
     else
       i++;
   }
-}
-
-void cancel_pending(Profile *profile, const char *reason) {
-  while (profile->queue.count)
-    unqueue(profile, profile->queue.items[0], reason);
-  for (int i = profile->live.count - 1; i >= 0; i--)
-    if (profile->live.items[i]->outcome == COMPILATION_RUNNING)
-      invalidate(profile, profile->live.items[i], reason, NULL);
-}
-
-void profile_give_up(Profile *profile, const char *reason) {
-  profile->has_given_up = true;
-  cancel_pending(profile, "the compiler is gone");
-  if (reason) profile_emit(profile, (Event){.kind = EVENT_FAILED, .reason = reason});
 }

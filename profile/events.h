@@ -8,12 +8,14 @@
 
 // The comments name the fields that are set, beyond `kind` and `time`.
 typedef enum EventKind {
-  EVENT_QUEUED,      // unit
-  EVENT_UNQUEUED,    // unit, reason; compilation if it had started; rewrite if one caused it
   EVENT_STARTED,     // unit, compilation with its plan
   EVENT_BUILT,       // unit, compilation with its graph and expansions
-  EVENT_DONE,        // unit, compilation with its C and assembly
-  EVENT_FAILED,      // reason; unit and compilation, unless the compiler itself is gone
+  EVENT_DONE,        // unit, compilation with its quick code
+  EVENT_QUEUED,      // unit, compilation, which now waits for GCC
+  EVENT_SENT,        // unit, compilation, which GCC now has
+  EVENT_PROMOTED,    // unit, compilation with GCC's code
+  EVENT_UNQUEUED,    // unit, compilation, reason; after either of queued and sent
+  EVENT_FAILED,      // reason; unit and compilation, unless GCC itself is gone
   EVENT_INVALIDATED, // unit, compilation, reason; rewrite if one caused it
   EVENT_REWRITE,     // rewrite; comes before the invalidations that it causes
   EVENT_SPLIT,       // split
@@ -49,6 +51,7 @@ typedef struct Event {
   int64_t time; // By profile_now().
   Unit *unit;
   Compilation *compilation;
+  Tier tier; // That made, makes or is to make the code.
   const char *reason;
   const Rewrite *rewrite;
   const Split *split;

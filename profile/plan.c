@@ -34,7 +34,7 @@ static double nodes_run(const Node *node, double runs, bool skips_compiled) {
   for (uint32_t i = 0; i < node->child_count && runs > 0; i++) {
     const Node *child = node->children[i];
     const Unit *unit = child->kind == NODE_LOOP ? child->flow.loop->unit : NULL;
-    if (skips_compiled && unit && unit->tier == TIER_COMPILED) continue;
+    if (skips_compiled && unit && unit->compilation) continue;
     total += nodes_run(child, runs_of_child(node, i, runs), skips_compiled);
   }
   return total;

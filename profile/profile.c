@@ -7,8 +7,6 @@
 
 #include <time.h>
 
-// Compiled code that finds no room on the stack hands its call back; this keeps it from bouncing.
-enum { STACK_MARGIN = 256 << 10 };
 enum { MAX_WASTED_BODIES = 10 };
 
 static int64_t read_clock(Engine *engine) {
@@ -41,8 +39,8 @@ uint64_t unit_count(const Unit *unit) {
   return unit->target->calls + unit->target->iterations;
 }
 
-static bool can_compile(const Profile *profile) {
-  return profile->backend && !profile->has_given_up;
+static bool awaits_code(const Profile *profile, const Unit *unit) {
+  return !unit->compilation && !unit->has_failed && profile->backend && !profile->has_policy_failed;
 }
 
 static bool sees_every_call(const Profile *profile) {
@@ -51,9 +49,8 @@ static bool sees_every_call(const Profile *profile) {
 
 void set_alarm(const Profile *profile, Unit *unit) {
   uint64_t alarm = unit_count(unit) + ALARM_INTERVAL;
-  if (unit->tier == TIER_INTERPRETED && can_compile(profile) && unit->threshold < alarm)
-    alarm = unit->threshold;
-  if (unit->tier == TIER_COMPILED) alarm = 0;
+  if (awaits_code(profile, unit) && unit->threshold < alarm) alarm = unit->threshold;
+  if (unit->compilation) alarm = 0;
   if (unit->loop)
     unit->loop->flow.loop->alarm = alarm;
   else if (sees_every_call(profile) || unit->wants_split || target_is_stale(unit->target))
@@ -62,22 +59,16 @@ void set_alarm(const Profile *profile, Unit *unit) {
     unit->target->alarm = alarm;
 }
 
-// Queues the unit if it is hot, and now and then looks in on the compiler.
+// Compiles the unit if it is hot. The frame and the node are for the trace of a policy's error.
 static void review(Profile *profile, Unit *unit, Frame *frame, Node *node) {
-  uint64_t count = unit_count(unit);
-  bool is_hot = unit->tier == TIER_INTERPRETED && count >= unit->threshold;
-  if (can_compile(profile) && is_hot) enqueue(profile, unit);
-  if (can_compile(profile) && (is_hot || count >= unit->next_poll)) {
-    unit->next_poll = count + ALARM_INTERVAL;
-    if (!advance_queue(profile)) throw_failure(profile->engine, frame, node);
-  }
+  bool is_hot = awaits_code(profile, unit) && unit_count(unit) >= unit->threshold;
+  if (is_hot && !compile_unit(profile, unit)) throw_failure(profile->engine, frame, node);
   set_alarm(profile, unit);
 }
 
-// A frame that an exit has rebuilt is in the heap, so its address says nothing about the stack.
-static bool can_run_compiled(const Profile *profile, const Unit *unit) {
-  return unit->tier == TIER_COMPILED && (uintptr_t)__builtin_frame_address(0) >
-                                            profile->engine->compiled_stack_limit + STACK_MARGIN;
+Value interpret_call(Frame *frame) {
+  frame->target->original->tally.interpreted++;
+  return interpret(frame);
 }
 
 static Value on_call(Frame *frame) {
@@ -85,20 +76,17 @@ static Value on_call(Frame *frame) {
   if (profile->counts_calls) tally_call(profile, frame);
   if (unit_of(frame->target, NULL)->wants_split && frame->site) split_call(profile, frame);
   Unit *unit = unit_of(frame->target, NULL);
-  if (unit->tier != TIER_COMPILED)
-    review(profile, unit, frame->site ? frame->caller : NULL, frame->site);
-  if (can_run_compiled(profile, unit))
-    return profile->backend->run(profile->backend, unit->compilation, frame);
-  frame->target->original->tally.interpreted++;
-  return interpret(frame);
+  if (!unit->compilation) review(profile, unit, frame->site ? frame->caller : NULL, frame->site);
+  if (unit->compilation) return profile->backend->run(profile->backend, unit->compilation, frame);
+  return interpret_call(frame);
 }
 
 static Value on_loop(Frame *frame, Node *loop) {
   Profile *profile = frame->target->engine->profile;
   if (!frame->profiling) return VALUE_CONTINUE;
   Unit *unit = unit_of(frame->target, loop);
-  if (unit->tier != TIER_COMPILED) review(profile, unit, frame, loop);
-  if (!can_run_compiled(profile, unit)) return VALUE_CONTINUE;
+  if (!unit->compilation) review(profile, unit, frame, loop);
+  if (!unit->compilation) return VALUE_CONTINUE;
   return profile->backend->run(profile->backend, unit->compilation, frame);
 }
 
@@ -134,7 +122,7 @@ Profile *profile_new(Engine *engine, const Tiering *tiering) {
 }
 
 void profile_finish(Profile *profile) {
-  cancel_pending(profile, "the program ended");
-  if (profile->backend) profile->backend->stop(profile->backend);
+  cancel_promotions(profile, "the program ended");
+  if (profile->backend && profile->backend->stop) profile->backend->stop(profile->backend);
   profile_emit(profile, (Event){.kind = EVENT_SHUTDOWN});
 }

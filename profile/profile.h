@@ -1,8 +1,12 @@
 // The profile decides what gets compiled and when, and throws compiled code away.
 //
-// It sits on the interpreter's hooks. A function or loop that gets hot joins the queue; when the
-// back end is free, the hottest is planned and compiled; the code stays until a node that it
-// relied on rewrites. Every step goes out as an event.
+// It sits on the interpreter's hooks. A function or loop whose counts reach its threshold is
+// planned and compiled at once, by the quick back end. The code stays until a node that it relied
+// on rewrites. Only counts decide these steps, so every run takes the same ones, and each goes out
+// as an event.
+//
+// Quick code that stays hot is promoted: GCC compiles the same graph again, in the background. That
+// changes the speed and nothing else.
 #pragma once
 
 #include "interp/engine.h"
@@ -18,38 +22,32 @@ typedef enum QueueOrder { QUEUE_HOTTEST_FIRST, QUEUE_FIRST_COME } QueueOrder;
 typedef struct Tiering {
   uint64_t compile_threshold; // Calls plus loop iterations.
   uint64_t osr_threshold;     // Iterations of one loop.
-  bool sync;
+  uint64_t gcc_threshold;     // Calls plus iterations of a compilation's quick code.
+  bool sync;                  // Whether the program waits for GCC.
   bool split;
   bool stress_deopt;
   QueueOrder queue_order;
   const Inlining *inlining;
 } Tiering;
 
-enum { DEFAULT_COMPILE_THRESHOLD = 1000, DEFAULT_OSR_THRESHOLD = 1000 };
+enum {
+  DEFAULT_COMPILE_THRESHOLD = 1000,
+  DEFAULT_OSR_THRESHOLD = 1000,
+  DEFAULT_GCC_THRESHOLD = 100000
+};
 
 enum { DEFAULT_COMPILE_TIMEOUT = 30 }; // In seconds.
 
-typedef enum Tier {
-  TIER_INTERPRETED,
-  TIER_QUEUED,
-  TIER_COMPILING,
-  TIER_COMPILED,
-  TIER_FAILED
-} Tier;
+typedef enum Tier { TIER_INTERPRETER, TIER_QUICK, TIER_GCC, TIER_COUNT } Tier;
 
 // Something that can be compiled: a function, or one running loop of it.
 struct Unit {
   Target *target;
-  Node *loop; // NULL for the whole function.
-  Tier tier;
-  uint64_t threshold;       // The count at which it is queued; raised after an invalidation.
-  Compilation *compilation; // While compiling or compiled.
+  Node *loop;               // NULL for the whole function.
+  uint64_t threshold;       // The count at which it is compiled; raised after an invalidation.
+  Compilation *compilation; // The one that is installed, or NULL.
   int compilations, invalidations;
-
-  uint64_t next_poll; // The count at which it next looks in on the compiler.
-  int64_t queued_at, seen_at;
-  // In runs, which are calls of a function or iterations of a loop.
-  uint64_t runs_when_queued, runs_when_seen, runs_when_ripe;
+  bool has_failed; // No graph can be built for it.
 
   // For a function only.
   LIST(Compilation *) dependents; // Those that contain its nodes.
@@ -61,12 +59,20 @@ struct Unit {
 };
 
 typedef enum Outcome {
-  COMPILATION_RUNNING,
+  COMPILATION_RUNNING, // Lasts only if the heap runs out meanwhile.
   COMPILATION_INSTALLED,
-  COMPILATION_CANCELLED,
   COMPILATION_FAILED,
   COMPILATION_INVALIDATED,
 } Outcome;
+
+// How far a compilation has got on its way to GCC's code.
+typedef enum Promotion {
+  PROMOTION_COUNTING,
+  PROMOTION_QUEUED,
+  PROMOTION_SENT,
+  PROMOTION_DONE,
+  PROMOTION_ABANDONED,
+} Promotion;
 
 // What a back end keeps of a compilation, if a listener asks for it.
 typedef enum View { VIEW_GRAPH = 1, VIEW_EXPANSIONS = 2, VIEW_C = 4, VIEW_ASSEMBLY = 8 } View;
@@ -79,45 +85,57 @@ typedef struct Expansion {
   int count;
 } Expansion;
 
+// What one tier made of a compilation's graph.
+typedef struct MachineCode {
+  int size;     // In bytes.
+  int64_t time; // Nanoseconds to make it. The graphs of one batch share GCC's time, by their sizes.
+  const char *c_text, *assembly_text;
+} MachineCode;
+
 struct Compilation {
   int id; // Counts from 1.
   Unit *unit;
   Plan *plan;
   Outcome outcome;
-  const char *discard_reason; // Once it is cancelled or invalidated,
+  const char *discard_reason; // Once it is invalidated,
   TraceEntry changed;         // with the node whose rewrite did it, if any.
-  // Times by profile_now(). The back end sets `built_at` and the sizes.
-  int64_t queued_at, started_at, built_at, sent_at, finished_at;
-  double batch_share;         // Its part of the batch that it was sent in.
+
+  // Set by the back end. Times are by profile_now().
+  int64_t started_at, built_at;
   int built_size, graph_size; // Instructions before and after the passes.
   int guard_count;
-  int code_size; // In bytes.
-  const char *graph_text, *c_text, *assembly_text;
+  const char *graph_text;
   LIST(Expansion) expansions; // Nodes that became nothing are left out.
-  void *code;                 // Belongs to the back end.
+  MachineCode made_by[TIER_COUNT];
+  void *entry; // Of its best machine code, if there is any.
+  void *code;  // Whatever else the back end keeps.
+
+  Promotion promotion;
+  uint64_t heat;        // The calls and iterations that its quick code has reported,
+  uint64_t recent_heat; // and those since GCC last took a batch.
+  int64_t queued_at, sent_at;
+  double batch_share;
 };
 
-// What the profile needs from a compiler. libgccjit and the simulator both provide it.
+// What the profile needs from a compiler: jit/backend.c, or the simulator.
 struct Backend {
-  // Whether it can take a compilation now. May start a worker in order to say yes later.
-  bool (*is_ready)(Backend *backend, bool wait);
-  // Begins compiling. The end is reported, from here or from poll(), with compilation_finished()
-  // or compilation_failed(), even if the compilation is cancelled meanwhile.
-  void (*start)(Backend *backend, Compilation *compilation);
-  // Reports what has ended. With `wait`, everything that was started ends first.
-  void (*poll)(Backend *backend, bool wait);
+  // Builds the graph and its quick code. Returns NULL, or the reason that it cannot.
+  const char *(*compile)(Backend *backend, Compilation *compilation);
   // Runs installed code on a new frame, or on a running one for a loop. The results are those of
   // the interpreter's hooks.
   Value (*run)(Backend *backend, Compilation *compilation, Frame *frame);
-  // Makes the code callable, or stops its use: running activations go back to the interpreter.
-  void (*install)(Backend *backend, Compilation *compilation);
+
+  // The rest may be NULL.
+  // Sends the running activations of invalidated code back to the interpreter.
   void (*discard)(Backend *backend, Compilation *compilation);
   void (*stop)(Backend *backend);
-  // For a signal handler; may be NULL. Makes all code exit once its present call returns, and says
-  // whether the address is in compiled code.
+  // For a signal handler. Makes all code exit once its present call returns, and says whether the
+  // address is in compiled code.
   bool (*interrupt)(Backend *backend, const void *address);
   bool sees_every_call; // Whether each call must go through the call hook.
 };
+
+typedef LIST(Compilation *) Compilations;
 
 // Operations that have run in any tier, by family and by whether a fast path served them.
 // Calls have their own kinds.
@@ -136,15 +154,15 @@ typedef struct OperationCounts {
 struct Profile {
   Engine *engine;
   Tiering tiering;
-  Backend *backend; // NULL for the interpreter alone.
-  bool has_given_up;
+  Backend *backend;       // NULL for the interpreter alone.
+  bool has_policy_failed; // Nothing more is compiled then.
   LIST(struct Listener *) listeners;
   unsigned views; // A set of Views.
   int64_t started_at;
 
-  LIST(Unit *) queue;
-  int64_t next_look;        // When the queue is next worth looking through.
-  LIST(Compilation *) live; // Running or installed.
+  Compilations live;  // Those that are installed.
+  Compilations queue; // Those that wait for GCC, in the order of their arrival.
+  bool is_gcc_gone;
   int compilation_count;
   int64_t stress_exits, stress_countdown;
   int split_count, cloned_nodes;
@@ -157,7 +175,7 @@ struct Profile {
 
 // Takes over the engine's hooks. Set `backend` and add listeners before loading a program.
 Profile *profile_new(Engine *engine, const Tiering *tiering);
-// Cancels what is still compiling, stops the back end and sends EVENT_SHUTDOWN.
+// Drops what waits for GCC, stops the back end and sends EVENT_SHUTDOWN.
 void profile_finish(Profile *profile);
 
 // Nanoseconds since the profile was made, on the engine's clock.
@@ -173,14 +191,15 @@ uint64_t *operation_counter(Profile *profile, const Node *node);
 Unit *unit_of(Target *target, Node *loop);
 // Calls plus iterations for a function; iterations for a loop.
 uint64_t unit_count(const Unit *unit);
+// Interprets a call that has come to the call hook.
+Value interpret_call(Frame *frame);
 
-// For back ends.
-void compilation_finished(Profile *profile, Compilation *compilation);
-void compilation_failed(Profile *profile, Compilation *compilation, const char *reason);
-// A back end calls this as it sends off a batch, whose graphs have `batch_size` instructions in
-// all.
-void compilation_sent(const Profile *profile, Compilation *compilation, int batch_size);
-// What an ended compilation took: building its graph, and its share of its batch's time.
-int64_t compilation_time(const Compilation *compilation);
-// The compiler is gone for good: reports why, once, and leaves the rest to the interpreter.
-void profile_give_up(Profile *profile, const char *reason);
+// Whether GCC has ever been given its graph.
+static inline bool was_sent(const Compilation *compilation) {
+  return compilation->batch_share > 0;
+}
+
+// The best tier that has made code for it.
+static inline Tier compilation_tier(const Compilation *compilation) {
+  return compilation->promotion == PROMOTION_DONE ? TIER_GCC : TIER_QUICK;
+}

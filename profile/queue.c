@@ -1,200 +1,133 @@
-// The queue of hot functions and loops.
+// The queue for GCC.
 //
-// There is one slow compiler, so the order matters more than the thresholds. Whenever it is free,
-// the busiest units are planned from the freshest profile, and the one that takes the most work
-// off the interpreter for its compile time goes first. That favours a caller that will inline its
-// callees; they then go cold, and leave the queue.
+// There is one slow compiler, so the order matters more than the threshold. Whenever it is free, it
+// gets the code that has been busiest since its last batch. Every trip has a fixed cost, so small
+// graphs go together. Code that has gone cold, such as a callee that its caller has since inlined,
+// waits until it runs again.
+#include "profile/queue.h"
+
 #include "profile/tiering.h"
 
-#include <math.h>
-#include <stdlib.h>
-
 enum {
-  MAX_CANDIDATES = 48,    // Planning more would cost more than a better choice gains.
-  LOOK_INTERVAL = 700000, // Nanoseconds between two looks through the queue.
-  COLD_AFTER = 20000000,  // Nanoseconds without a run.
-  SHORT_LOOP = 100,       // Iterations each time, on average.
-  FIXED_COST = 130,       // What any trip through GCC takes, in nodes compiled.
-  COMPILED_DISCOUNT = 8,  // Inlining a callee that has code already saves this much less.
-  CROSSING_COST = 8,      // Entering compiled code from the interpreter, in nodes run.
-  // A unit waits until the interpreter has run this many nodes in it for each that its compilation
-  // costs. That is a few percent of the compile time, and weeds out what was only briefly hot.
-  RIPENING_WORK = 500,
+  MAX_GCC_SIZE = 20000,    // Instructions. GCC's time grows faster than a graph does.
+  FULL_BATCH = 300,        // Instructions, past which a batch takes no more graphs.
+  REPORT_INTERVAL = 10000, // Calls and iterations, for code that waits.
+  // Nanoseconds. A program that ends sooner would pay for starting GCC, and never get its code.
+  SHORT_RUN = 20000000,
+  COMPANION_SHARE = 4, // To delay the hottest by joining its batch takes this part of its heat.
 };
+#define NEVER ((uint64_t)INT64_MAX)
 
-typedef struct Candidate {
-  Unit *unit;
-  double rate; // Runs for each nanosecond.
-  Plan *plan;
-  double score;
-} Candidate;
-
-typedef LIST(Candidate) Candidates;
-
-static uint64_t runs_of(const Unit *unit) {
-  return unit->loop ? unit_count(unit) : unit->target->calls;
+static void announce(Profile *profile, EventKind kind, Compilation *compilation,
+                     const char *reason) {
+  profile_emit(profile, (Event){.kind = kind,
+                                .unit = compilation->unit,
+                                .compilation = compilation,
+                                .tier = TIER_GCC,
+                                .reason = reason});
 }
 
-void enqueue(Profile *profile, Unit *unit) {
-  unit->tier = TIER_QUEUED;
-  unit->queued_at = unit->seen_at = profile_now(profile);
-  unit->runs_when_queued = unit->runs_when_seen = unit->runs_when_ripe = runs_of(unit);
-  LIST_ADD(profile->queue, unit);
-  profile_emit(profile, (Event){.kind = EVENT_QUEUED, .unit = unit});
+static bool is_pending(const Compilation *compilation) {
+  return compilation->promotion == PROMOTION_QUEUED || compilation->promotion == PROMOTION_SENT;
 }
 
-void unqueue(Profile *profile, Unit *unit, const char *reason) {
-  LIST_REMOVE(profile->queue, unit);
-  unit->tier = TIER_INTERPRETED;
-  const Tiering *tiering = &profile->tiering;
-  unit->threshold =
-      unit_count(unit) + (unit->loop ? tiering->osr_threshold : tiering->compile_threshold);
-  set_alarm(profile, unit);
-  profile_emit(profile, (Event){.kind = EVENT_UNQUEUED, .unit = unit, .reason = reason});
+bool can_promote(const Profile *profile, const Compilation *compilation) {
+  return !profile->is_gcc_gone && compilation->graph_size <= MAX_GCC_SIZE;
 }
 
-static Plan *plan_unit(const Profile *profile, const Unit *unit) {
-  return plan_inlining(profile->tiering.inlining, unit->target, unit->loop);
+void add_heat(Profile *profile, Compilation *compilation, uint64_t heat) {
+  compilation->heat += heat;
+  compilation->recent_heat += heat;
+  if (compilation->promotion != PROMOTION_COUNTING ||
+      compilation->heat < profile->tiering.gcc_threshold)
+    return;
+  LIST_ADD(profile->queue, compilation);
+  compilation->promotion = PROMOTION_QUEUED;
+  compilation->queued_at = profile_now(profile);
+  announce(profile, EVENT_QUEUED, compilation, NULL);
 }
 
-static bool start(Profile *profile, Unit *unit, Plan *plan) {
-  LIST_REMOVE(profile->queue, unit);
-  return start_compilation(profile, unit, plan);
+uint64_t heat_until_report(const Profile *profile, const Compilation *compilation) {
+  if (compilation->promotion == PROMOTION_COUNTING)
+    return profile->tiering.gcc_threshold - compilation->heat;
+  return is_pending(compilation) ? REPORT_INTERVAL : NEVER;
 }
 
-static bool start_in_order(Profile *profile) {
-  Backend *backend = profile->backend;
-  while (profile->queue.count && backend->is_ready(backend, profile->tiering.sync)) {
-    Unit *unit = profile->queue.items[0];
-    if (!start(profile, unit, plan_unit(profile, unit))) return false;
-    if (profile->tiering.sync) backend->poll(backend, true);
+bool is_gcc_needed(const Profile *profile) {
+  return profile->queue.count && (profile->tiering.sync || profile_now(profile) >= SHORT_RUN);
+}
+
+// The next in the queue's order that has at least this much recent heat, or NULL.
+static Compilation *next_in_queue(const Profile *profile, uint64_t least_heat) {
+  if (profile->tiering.queue_order == QUEUE_FIRST_COME)
+    return profile->queue.count ? profile->queue.items[0] : NULL;
+  Compilation *hottest = NULL;
+  FOR_EACH (waiting, profile->queue) {
+    if ((*waiting)->recent_heat < least_heat) continue;
+    hottest = *waiting;
+    least_heat = hottest->recent_heat + 1;
   }
-  return true;
+  return hottest;
 }
 
-// The nodes that one run of the root would no longer interpret. The root's own count has its
-// recursive calls in it already.
-static double work_saved(const Call *call) {
-  const Unit *unit = call->target->unit;
-  if (call->recursion) return 0;
-  double work = call->frequency * call_work(call, true);
-  FOR_EACH (child, call->children)
-    if ((*child)->fate == FATE_INLINED) work += work_saved(*child);
-  return call->parent && unit && unit->tier == TIER_COMPILED ? work / COMPILED_DISCOUNT : work;
-}
-
-static void appraise(const Profile *profile, Candidate *candidate) {
-  Unit *unit = candidate->unit;
-  candidate->plan = plan_unit(profile, unit);
-  double work = work_saved(candidate->plan->root), cost = FIXED_COST + candidate->plan->size;
-  double runs_to_ripen = candidate->plan->error ? 0 : cost * RIPENING_WORK / fmax(1, work);
-  unit->runs_when_ripe = unit->runs_when_queued + (uint64_t)runs_to_ripen;
-  double gain = unit->loop ? work : fmax(1, work - CROSSING_COST);
-  candidate->score = candidate->rate * gain / cost;
-}
-
-static int by_falling_score(const void *left, const void *right) {
-  const Candidate *a = left, *b = right;
-  if (a->score != b->score) return a->score < b->score ? 1 : -1;
-  return (a->unit->queued_at > b->unit->queued_at) - (a->unit->queued_at < b->unit->queued_at);
-}
-
-static void sort(Candidates *candidates) {
-  if (candidates->count)
-    qsort(candidates->items, (size_t)candidates->count, sizeof(Candidate), by_falling_score);
-}
-
-static bool is_on_its_way(const Unit *unit) {
-  return unit && (unit->tier == TIER_QUEUED || unit->tier == TIER_COMPILING);
-}
-
-// A loop that soon ends is better compiled with the loop or function around it.
-static bool can_wait(const Unit *unit) {
-  if (!unit->loop || unit_count(unit) > SHORT_LOOP * unit->loop->flow.loop->entries) return false;
-  for (const Node *node = unit->loop->parent; node; node = node->parent)
-    if (node->kind == NODE_LOOP && is_on_its_way(node->flow.loop->unit)) return true;
-  return is_on_its_way(unit->target->unit);
-}
-
-static Candidates find_candidates(Profile *profile, int64_t now) {
-  Candidates candidates = {0};
-  bool has_ripe = false;
-  for (int i = profile->queue.count - 1; i >= 0; i--) {
-    Unit *unit = profile->queue.items[i];
-    uint64_t runs = runs_of(unit);
-    if (runs == unit->runs_when_seen) {
-      if (now - unit->seen_at > COLD_AFTER) unqueue(profile, unit, "it has gone cold");
-      continue;
-    }
-    double rate = (double)(runs - unit->runs_when_seen) / (double)(now - unit->seen_at + 1);
-    unit->runs_when_seen = runs;
-    unit->seen_at = now;
-    has_ripe |= runs >= unit->runs_when_ripe && !can_wait(unit);
-    if (!can_wait(unit))
-      LIST_ADD(candidates, (Candidate){.unit = unit, .rate = rate, .score = rate});
+Compilations take_batch(Profile *profile, int most) {
+  Compilations batch = {0};
+  int size = 0;
+  while (batch.count < most && size < FULL_BATCH) {
+    Compilation *next = next_in_queue(
+        profile, 1 + (batch.count ? batch.items[0]->recent_heat / COMPANION_SHARE : 0));
+    if (!next) break;
+    LIST_ADD(batch, next);
+    LIST_REMOVE(profile->queue, next);
+    size += next->graph_size;
   }
-  if (!has_ripe) return (Candidates){0};
-  sort(&candidates);
-  if (candidates.count > MAX_CANDIDATES) candidates.count = MAX_CANDIDATES;
-  FOR_EACH (candidate, candidates)
-    appraise(profile, candidate);
-  sort(&candidates);
-  return candidates;
-}
-
-static bool includes(const Call *call, const Target *target) {
-  if (call->target == target) return true;
-  FOR_EACH (child, call->children)
-    if ((*child)->fate == FATE_INLINED && includes(*child, target)) return true;
-  return false;
-}
-
-// One of two overlapping units may well make the other needless, so they never start together.
-static bool overlaps_running(const Profile *profile, const Candidate *candidate) {
-  FOR_EACH (other, profile->live) {
-    if ((*other)->outcome != COMPILATION_RUNNING) continue;
-    if (includes((*other)->plan->root, candidate->unit->target) ||
-        includes(candidate->plan->root, (*other)->unit->target))
-      return true;
+  FOR_EACH (waiting, profile->queue)
+    (*waiting)->recent_heat = 0;
+  FOR_EACH (taken, batch) {
+    (*taken)->promotion = PROMOTION_SENT;
+    (*taken)->sent_at = profile_now(profile);
+    (*taken)->batch_share = (double)(*taken)->graph_size / size;
+    announce(profile, EVENT_SENT, *taken, NULL);
   }
-  return false;
+  return batch;
 }
 
-// New code changes who is busy, so the rates from before it mean nothing.
-void restart_rates(Profile *profile) {
-  int64_t now = profile_now(profile);
-  profile->next_look = now + LOOK_INTERVAL;
-  FOR_EACH (unit, profile->queue) {
-    if ((*unit)->runs_when_seen == runs_of(*unit)) continue;
-    (*unit)->runs_when_seen = runs_of(*unit);
-    (*unit)->seen_at = now;
-  }
+static void end_promotion(Profile *profile, Compilation *compilation, Promotion end) {
+  if (compilation->promotion == PROMOTION_SENT)
+    compilation->made_by[TIER_GCC].time =
+        (int64_t)((double)(profile_now(profile) - compilation->sent_at) * compilation->batch_share);
+  LIST_REMOVE(profile->queue, compilation);
+  compilation->promotion = end;
 }
 
-static bool start_hottest(Profile *profile) {
-  Backend *backend = profile->backend;
-  int64_t now = profile_now(profile);
-  if (!profile->queue.count || now < profile->next_look || !backend->is_ready(backend, false))
-    return true;
-  profile->next_look = now + LOOK_INTERVAL;
-  Candidates candidates = find_candidates(profile, now);
-  FOR_EACH (candidate, candidates) {
-    // Joining a batch delays the units before it, which only a unit nearly as good may do.
-    if (candidate->score <= candidates.items[0].score / 3 || !backend->is_ready(backend, false))
-      break;
-    if (runs_of(candidate->unit) < candidate->unit->runs_when_ripe) continue;
-    if (!overlaps_running(profile, candidate) && !start(profile, candidate->unit, candidate->plan))
-      return false;
-  }
-  return true;
+void finish_promotion(Profile *profile, Compilation *compilation, void *entry) {
+  if (!is_pending(compilation)) return;
+  end_promotion(profile, compilation, PROMOTION_DONE);
+  compilation->entry = entry;
+  route_calls(profile, compilation->unit);
+  announce(profile, EVENT_PROMOTED, compilation, NULL);
 }
 
-bool advance_queue(Profile *profile) {
-  const Tiering *tiering = &profile->tiering;
-  profile->backend->poll(profile->backend, false);
-  bool is_planned = tiering->sync || tiering->queue_order == QUEUE_FIRST_COME
-                        ? start_in_order(profile)
-                        : start_hottest(profile);
-  profile->backend->poll(profile->backend, false);
-  return is_planned;
+void fail_promotion(Profile *profile, Compilation *compilation, const char *reason) {
+  if (!is_pending(compilation)) return;
+  end_promotion(profile, compilation, PROMOTION_ABANDONED);
+  announce(profile, EVENT_FAILED, compilation, reason);
+}
+
+void cancel_promotion(Profile *profile, Compilation *compilation, const char *reason) {
+  if (compilation->promotion == PROMOTION_DONE) return;
+  bool was_pending = is_pending(compilation);
+  end_promotion(profile, compilation, PROMOTION_ABANDONED);
+  if (was_pending) announce(profile, EVENT_UNQUEUED, compilation, reason);
+}
+
+void cancel_promotions(Profile *profile, const char *reason) {
+  profile->is_gcc_gone = true;
+  FOR_EACH (compilation, profile->live)
+    cancel_promotion(profile, *compilation, reason);
+}
+
+void give_up_gcc(Profile *profile, const char *reason) {
+  cancel_promotions(profile, "GCC is gone");
+  profile_emit(profile, (Event){.kind = EVENT_FAILED, .tier = TIER_GCC, .reason = reason});
 }

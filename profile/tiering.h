@@ -4,19 +4,15 @@
 #include "profile/events.h"
 
 // queue.c
-void enqueue(Profile *profile, Unit *unit);
-void unqueue(Profile *profile, Unit *unit, const char *reason);
-void restart_rates(Profile *profile);
-// Installs what has finished compiling, and starts what is next. False if a policy has failed.
-bool advance_queue(Profile *profile);
+void cancel_promotion(Profile *profile, Compilation *compilation, const char *reason);
+// Cancels all, and queues no more.
+void cancel_promotions(Profile *profile, const char *reason);
 
 // compilation.c
-bool start_compilation(Profile *profile, Unit *unit, Plan *plan);
-// Throws away the code, or cancels it if it is not installed yet.
-void invalidate(Profile *profile, Compilation *compilation, const char *reason,
-                const Rewrite *cause);
-// Empties the queue, and cancels what is still compiling.
-void cancel_pending(Profile *profile, const char *reason);
+// Plans the unit and installs its code. Returns false, with the error set, if the policy fails.
+bool compile_unit(Profile *profile, Unit *unit);
+// Leads the unit's calls or iterations to its present code, or to the interpreter.
+void route_calls(const Profile *profile, Unit *unit);
 void invalidate_for_rewrite(Profile *profile, const Rewrite *rewrite);
 void invalidate_for_redefinition(Profile *profile, const Target *replaced);
 

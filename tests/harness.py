@@ -10,7 +10,10 @@ ROOT = Path(__file__).resolve().parent.parent
 TRIFLE = Path(os.environ.get("TRIFLE", ROOT / "build" / "trifle")).resolve()
 TIMEOUT_SECONDS = 120
 
-EAGER = ["--sync", "--compile-threshold=2", "--osr-threshold=2"]
+THRESHOLDS = ["--compile-threshold=2", "--osr-threshold=2"]
+EAGER = ["--jit=quick", *THRESHOLDS]
+# Quick code runs first, and then GCC's takes over.
+THROUGH_GCC = ["--sync", *THRESHOLDS, "--gcc-threshold=20"]
 
 # A program must give the same result under each of these.
 TIERS = {
@@ -18,10 +21,12 @@ TIERS = {
     "default": [],
     "eager": EAGER,
     "deopt": EAGER + ["--stress=deopt"],
-    "simulator": ["--jit=sim"] + EAGER,
+    "gcc": THROUGH_GCC,
+    "simulator": ["--jit=sim", *THRESHOLDS],
 }
 # With those that are too slow for every run of the suite.
-ALL_TIERS = {**TIERS, "gc": EAGER + ["--stress=deopt,gc"]}
+ALL_TIERS = {**TIERS, "gc": EAGER + ["--stress=deopt,gc"],
+             "gcc-deopt": THROUGH_GCC + ["--stress=deopt"]}
 
 
 def run(*arguments, stdin="", cwd=None, env=None, timeout=TIMEOUT_SECONDS):

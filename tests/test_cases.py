@@ -62,6 +62,8 @@ def trace_faults(case, tier, events):
     yield from (f"a compilation failed: {e}" for e in events if e["event"] == "opt fail")
     if "opt done" not in kinds:
         yield "nothing was compiled"
+    if tier == "gcc" and "opt promoted" not in kinds:
+        yield "GCC's code never took over"
     # Only running code can be left, and under stress all of it is.
     if tier == "deopt" and "deopt" not in kinds:
         yield "no compiled code ran"
@@ -74,7 +76,7 @@ def trace_faults(case, tier, events):
 
 def faults(case, tier, timeout):
     """Everything that is wrong with one run of `case`."""
-    is_traced = case.parent.name == "tiers" and "--sync" in harness.ALL_TIERS[tier]
+    is_traced = case.parent.name == "tiers" and tier not in ("interpreter", "default")
     run = harness.run_with_events if is_traced else harness.run
     try:
         result = run(

@@ -16,13 +16,16 @@ static void check_operands(Options *options) {
                 operands->items[command->max_operands]);
 }
 
+const char *jit_name(Jit jit) {
+  return words_split(JIT_CHOICES, "|").items[jit];
+}
+
 static void check_settings(const Parser *parser) {
-  static const char *const jit_names[] = {"gcc", "sim", "off"};
   Jit jit = parser->options.jit;
   for (int i = 0; i < parser->setting_count; i++) {
     const Setting *setting = &parser->settings[i];
     if (setting->option->needs & 1U << jit)
-      complain("%s has no effect with --jit=%s", setting->spelling, jit_names[jit]);
+      complain("%s has no effect with --jit=%s", setting->spelling, jit_name(jit));
   }
 }
 
@@ -39,6 +42,8 @@ static void check_listeners(const Options *options) {
     complain("--log has no effect without a trace or a table, such as --trace-compilation");
   if (options->jit == JIT_SIM && listening->dumps & (DUMP_C | DUMP_ASSEMBLY))
     complain("--dump=c and --dump=asm have no effect with --jit=sim");
+  if (options->jit == JIT_QUICK && listening->dumps & DUMP_C)
+    complain("--dump=c has no effect with --jit=quick");
   if (options->jit == JIT_SIM && options->stress & STRESS_DEOPT)
     complain("--stress=deopt has no effect with --jit=sim");
   if (listening->splitting && options->no_split)

@@ -71,7 +71,7 @@ static bool would_lose_one(const char *name, const char *other_name) {
 }
 
 const char *code_folder(const Options *options) {
-  if (!options->keep_code || options->jit != JIT_GCC) return NULL;
+  if (!options->keep_code || options->jit == JIT_SIM || options->jit == JIT_OFF) return NULL;
   const char *error, *folder = library_folder(options->keep_code, &error);
   if (!folder) usage_error("--keep-code: %s", error);
   return folder;

@@ -60,9 +60,8 @@ static json_t *hottest_callees(const json_t *explanation) {
 }
 
 static json_t *describe_run(const Options *options, const Engine *engine, int status) {
-  static const char *const jits[] = {[JIT_GCC] = "gcc", [JIT_SIM] = "sim", [JIT_OFF] = "off"};
   return json_pack("{si ss ss ss sb si sb}", "version", STUDY_VERSION, "command", "report",
-                   "trifle", TRIFLE_VERSION, "jit", jits[options->jit], "sync", options->sync,
+                   "trifle", TRIFLE_VERSION, "jit", jit_name(options->jit), "sync", options->sync,
                    "status", status, "failed", has_run_failed(engine));
 }
 

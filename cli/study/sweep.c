@@ -17,9 +17,10 @@ typedef struct Axis {
   LIST(double) values;
 } Axis;
 
-// NULL if the key names neither threshold.
+// NULL if the key names no threshold.
 static uint64_t *threshold_field(Options *options, const char *key) {
   if (strcmp(key, "compile-threshold") == 0) return &options->compile_threshold;
+  if (strcmp(key, "gcc-threshold") == 0) return &options->gcc_threshold;
   return strcmp(key, "osr-threshold") == 0 ? &options->osr_threshold : NULL;
 }
 
@@ -60,7 +61,9 @@ static Axis read_axis(const char *text, const Inlining *inlining, int steps) {
   if (!threshold_field(&(Options){0}, axis.key)) {
     const char *error;
     int index = inlining_find(inlining, axis.key, &error);
-    if (index < 0) usage_error("%s\n--vary also takes compile-threshold and osr-threshold", error);
+    if (index < 0)
+      usage_error("%s\n--vary also takes compile-threshold, osr-threshold and gcc-threshold",
+                  error);
     axis.parameter = inlining->policy->parameters[index];
   }
   char *dots = strstr(values, "..");

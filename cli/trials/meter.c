@@ -9,7 +9,7 @@ typedef struct Meter {
   const Trial *trial;
   FILE *stream;
 
-  int64_t queue_time, build_time, compile_time, busy_until;
+  int64_t build_time, lower_time, queue_time, gcc_time;
   int code_size, compilations, deopts;
   json_t *sites;
 } Meter;
@@ -70,11 +70,14 @@ static void add_decisions(json_t *measures, const Recorder *recorder) {
 
 static void write_measures(const Meter *meter, const Profile *profile, int64_t time) {
   if (has_run_failed(profile->engine)) return;
-  json_t *measures = json_pack("{sf sf si si si}", "time_ms", (double)time / 1e6, "compile_ms",
-                               (double)meter->compile_time / 1e6, "code_bytes", meter->code_size,
-                               "compilations", meter->compilations, "deopts", meter->deopts);
+  json_t *measures = json_pack(
+      "{sf sf si si si}", "time_ms", (double)time / 1e6, "compile_ms",
+      (double)(meter->build_time + meter->lower_time + meter->gcc_time) / 1e6, "code_bytes",
+      meter->code_size, "compilations", meter->compilations, "deopts", meter->deopts);
   json_object_set_new(measures, "queue_ms", json_real((double)meter->queue_time / 1e6));
   json_object_set_new(measures, "build_ms", json_real((double)meter->build_time / 1e6));
+  json_object_set_new(measures, "lower_ms", json_real((double)meter->lower_time / 1e6));
+  json_object_set_new(measures, "gcc_ms", json_real((double)meter->gcc_time / 1e6));
   if (meter->trial->options->jit == JIT_SIM)
     json_object_set_new(measures, "paid", costs_paid(profile->backend));
   if (meter->trial->is_counted) add_counts(measures, meter->sites, profile);
@@ -89,13 +92,13 @@ static void measure(Listener *listener, Profile *profile, const Event *event) {
     note_sites(meter->sites, compilation->plan->root);
   if (event->kind == EVENT_DONE) {
     meter->compilations++;
-    // The compilations of one batch share their time.
-    if (meter->busy_until < compilation->started_at) meter->busy_until = compilation->started_at;
-    meter->compile_time += compilation->finished_at - meter->busy_until;
-    meter->busy_until = compilation->finished_at;
-    meter->queue_time += compilation->started_at - compilation->queued_at;
     meter->build_time += compilation->built_at - compilation->started_at;
-    meter->code_size += compilation->code_size;
+    meter->lower_time += compilation->made_by[TIER_QUICK].time;
+    meter->code_size += compilation->made_by[TIER_QUICK].size;
+  }
+  if (event->kind == EVENT_PROMOTED) {
+    meter->queue_time += compilation->sent_at - compilation->queued_at;
+    meter->gcc_time += compilation->made_by[TIER_GCC].time;
   }
   meter->deopts += event->kind == EVENT_DEOPT;
   if (event->kind == EVENT_SHUTDOWN) write_measures(meter, profile, event->time);

@@ -2,8 +2,6 @@
 // where the temporary folder forbids execution, and it leaves nothing to clean up.
 #include "jit/gcc/library.h"
 
-#include "interp/stack.h"
-
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -79,7 +77,7 @@ Library *library_load(const void *bytes, size_t size, int serial, const char *st
   if (descriptor >= 0) close(descriptor);
   if (!handle) return NULL;
   Library *library = NEW(Library);
-  *library = (Library){.handle = handle, .start = UINTPTR_MAX};
+  *library = (Library){.handle = handle, .start = UINTPTR_MAX, .users = 1};
   return library;
 }
 
@@ -100,14 +98,6 @@ bool library_contains(const Library *library, uintptr_t address) {
   return address >= library->start && address < library->end;
 }
 
-// Looks for a return address as the collector looks for pointers: any word that could be one is.
-__attribute__((no_sanitize_address)) bool library_is_running(const Library *library) {
-  const uintptr_t *top = guest_stack_top();
-  for (const uintptr_t *word = __builtin_frame_address(0); word < top; word++)
-    if (library_contains(library, *word - 1)) return true;
-  return false;
-}
-
-void library_unload(Library *library) {
-  dlclose(library->handle);
+void library_release(Library *library) {
+  if (--library->users == 0) dlclose(library->handle);
 }

@@ -6,8 +6,7 @@
 typedef struct Library {
   void *handle;
   uintptr_t start, end; // Of its machine code.
-  int users;            // Installed compilations.
-  LIST(struct Code *) codes;
+  int users;            // Starts at 1, for whoever loaded it.
 } Library;
 
 // Makes a folder to keep libraries in, if need be, and returns its full path. It is refused if
@@ -19,6 +18,5 @@ Library *library_load(const void *bytes, size_t size, int serial, const char *st
 // Also gives the function's size in bytes.
 void *library_function(Library *library, const char *name, int *size);
 bool library_contains(const Library *library, uintptr_t address);
-// Whether a call into it has yet to return.
-bool library_is_running(const Library *library);
-void library_unload(Library *library);
+// Unloads it when its last user lets go.
+void library_release(Library *library);

@@ -8,8 +8,7 @@
 #include "jit/graph/graph.h"
 
 enum { PROTOCOL_VERSION = 3 + (OPERATION_COUNT << 8) + (sizeof(Instruction) << 16) };
-enum { WORKER_SOCKET = 3, MAX_BATCH = 32 };
-enum { FULL_BATCH = 300 }; // Instructions, past which a request takes no more functions.
+enum { WORKER_SOCKET = 3 };
 
 typedef struct Request {
   int32_t function_count;

@@ -60,6 +60,7 @@ static void leave_compiled_code(Simulator *sim, Deopt deopt) {
   profile_emit(sim->profile, (Event){.kind = EVENT_DEOPT,
                                      .unit = compilation->unit,
                                      .compilation = compilation,
+                                     .tier = compilation_tier(compilation),
                                      .deopt = &deopt});
 }
 
@@ -111,7 +112,7 @@ ALWAYS_INLINE Value dispatch(Simulator *sim, Frame *frame) {
   bool is_indirect = frame->site->state & SAW_INDIRECT;
   pay(sim, COST_CALL, 1);
   if (is_indirect) pay(sim, COST_INDIRECT, 1);
-  if (LIKELY(unit && unit->tier == TIER_COMPILED)) {
+  if (LIKELY(unit && unit->compilation)) {
     CallTally *tally = &frame->target->original->tally;
     ++*(is_indirect ? &tally->indirect : &tally->direct);
     return run_function(sim, unit->compilation->code, frame);
@@ -172,27 +173,10 @@ static Value run(Backend *backend, Compilation *compilation, Frame *frame) {
   return result;
 }
 
-// Calls and returns look at the unit and the compilation, so there is nothing to patch.
-static void leave_as_is(Backend *backend, Compilation *compilation) {
-  (void)backend;
-  (void)compilation;
-}
-
-static void stop(Backend *backend) {
-  (void)backend;
-}
-
 Backend *simulator_new(Profile *profile, const Costs *costs, WhatIf what_if) {
   Hooks *hooks = &profile->engine->hooks;
   Simulator *sim = NEW(Simulator);
-  *sim = (Simulator){.backend = {.is_ready = is_compiler_ready,
-                                 .start = start_compiling,
-                                 .poll = poll_compiler,
-                                 .run = run,
-                                 .install = leave_as_is,
-                                 .discard = leave_as_is,
-                                 .stop = stop,
-                                 .sees_every_call = true},
+  *sim = (Simulator){.backend = {.compile = compile_virtually, .run = run, .sees_every_call = true},
                      .costs = *costs,
                      .profile = profile,
                      .profile_hooks = *hooks,

@@ -2,7 +2,7 @@
 //
 // The program runs in the interpreter, while a virtual clock charges each piece of work what it
 // would cost in the tier, and the inlined context, that it would be running in. The profile cannot
-// tell the difference, so it makes the decisions that it would make for libgccjit.
+// tell the difference, so it makes the decisions that it would make in a real run.
 #pragma once
 
 #include "jit/sim/costs.h"

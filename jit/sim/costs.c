@@ -8,7 +8,8 @@
 #include <inttypes.h>
 
 #define HEADER "trifle costs"
-#define VERSION "1"
+#define VERSION "2"
+#define FIRST_VERSION "1" // Has no costs for the quick tier, which keep their defaults.
 #define DIGITS "0123456789"
 
 enum { DECIMALS = 3, MAX_DIGITS = 15, MAX_WORDS = 4 };
@@ -23,7 +24,8 @@ static const char *const meanings[] = {COSTS(X)};
 #undef X
 
 uint64_t max_cost(Cost cost) {
-  bool is_frequent = cost < COST_DEOPT || cost == COST_BUILD || cost == COST_CODE_BYTES;
+  bool is_frequent =
+      cost < COST_DEOPT || cost == COST_BUILD || cost == COST_LOWER || cost == COST_CODE_BYTES;
   return is_frequent ? MAX_STEP_COST : MAX_EVENT_COST;
 }
 
@@ -54,8 +56,9 @@ static int split_line(const char *line, char **words) {
 static const char *check_header(char **words, int count) {
   if (count != 3 || strcmp(format_text("%s %s", words[0], words[1]), HEADER) != 0)
     return "a cost model starts with '" HEADER " " VERSION "'";
-  if (strcmp(words[2], VERSION) == 0) return NULL;
-  return format_text("this is version %.20s, and Trifle reads version " VERSION, words[2]);
+  if (strcmp(words[2], VERSION) == 0 || strcmp(words[2], FIRST_VERSION) == 0) return NULL;
+  return format_text(
+      "this is version %.20s, and Trifle reads versions " FIRST_VERSION " and " VERSION, words[2]);
 }
 
 static const char *read_cost(Costs *costs, bool *is_given, char **words, int count) {

@@ -1,6 +1,6 @@
 // The simulator's cost model: what each broad class of work takes, and the file that holds it.
 //
-//   trifle costs 1
+//   trifle costs 2
 //   guard 0.12  # nanoseconds
 //
 // Costs are kept as whole picoseconds, so that virtual time adds up alike on every machine.
@@ -22,16 +22,19 @@
   X(DIVIDE, "divide", "a division or square root, in any tier")                            \
   X(ALLOCATE, "allocate", "an object or array, with its share of collection, in any tier") \
   X(RUNTIME, "runtime", "a builtin, or work on strings or big integers, in any tier")      \
+  X(QUICK, "quick-code", "added to each operation that quick code runs")                   \
   X(CALL, "call", "a call that compiled code has not inlined")                             \
   X(INDIRECT, "indirect", "added to that call if it is indirect")                          \
   X(TRANSITION, "transition", "crossing between the interpreter and compiled code")        \
   X(DEOPT, "deopt", "an exit from compiled code")                                          \
   X(BUILD, "build", "planning and building the graph, for each instruction")               \
-  X(COMPILER_START, "compiler-start", "starting the compiler's process")                   \
+  X(LOWER, "quick-instruction", "making quick code, for each instruction")                 \
+  X(PLACE, "quick-compilation", "added once to that, for mapping the code")                \
+  X(COMPILER_START, "compiler-start", "starting GCC's process")                            \
   X(COMPILE_BATCH, "compile-batch", "one trip through GCC")                                \
   X(COMPILE_INSTRUCTION, "compile-instruction", "added to it for each instruction")        \
   X(COMPILE_GUARD, "compile-guard", "added again if that is a guard")                      \
-  X(CODE_BYTES, "code-bytes", "not a time: bytes of machine code for each instruction")
+  X(CODE_BYTES, "code-bytes", "not a time: bytes of quick code for each instruction")
 
 typedef enum Cost {
 #define X(id, ...) COST_##id,

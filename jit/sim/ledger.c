@@ -2,8 +2,10 @@
 //
 // A probe only adds its stretch's price to the clock and counts down. When the count runs out, the
 // runs so far are entered in the ledger and the stretch is priced again, since interpreted nodes
-// change as they specialize.
+// change as they specialize. That is also when quick code reports its heat.
 #include "jit/sim/simulator.h"
+
+#include <sys/param.h>
 
 enum { MAX_RUNS_AT_ONE_PRICE = 1 << 14, DROP_INTERVAL = 1024 };
 #define FIRST_SAMPLE_TIME 1000000000 // 1 ms; each later one is at half as much again.
@@ -18,11 +20,23 @@ static uint64_t price_of(const Simulator *sim, const Work *work) {
 static void enter_runs(Ledger *ledger, const Stretch *stretch) {
   const Spot *spot = &stretch->context->spots[stretch->block->index];
   int runs = stretch->runs - spot->runs_left;
-  Account account = stretch->context->compilation ? ACCOUNT_COMPILED : ACCOUNT_INTERPRETER;
-  ledger->spent[account] += spot->price * (uint64_t)runs;
+  static const Account accounts[TIER_COUNT] = {[TIER_INTERPRETER] = ACCOUNT_INTERPRETER,
+                                               [TIER_QUICK] = ACCOUNT_QUICK,
+                                               [TIER_GCC] = ACCOUNT_GCC};
+  ledger->spent[accounts[stretch->tier]] += spot->price * (uint64_t)runs;
   ledger->progress += (double)stretch->interpreted_price * runs;
   for (int class = 0; class < WORK_CLASS_COUNT; class ++)
     ledger->counts[class] += (double)stretch->work.of[class] * runs / ONCE;
+}
+
+static Account account_of(Cost cost) {
+  switch (cost) {
+  case COST_BUILD: return ACCOUNT_BUILDING;
+  case COST_LOWER:
+  case COST_PLACE: return ACCOUNT_LOWERING;
+  case COST_DEOPT: return ACCOUNT_DEOPT;
+  default: return ACCOUNT_CALLS;
+  }
 }
 
 Ledger current_ledger(const Simulator *sim) {
@@ -30,10 +44,7 @@ Ledger current_ledger(const Simulator *sim) {
   FOR_EACH (stretch, sim->stretches)
     enter_runs(&ledger, *stretch);
   for (Cost cost = 0; cost < COST_COUNT; cost++) {
-    Account account = cost == COST_BUILD   ? ACCOUNT_BUILDING
-                      : cost == COST_DEOPT ? ACCOUNT_DEOPT
-                                           : ACCOUNT_CALLS;
-    ledger.spent[account] += sim->paid[cost] * sim->costs.of[cost];
+    ledger.spent[account_of(cost)] += sim->paid[cost] * sim->costs.of[cost];
     ledger.counts[cost] += (double)sim->paid[cost];
   }
   return ledger;
@@ -46,8 +57,9 @@ void simulator_count_costs(const Backend *backend, double counts[COST_COUNT]) {
 
 Sample current_sample(const Simulator *sim) {
   Ledger ledger = current_ledger(sim);
-  return (Sample){sim->now, ledger.spent[ACCOUNT_COMPILED] + ledger.spent[ACCOUNT_CALLS],
-                  ledger.progress};
+  const uint64_t *spent = ledger.spent;
+  return (Sample){sim->now, spent[ACCOUNT_QUICK] + spent[ACCOUNT_GCC] + spent[ACCOUNT_CALLS],
+                  spent[ACCOUNT_GCC], ledger.progress};
 }
 
 static void sample_if_due(Simulator *sim) {
@@ -58,6 +70,11 @@ static void sample_if_due(Simulator *sim) {
     sim->next_sample += sim->next_sample / 2;
 }
 
+static void settle(Simulator *sim, Stretch *stretch) {
+  enter_runs(&sim->settled, stretch);
+  stretch->runs = stretch->context->spots[stretch->block->index].runs_left = 0;
+}
+
 // Settles the stretches of replaced functions, whose trees the list would else keep for ever. One
 // that runs again after all starts afresh.
 static void drop_stale_stretches(Simulator *sim) {
@@ -66,10 +83,8 @@ static void drop_stale_stretches(Simulator *sim) {
     Stretch *stretch = sim->stretches.items[i];
     sim->stretches.items[i] = NULL;
     if (target_is_stale(stretch->context->target)) {
-      enter_runs(&sim->settled, stretch);
-      Spot *spot = &stretch->context->spots[stretch->block->index];
-      spot->stretch = NULL;
-      spot->runs_left = 0;
+      settle(sim, stretch);
+      stretch->context->spots[stretch->block->index].stretch = NULL;
     } else {
       sim->stretches.items[kept++] = stretch;
     }
@@ -78,22 +93,55 @@ static void drop_stale_stretches(Simulator *sim) {
   sim->next_drop = 2 * kept + DROP_INTERVAL;
 }
 
+void expire_prices(Simulator *sim, const Compilation *compilation) {
+  const Context *root = compilation->code;
+  FOR_EACH (stretch, root->stretches)
+    if ((*stretch)->runs) settle(sim, *stretch);
+}
+
+static Stretch *stretch_new(Simulator *sim, Context *context, const Node *block) {
+  Stretch *stretch = NEW(Stretch);
+  *stretch = (Stretch){.context = context, .block = block};
+  LIST_ADD(sim->stretches, stretch);
+  Context *root = context->compilation ? context->compilation->code : NULL;
+  if (root) LIST_ADD(root->stretches, stretch);
+  return stretch;
+}
+
+// Whether quick code counts each run of the stretch, as a call or as an iteration.
+static bool gives_heat(const Simulator *sim, const Stretch *stretch) {
+  const Compilation *compilation = stretch->context->compilation;
+  if (!compilation || compilation->promotion >= PROMOTION_DONE ||
+      !can_promote(sim->profile, compilation))
+    return false;
+  const Node *owner = stretch->block->parent;
+  return owner ? owner->kind == NODE_LOOP && owner->children[BODY] == stretch->block
+               : !stretch->context->parent;
+}
+
+static void set_price(const Simulator *sim, Stretch *stretch, Spot *spot) {
+  const Compilation *compilation = stretch->context->compilation;
+  Work interpreted = work_of_stretch(NULL, stretch->block);
+  stretch->interpreted_price = price_of(sim, &interpreted);
+  stretch->tier = compilation ? compilation_tier(compilation) : TIER_INTERPRETER;
+  stretch->work = compilation ? work_of_stretch(stretch->context, stretch->block) : interpreted;
+  if (stretch->tier == TIER_GCC) stretch->work.of[COST_QUICK] = 0;
+  spot->price = price_of(sim, &stretch->work);
+}
+
 void renew_price(Simulator *sim, Context *context, const Node *block) {
   sample_if_due(sim);
   if (sim->stretches.count >= sim->next_drop) drop_stale_stretches(sim);
   Spot *spot = &context->spots[block->index];
+  if (!spot->stretch) spot->stretch = stretch_new(sim, context, block);
   Stretch *stretch = spot->stretch;
-  if (stretch) {
-    enter_runs(&sim->settled, stretch);
-    if (stretch->runs < MAX_RUNS_AT_ONE_PRICE) stretch->runs *= 2;
-  } else {
-    stretch = spot->stretch = NEW(Stretch);
-    *stretch = (Stretch){.context = context, .block = block, .runs = 1};
-    LIST_ADD(sim->stretches, stretch);
+  uint64_t runs = (uint64_t)stretch->runs, next_runs = MIN(MAX(1, 2 * runs), MAX_RUNS_AT_ONE_PRICE);
+  settle(sim, stretch);
+  if (gives_heat(sim, stretch)) {
+    add_heat(sim->profile, context->compilation, runs);
+    advance_gcc(sim);
+    next_runs = MIN(next_runs, heat_until_report(sim->profile, context->compilation));
   }
-  Work interpreted = work_of_stretch(NULL, block);
-  stretch->interpreted_price = price_of(sim, &interpreted);
-  stretch->work = context->compilation ? work_of_stretch(context, block) : interpreted;
-  spot->price = price_of(sim, &stretch->work);
-  spot->runs_left = stretch->runs;
+  set_price(sim, stretch, spot);
+  stretch->runs = spot->runs_left = (int)next_runs;
 }

@@ -3,6 +3,7 @@
 
 #include "jit/compile.h"
 #include "jit/sim/backend.h"
+#include "profile/queue.h"
 
 enum { ONCE = 1000 };
 
@@ -17,6 +18,7 @@ typedef struct Context Context;
 typedef struct Stretch {
   Context *context;
   const Node *block;
+  Tier tier;
   Work work;
   uint64_t interpreted_price; // What it would cost in the interpreter.
   int runs;                   // How many the present price was set for.
@@ -37,15 +39,18 @@ struct Context {
   Target *target;
   Compilation *compilation; // NULL for the interpreter's.
   const Call *call;
-  Context *parent, *next; // Its caller, and the next callee inlined at the same site.
-  Spot spots[];           // By node index.
+  Context *parent, *next;    // Its caller, and the next callee inlined at the same site.
+  LIST(Stretch *) stretches; // For a root: those of its whole compilation.
+  Spot spots[];              // By node index.
 };
 
 typedef enum Account {
   ACCOUNT_INTERPRETER,
-  ACCOUNT_COMPILED,
+  ACCOUNT_QUICK,
+  ACCOUNT_GCC,
   ACCOUNT_CALLS,
   ACCOUNT_BUILDING,
+  ACCOUNT_LOWERING,
   ACCOUNT_WAITING,
   ACCOUNT_DEOPT,
   ACCOUNT_COUNT
@@ -60,15 +65,13 @@ typedef struct Ledger {
 
 // A point of the warm-up curve.
 typedef struct Sample {
-  uint64_t time, compiled_time;
+  uint64_t time, compiled_time, gcc_time;
   double progress;
 } Sample;
 
-// A virtual compiler thread. It fills a batch, then is busy with it.
+// A virtual thread of GCC. It is free while it has no batch.
 typedef struct Thread {
-  LIST(Compilation *) batch;
-  int batch_size;
-  bool is_busy;
+  Compilations batch;
   uint64_t done_at;
 } Thread;
 
@@ -99,10 +102,10 @@ static inline void pay(Simulator *sim, Cost cost, uint64_t times) {
   sim->paid[cost] += times;
 }
 
-// compiler.c: the parts of Backend that compile.
-bool is_compiler_ready(Backend *backend, bool wait);
-void start_compiling(Backend *backend, Compilation *compilation);
-void poll_compiler(Backend *backend, bool wait);
+// compiler.c
+const char *compile_virtually(Backend *backend, Compilation *compilation);
+// Promotes what GCC has finished by now, and gives it more.
+void advance_gcc(Simulator *sim);
 
 // work.c
 Context *context_new(Target *target);
@@ -116,6 +119,8 @@ Work work_of_stretch(const Context *context, const Node *block);
 // ledger.c
 // Prices a block's stretch for its next runs.
 void renew_price(Simulator *sim, Context *context, const Node *block);
+// Makes each stretch of a compilation renew its price before it next runs.
+void expire_prices(Simulator *sim, const Compilation *compilation);
 Ledger current_ledger(const Simulator *sim);
 Sample current_sample(const Simulator *sim);
 

@@ -6,12 +6,11 @@
 
 static const char full_bar[] = " ========================================";
 
-static const char *const account_names[ACCOUNT_COUNT] = {[ACCOUNT_INTERPRETER] = "interpreter",
-                                                         [ACCOUNT_COMPILED] = "compiled code",
-                                                         [ACCOUNT_CALLS] = "calls",
-                                                         [ACCOUNT_BUILDING] = "building graphs",
-                                                         [ACCOUNT_WAITING] = "waiting",
-                                                         [ACCOUNT_DEOPT] = "deoptimization"};
+static const char *const account_names[ACCOUNT_COUNT] = {
+    [ACCOUNT_INTERPRETER] = "interpreter",  [ACCOUNT_QUICK] = "quick code",
+    [ACCOUNT_GCC] = "GCC's code",           [ACCOUNT_CALLS] = "calls",
+    [ACCOUNT_BUILDING] = "building graphs", [ACCOUNT_LOWERING] = "quick back end",
+    [ACCOUNT_WAITING] = "waiting",          [ACCOUNT_DEOPT] = "deoptimization"};
 
 static double milliseconds(uint64_t picoseconds) {
   return (double)picoseconds / 1e9;
@@ -33,9 +32,8 @@ static double speed_at(const Sample *sample) {
   return ratio(sample->progress - sample[-1].progress, (double)(sample->time - sample[-1].time));
 }
 
-static double compiled_share_at(const Sample *sample) {
-  return ratio((double)(sample->compiled_time - sample[-1].compiled_time),
-               (double)(sample->time - sample[-1].time));
+static double percent_at(const Sample *sample, uint64_t time) {
+  return 100 * ratio((double)time, (double)(sample->time - sample[-1].time));
 }
 
 static void print_curve(Log *log, const Simulator *sim) {
@@ -49,13 +47,15 @@ static void print_curve(Log *log, const Simulator *sim) {
     top_speed = fmax(top_speed, speed_at(&samples.items[i]));
 
   log_text(log, "Warm-up:");
-  log_text(log, "  %15s %9s %8s  (the interpreter's is 1)", "until", "compiled", "speed");
+  log_text(log, "  %15s %9s %9s %8s  (the interpreter's is 1)", "until", "compiled", "by GCC",
+           "speed");
   for (const Sample *sample = samples.items + 1; sample < samples.items + samples.count; sample++) {
     int bar = (int)(ratio(speed_at(sample), top_speed) * (sizeof full_bar - 2));
     Record record = record_new(log, "warm-up");
-    record_add(&record, "until_milliseconds compiled_percent speed -",
-               "  %12.3f ms %8.1f%% %8.2f%s", milliseconds(sample->time),
-               100 * compiled_share_at(sample), speed_at(sample),
+    record_add(&record, "until_milliseconds compiled_percent gcc_percent speed -",
+               "  %12.3f ms %8.1f%% %8.1f%% %8.2f%s", milliseconds(sample->time),
+               percent_at(sample, sample->compiled_time - sample[-1].compiled_time),
+               percent_at(sample, sample->gcc_time - sample[-1].gcc_time), speed_at(sample),
                format_text("%.*s", bar ? bar + 1 : 0, full_bar));
     record_write(&record);
   }

@@ -104,6 +104,7 @@ static void add_instruction(Spot *spot, int class, uint64_t surprises, double li
   node->likelihood = fmax(node->likelihood, likelihood);
   double share = likelihood / node->likelihood;
   node->work.of[class] += (uint64_t)(share * ONCE);
+  node->work.of[COST_QUICK] += (uint64_t)(share * ONCE);
   node->work.of[COST_SURPRISE] += (uint64_t)(share * (double)surprises);
 }
 

@@ -12,7 +12,7 @@
   X(compilation, "trace-compilation", "TraceTruffleCompilation", true,                            \
     "each compilation that ends, and code that is thrown away")                                   \
   X(compilation_details, "trace-compilation-details", "TraceTruffleCompilationDetails", true,     \
-    "the same, with the queue and each start")                                                    \
+    "the same, with each start and the queue for GCC")                                                    \
   X(inlining, "trace-inlining", "TraceTruffleInlining", true,                                     \
     "each inlining decision, with its reason")                                                    \
   X(call_tree, "trace-call-tree", "TraceTruffleCompilationCallTree", true,                        \

@@ -22,7 +22,7 @@ double scaled_size(int nodes, double factor) {
 
 int compiled_size(const Target *target) {
   const Unit *unit = target->unit;
-  return unit && unit->tier == TIER_COMPILED ? unit->compilation->plan->size : 0;
+  return unit && unit->compilation ? unit->compilation->plan->size : 0;
 }
 
 static void offer_children(Plan *plan, Call *caller, const double *values, Greedy greedy,

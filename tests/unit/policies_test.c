@@ -67,7 +67,6 @@ static Plan *plan_root(const Inlining *inlining) {
 // Makes a function look compiled, with this many nodes in its plan.
 static void pretend_compiled(const char *name, int size) {
   Unit *unit = target_named(name)->unit = NEW(Unit);
-  unit->tier = TIER_COMPILED;
   unit->compilation = NEW(Compilation);
   unit->compilation->plan = NEW(Plan);
   unit->compilation->plan->size = size;

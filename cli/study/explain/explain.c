@@ -33,10 +33,7 @@ int command_explain(const Options *options) {
   if (subject && options->format == FORMAT_JSON)
     usage_error("--format=json gives every site; leave out '%s'", options->operands.items[1]);
 
-  // In the background, a flag that flipped a decision in this run might not in the next.
-  Options own = *options;
-  own.sync |= options->jit == JIT_GCC;
-  ExplainedRun explained = {.run = {.options = &own,
+  ExplainedRun explained = {.run = {.options = options,
                                     .source = source,
                                     .output = fopen("/dev/null", "we"),
                                     .prepare = prepare}};

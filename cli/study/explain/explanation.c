@@ -134,7 +134,6 @@ static json_t *describe_compilation(const Compilation *compilation) {
 static void finish(const Explainer *explainer, const Profile *profile) {
   static const char *const outcomes[] = {[COMPILATION_RUNNING] = "running",
                                          [COMPILATION_INSTALLED] = "installed",
-                                         [COMPILATION_CANCELLED] = "cancelled",
                                          [COMPILATION_FAILED] = "failed",
                                          [COMPILATION_INVALIDATED] = "invalidated"};
   FOR_EACH_JSON (compilation, json_object_get(explainer->result, "compilations")) {

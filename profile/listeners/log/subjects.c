@@ -41,6 +41,12 @@ const char *values_label(Engine *engine, const Value *values, int count) {
   return count > MAX_SHOWN_VALUES ? format_text("%s, ...", text) : text;
 }
 
+const char *tier_label(Tier tier) {
+  static const char *const labels[] = {
+      [TIER_INTERPRETER] = "interpreter", [TIER_QUICK] = "quick", [TIER_GCC] = "gcc"};
+  return labels[tier];
+}
+
 const char *deopt_cause_label(DeoptCause cause) {
   static const char *const labels[] = {
       [DEOPT_GUARD] = "guard", [DEOPT_INVALIDATED] = "invalidated", [DEOPT_STRESS] = "stress"};
@@ -77,7 +83,7 @@ Record record_target(Log *log, const char *event, const Target *target) {
 }
 
 Record record_unit(Log *log, const char *event, const Unit *unit) {
-  const char *suffix = unit->tier == TIER_COMPILED ? " <opt>" : "";
+  const char *suffix = unit->compilation ? " <opt>" : "";
   Record record =
       record_about(log, event, unit->target, format_text("%s%s", unit_label(unit), suffix));
   record_json(&record, "loop", json_boolean(unit->loop));
@@ -118,6 +124,10 @@ void record_source(Record *record, const Target *target, const Node *node) {
   Position position = source_position(target->source, node ? node->position : target->position);
   record_property(record, "Source", "file line column", "%s:%d:%d", target->source->name,
                   position.line, position.column);
+}
+
+void record_tier(Record *record) {
+  record_add(record, "tier", "|Tier %-5s ", tier_label(record->log->event->tier));
 }
 
 void print_unit(Log *log, const char *event) {

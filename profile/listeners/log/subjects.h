@@ -14,6 +14,7 @@ const char *code_label(const Target *target, const Node *node);
 // Such as `Number 5` or `Object {x, y}`; and several, with commas between.
 const char *value_label(Engine *engine, Value value);
 const char *values_label(Engine *engine, const Value *values, int count);
+const char *tier_label(Tier tier);
 const char *deopt_cause_label(DeoptCause cause);
 // What the node of a failed guard was when its code was compiled.
 const char *deopt_state_label(const Deopt *deopt);
@@ -35,6 +36,8 @@ int call_deep_size(const Call *call);
 void record_counts(Record *record, const Target *target, const Node *loop, int deep_size);
 // "file:line:column", of a node in the target's source or else of the target itself.
 void record_source(Record *record, const Target *target, const Node *node);
+// The present event's tier.
+void record_tier(Record *record);
 
 // A whole line with the counts of the present event's unit.
 void print_unit(Log *log, const char *event);

@@ -47,6 +47,7 @@ static void print_exit(Log *log, const Event *event) {
   const Deopt *deopt = event->deopt;
   const Target *target = deopt->call->target;
   Record record = record_unit(log, "deopt", event->unit);
+  record_tier(&record);
   record_property(&record, "Cause", "cause", "%s", deopt_cause_label(deopt->cause));
   record_source(&record, target, deopt->node);
   record_line(&record, "in", "inside code", "%s: %s", target_label(target),
@@ -73,13 +74,13 @@ static void print_rewrite(Log *log, const Rewrite *rewrite) {
 
 static void print_discard(Log *log, const Event *event) {
   Record record = record_new(log, "deopt discard");
-  record_line(&record, event->kind == EVENT_INVALIDATED ? "threw away" : "cancelled", "subject",
-              "%s", unit_label(event->unit));
+  record_line(&record, "threw away", "subject", "%s", unit_label(event->unit));
   record_write(&record);
 }
 
 static void hear(Watcher *watcher, const Event *event) {
   DeoptTrace *trace = (DeoptTrace *)watcher;
+  if (event->kind == EVENT_UNQUEUED) return; // May follow each invalidation.
   if (event->rewrite && event->rewrite->node == trace->failed) {
     trace->has_rewritten = true;
     if (event->kind == EVENT_REWRITE) return print_rewrite(watcher->log, event->rewrite);

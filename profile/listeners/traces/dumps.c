@@ -7,6 +7,7 @@
 static void print_dump(Log *log, const char *name, const char *text) {
   if (!text) return;
   Record record = record_unit(log, name, log->event->unit);
+  if (log->event->tier != TIER_INTERPRETER) record_tier(&record);
   record_block(&record, "text", text);
   record_write(&record);
 }
@@ -16,11 +17,13 @@ void dump_graph(Log *log, const Event *event) {
 }
 
 void dump_c(Log *log, const Event *event) {
-  if (event->kind == EVENT_DONE) print_dump(log, "dump c", event->compilation->c_text);
+  if (event->kind == EVENT_PROMOTED)
+    print_dump(log, "dump c", event->compilation->made_by[TIER_GCC].c_text);
 }
 
 void dump_assembly(Log *log, const Event *event) {
-  if (event->kind == EVENT_DONE) print_dump(log, "dump asm", event->compilation->assembly_text);
+  if (event->kind == EVENT_DONE || event->kind == EVENT_PROMOTED)
+    print_dump(log, "dump asm", event->compilation->made_by[event->tier].assembly_text);
 }
 
 // One line of a label. Graphviz reads backslash escapes and HTML entities there.

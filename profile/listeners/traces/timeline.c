@@ -7,7 +7,7 @@
 typedef struct TierTrack {
   const Unit *unit;
   int id;
-  Tier tier;
+  const char *state;
   int64_t since;
   UT_hash_handle hh;
 } TierTrack;
@@ -23,7 +23,7 @@ typedef struct Timeline {
   int track_count;
   int queue_length;
   TierTrack *tiers;
-  LIST(CompilerTrack) compilers;
+  LIST(CompilerTrack) compilers[TIER_COUNT];
 } Timeline;
 
 static int add_track(Timeline *timeline, const char *name) {
@@ -40,14 +40,19 @@ static void add_span(Log *log, int track, const char *name, int64_t start, json_
                                     microseconds(log->event->time - start), "args", details));
 }
 
+static const char *state_of(const Unit *unit) {
+  static const char *const names[] = {[PROMOTION_COUNTING] = "quick",
+                                      [PROMOTION_QUEUED] = "queued",
+                                      [PROMOTION_SENT] = "compiling",
+                                      [PROMOTION_DONE] = "gcc",
+                                      [PROMOTION_ABANDONED] = "quick"};
+  if (unit->compilation) return names[unit->compilation->promotion];
+  return unit->has_failed ? "failed" : "interpreted";
+}
+
 static void end_tier(Log *log, TierTrack *track) {
-  static const char *const names[] = {[TIER_INTERPRETED] = "interpreted",
-                                      [TIER_QUEUED] = "queued",
-                                      [TIER_COMPILING] = "compiling",
-                                      [TIER_COMPILED] = "compiled",
-                                      [TIER_FAILED] = "failed"};
-  add_span(log, track->id, names[track->tier], track->since, NULL);
-  track->tier = track->unit->tier;
+  add_span(log, track->id, track->state, track->since, NULL);
+  track->state = state_of(track->unit);
   track->since = log->event->time;
 }
 
@@ -56,30 +61,37 @@ static void follow_tier(Timeline *timeline, const Unit *unit) {
   HASH_FIND_PTR(timeline->tiers, &unit, track);
   if (!track) {
     track = NEW(TierTrack);
-    track->unit = unit;
-    track->id = add_track(timeline, unit_label(unit));
+    *track = (TierTrack){
+        .unit = unit, .id = add_track(timeline, unit_label(unit)), .state = "interpreted"};
     HASH_ADD_PTR(timeline->tiers, unit, track);
   }
-  if (track->tier != unit->tier) end_tier(timeline->watcher.log, track);
+  if (strcmp(track->state, state_of(unit)) != 0) end_tier(timeline->watcher.log, track);
 }
 
-static CompilerTrack *free_compiler_track(Timeline *timeline, int64_t from) {
-  FOR_EACH (track, timeline->compilers)
-    if (track->busy_until <= from) return track;
-  int count = timeline->compilers.count;
-  int id = add_track(timeline, format_text("compiler %d", count + 1));
-  LIST_ADD(timeline->compilers, (CompilerTrack){.id = id});
-  return &timeline->compilers.items[count];
+static int free_compiler_track(Timeline *timeline, Tier tier, int64_t from, int64_t to) {
+  FOR_EACH (track, timeline->compilers[tier]) {
+    if (track->busy_until > from) continue;
+    track->busy_until = to;
+    return track->id;
+  }
+  int id =
+      add_track(timeline, tier == TIER_QUICK
+                              ? "quick compiler"
+                              : format_text("compiler %d", timeline->compilers[tier].count + 1));
+  LIST_ADD(timeline->compilers[tier], (CompilerTrack){id, to});
+  return id;
 }
 
 static void end_compilation(Timeline *timeline, const Event *event, const char *outcome) {
   const Compilation *compilation = event->compilation;
-  if (!compilation) return;
-  CompilerTrack *track = free_compiler_track(timeline, compilation->started_at);
-  track->busy_until = event->time;
-  add_span(timeline->watcher.log, track->id, unit_label(event->unit), compilation->started_at,
-           json_pack("{si ss si si}", "compilation", compilation->id, "outcome", outcome,
-                     "deep_size", compilation->plan->size, "code_size", compilation->code_size));
+  bool is_quick = event->tier == TIER_QUICK;
+  if (!is_quick && !was_sent(compilation)) return;
+  int64_t start = is_quick ? compilation->started_at : compilation->sent_at;
+  add_span(timeline->watcher.log, free_compiler_track(timeline, event->tier, start, event->time),
+           unit_label(event->unit), start,
+           json_pack("{si ss ss si si}", "compilation", compilation->id, "tier",
+                     tier_label(event->tier), "outcome", outcome, "deep_size",
+                     compilation->plan->size, "code_size", compilation->made_by[event->tier].size));
 }
 
 static void follow_queue(Timeline *timeline, const Event *event) {
@@ -99,7 +111,8 @@ static void hear(Watcher *watcher, const Event *event) {
       end_tier(watcher->log, track);
   if (!event->unit || !log_shows_target(watcher->log, event->unit->target)) return;
   follow_tier(timeline, event->unit);
-  if (event->kind == EVENT_DONE) end_compilation(timeline, event, "done");
+  if (event->kind == EVENT_DONE || event->kind == EVENT_PROMOTED)
+    end_compilation(timeline, event, "done");
   if (event->kind == EVENT_FAILED) end_compilation(timeline, event, "failed");
   if (event->kind == EVENT_UNQUEUED) end_compilation(timeline, event, "cancelled");
 }
