@@ -78,11 +78,22 @@ function run(n, seed) {
   return checksum;
 }
 
+// The number that the command line gives at this index, if it gives one.
+function wordOr(index, fallback) {
+  words = arguments();
+  if (index >= length(words) || isNull(toNumber(words[index]))) {
+    return fallback;
+  }
+  return toNumber(words[index]);
+}
+
 function main() {
+  size = wordOr(0, 1600);
+  rounds = wordOr(1, 20);
   checksum = 1;
-  for (round = 0; round < 20; round = round + 1) {
+  for (round = 0; round < rounds; round = round + 1) {
     start = nanoTime();
-    checksum = mix(checksum, run(1600, checksum));
+    checksum = mix(checksum, run(size, checksum));
     elapsed = nanoTime() - start;
     println("round " + elapsed / 1000);
   }

@@ -218,10 +218,12 @@ local function nanoTime()
 end
 
 local function main()
+  local size = tonumber(arg[1]) or 100
+  local rounds = tonumber(arg[2]) or 20
   local checksum = 1
-  for _ = 1, 20 do
+  for _ = 1, rounds do
     local start = nanoTime()
-    checksum = mix(checksum, run(100, checksum))
+    checksum = mix(checksum, run(size, checksum))
     local elapsed = nanoTime() - start
     print(string.format("round %d", elapsed / 1000))
   end

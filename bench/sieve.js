@@ -31,10 +31,12 @@ function run(n, seed) {
 }
 
 function main() {
+  const size = Number(process.argv[2]) || 900;
+  const rounds = Number(process.argv[3]) || 20;
   let checksum = 1;
-  for (let round = 0; round < 20; round++) {
+  for (let round = 0; round < rounds; round++) {
     const start = process.hrtime.bigint();
-    checksum = mix(checksum, run(900, checksum));
+    checksum = mix(checksum, run(size, checksum));
     const elapsed = process.hrtime.bigint() - start;
     console.log("round " + elapsed / 1000n);
   }

@@ -47,12 +47,12 @@ def run(*arguments, stdin="", cwd=None, env=None, timeout=TIMEOUT_SECONDS):
     return result
 
 
-def run_source(source, *arguments, **options):
-    """Runs `source` (text or bytes) as program.sl, named last, in a folder of its own."""
+def run_source(source, *arguments, words=(), **options):
+    """Runs `source` (text or bytes) as program.sl with `words`, in a folder of its own."""
     with tempfile.TemporaryDirectory() as folder:
         content = source.encode() if isinstance(source, str) else source
         Path(folder, "program.sl").write_bytes(content)
-        return run(*arguments, "program.sl", cwd=folder, **options)
+        return run(*arguments, "program.sl", *words, cwd=folder, **options)
 
 
 def run_logged(*arguments, **options):

@@ -14,7 +14,7 @@ sys.path.insert(0, str(harness.ROOT / "bench"))
 from runner import programs, report  # noqa: E402
 
 CUT = programs.Cut(rounds=2, divisor=100)
-ALL = programs.with_rounds() + programs.whole_processes("wide")
+ALL = programs.small() + programs.in_group("large") + programs.in_group("wide")
 # Profiles that have settled need few recompilations, which keeps this test quick.
 SETTLED = ["--sync", "--compile-threshold=10000", "--osr-threshold=10000"]
 ENGINES = {
@@ -42,8 +42,8 @@ def run_everywhere(program):
                 path = Path(folder, f"{program.name}.{language}")
                 path.write_text(program.source(language, CUT))
                 runs[engine] = subprocess.run(
-                    [*command, path], input=program.input(CUT), capture_output=True, text=True,
-                    timeout=harness.TIMEOUT_SECONDS,
+                    [*command, path, *program.words(CUT)], input=program.input(CUT),
+                    capture_output=True, text=True, timeout=harness.TIMEOUT_SECONDS,
                 )
     return runs
 
@@ -71,9 +71,17 @@ class Programs(unittest.TestCase):
         rounds = 0 if program.group == "wide" else CUT.rounds
         self.assertEqual(len(programs.round_times(run.stdout)), rounds)
 
-    def test_every_program_has_a_result_for_two_rounds(self):
-        for program in programs.with_rounds():
+    def test_every_small_program_has_a_result_for_two_rounds(self):
+        for program in programs.small():
             self.assertRegex(program.expected(programs.TWO_ROUNDS), r"result \d+\n\Z")
+
+    def test_a_word_that_is_no_number_leaves_the_usual_size(self):
+        fib = programs.Program("fib", "plain", programs.BENCH)
+        for engine, (language, command) in ENGINES.items():
+            with self.subTest(engine=engine):
+                output = subprocess.check_output([*command, fib.path(language), "usual", "2"],
+                                                 text=True, timeout=harness.TIMEOUT_SECONDS)
+                self.assertEqual(programs.result(output), fib.expected(programs.TWO_ROUNDS))
 
 
 class Runner(unittest.TestCase):
@@ -82,6 +90,16 @@ class Runner(unittest.TestCase):
         self.assertEqual(result.returncode, 0, result.stderr)
         self.assertRegex(result.stdout, r"trifle +node +luajit +vs node +vs luajit +vs best\n")
         self.assertRegex(result.stdout, r"\nfib( +[\d.]+){3}( +[\d.]+x){3}\n")
+
+    def test_reports_the_first_round(self):
+        result = bench_run("--no-peers", "fib")
+        self.assertRegex(result.stdout, r"\nFirst round, ms +trifle\nfib +[\d.]+\n")
+
+    def test_large_programs_get_tables_of_their_own(self):
+        small = {program: {} for program in programs.small()}
+        large = {programs.Program("big", "large", programs.BENCH): {}}
+        self.assertEqual(report.suites(large | small), [small, large])
+        self.assertEqual(report.suites(small), [small])
 
     def test_reports_the_memory_of_trifle_and_of_its_worker(self):
         result = bench_run("--mode=wide", "--no-peers", "--flags=--sync", "stack_machine")
@@ -99,7 +117,7 @@ class Runner(unittest.TestCase):
         self.assertIn("has no fob", result.stderr)
 
     def test_ratios_take_the_best_peer_of_each_program(self):
-        first, second = programs.with_rounds()[:2]
+        first, second = programs.small()[:2]
         results = {
             first: {"trifle": {"warm": 10}, "node": {"warm": 80}, "luajit": {"warm": 90}},
             second: {"trifle": {"warm": 40}, "node": {"warm": 80}, "luajit": {"warm": 20}},

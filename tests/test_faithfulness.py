@@ -7,34 +7,32 @@ every built-in policy.
 import difflib
 import os
 import re
+import sys
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 
 import harness
 
+sys.path.insert(0, str(harness.ROOT / "bench"))
+from runner import programs  # noqa: E402
+
 IS_LONG = os.environ.get("TRIFLE_LONG") == "1"
 POLICIES = ["default", "none", "truffle", "graal", "hotspot", "v8"] if IS_LONG else ["default"]
+CUT = programs.TWO_ROUNDS if IS_LONG else programs.Cut(rounds=1, divisor=20)
 TRACES = ["--trace-inlining", "--trace-splitting", "--trace-compilation-details",
           "--trace-rewrites", "--profile-calls"]
 # The simulator estimates the first two, and its graphs have no instructions that count calls.
 MACHINE_FIGURES = re.compile(r"\|(Time|CodeSize|GraalNodes) [^|]*")
 
 
-def decisions(source, jit, flags, stdin):
+def decisions(source, jit, flags, stdin, words=()):
     # A program that reads the clock may act on what it reads.
     source = source.replace(b"nanoTime()", b"0")
     result = harness.run_source(source, f"--jit={jit}", "--log=/dev/stderr", *TRACES, *flags,
-                                stdin=stdin)
+                                stdin=stdin, words=words)
     # Machine code recurses deeper before it overflows, so the calls are not compared then.
     log = result.stderr.partition("Resource exhausted: Stack overflow")[0]
     return MACHINE_FIGURES.sub("", log).splitlines(True)
-
-
-def shortened(benchmark):
-    source = benchmark.read_text().replace("round < 20", "round < 2" if IS_LONG else "round < 1")
-    if not IS_LONG:
-        source = re.sub(r"(?<=checksum, run\()\d+", lambda n: str(int(n[0]) // 20 + 1), source)
-    return source.encode()
 
 
 def input_of(program):
@@ -44,7 +42,7 @@ def input_of(program):
 
 class FaithfulnessTest(unittest.TestCase):
     def check(self, runs):
-        """Each run is a name, a source, flags and an input."""
+        """Each run is a name, a source, flags, an input and perhaps words."""
         def compare(run):
             real, simulated = (decisions(run[1], jit, *run[2:]) for jit in ("gcc", "sim"))
             difference = difflib.unified_diff(real, simulated, "gcc", "sim", n=1)
@@ -69,5 +67,6 @@ class FaithfulnessTest(unittest.TestCase):
         self.check_programs("examples/*.sl", ["--sync"])
 
     def test_benchmarks(self):
-        self.check([(program.name, shortened(program), ["--sync", f"--inline={policy}"], "")
-                    for program in sorted(harness.ROOT.glob("bench/*.sl")) for policy in POLICIES])
+        self.check([(program.name, program.path("sl").read_bytes(),
+                     ["--sync", f"--inline={policy}"], "", program.words(CUT))
+                    for program in programs.small() for policy in POLICIES])

@@ -7,7 +7,7 @@ from typing import Optional
 
 from .measure import Figures
 
-VERSION = 2
+VERSION = 3
 
 
 class Cache:

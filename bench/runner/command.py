@@ -36,15 +36,15 @@ class Contender:
     command: list[str]
 
 
+SMALL = programs.small()
+WITH_ROUNDS = SMALL + programs.in_group("large")
 MODES = {
-    "peers": Mode("beside node and luajit", programs.with_rounds(), ("warm", "whole", "memory")),
-    "short": Mode("the same, cut to two rounds", programs.with_rounds(), ("whole",), TWO_ROUNDS, 5),
-    "interpreter": Mode("--jit=off beside luajit -joff", programs.with_rounds(), ("warm",),
-                        TWO_ROUNDS),
-    "policies": Mode("the default policy beside the others", programs.with_rounds(),
-                     ("warm", "whole")),
-    "wide": Mode("programs of other kinds", programs.whole_processes("wide"), ("whole", "memory")),
-    "startup": Mode("hello world", programs.whole_processes("startup"), ("whole",), runs=51),
+    "peers": Mode("beside node and luajit", WITH_ROUNDS, ("warm", "first", "whole", "memory")),
+    "short": Mode("the small programs, cut to two rounds", SMALL, ("whole",), TWO_ROUNDS, 5),
+    "interpreter": Mode("--jit=off beside luajit -joff", SMALL, ("warm",), TWO_ROUNDS),
+    "policies": Mode("the default policy beside the others", WITH_ROUNDS, ("warm", "whole")),
+    "wide": Mode("programs of other kinds", programs.in_group("wide"), ("whole", "memory")),
+    "startup": Mode("hello world", programs.in_group("startup"), ("whole",), runs=51),
 }
 
 
@@ -61,7 +61,7 @@ def parse_options() -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("names", nargs="*", metavar="NAME", help="a program, or the group plain or additions")
+    add("names", nargs="*", metavar="NAME", help="a program, or a group: plain, additions, large")
     add("-m", "--mode", choices=MODES, default="peers", metavar="MODE", help="default: peers")
     add("-n", "--runs", type=positive, help="take the median of this many runs")
     add("--flags", default="", type=shlex.split, help="for trifle, as in --flags='--no-split'")
@@ -133,9 +133,10 @@ class Session:
         source = program.source(contender.language, self.mode.cut)
         path = self.folder / f"{program.name}.{contender.language}"
         path.write_text(source)
-        run = measure.Run([*contender.command, str(path)], self.folder,
+        words = program.words(self.mode.cut)
+        run = measure.Run([*contender.command, str(path), *words], self.folder,
                           program.expected(self.mode.cut), self.timeout)
-        return run, Cache.key(source, contender.command, self.versions[contender.name])
+        return run, Cache.key(source, words, contender.command, self.versions[contender.name])
 
     def interleave(self, program: Program,
                    runs: dict[str, measure.Run]) -> dict[str, measure.Figures]:
@@ -183,8 +184,9 @@ def main() -> int:
     print("; ".join(dict.fromkeys(session.versions.values())))
     print(f"Runs: {session.runs}, with the median shown. Above 1x, the first column is ahead."
           + (" The peers' figures may be from earlier runs." if options.cache_peers else ""))
-    for figure in session.mode.figures:
-        print("\n" + report.table(results, list(session.versions), figure))
+    for suite in report.suites(results):
+        for figure in session.mode.figures:
+            print("\n" + report.table(suite, list(session.versions), figure))
     for failure in session.failures:
         print(failure, file=sys.stderr)
     return 1 if session.failures else 0

@@ -14,7 +14,7 @@ from . import programs
 SAMPLE_SECONDS = 0.004
 PEAK_LINE = re.compile(r"^VmHWM:\s*(\d+) kB", re.MULTILINE)
 
-# One run's figures by name: "warm" and "whole" in milliseconds, "memory" and "worker" in MB.
+# One run's figures by name: "warm", "first" and "whole" in ms, "memory" and "worker" in MB.
 Figures = dict[str, float]
 
 
@@ -87,6 +87,7 @@ def measure(run: Run, with_memory: bool) -> Figures:
     if programs.result(output) != run.expected:
         raise Failure(f"gave {programs.result(output)!r}, expected {run.expected!r}")
     if rounds := programs.round_times(output):
+        figures["first"] = rounds[0]
         figures["warm"] = statistics.median(rounds[len(rounds) // 2:])
     return figures
 

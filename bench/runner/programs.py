@@ -1,4 +1,4 @@
-"""The benchmark programs: which there are, their source at any size, and their results."""
+"""The benchmark programs: which there are, how to run them at any size, and their results."""
 
 import hashlib
 import re
@@ -10,14 +10,13 @@ from . import generated
 BENCH = Path(__file__).resolve().parent.parent
 LANGUAGES = ("sl", "js", "lua")
 
-# These use none of the additions, so SL on GraalVM runs them too.
+# These use none of the additions, except to read their words.
 PLAIN = {
     "avl", "collatz", "evaluator", "fib", "pipeline", "primes",
     "scheduler", "shapes", "tak", "trees", "vectors", "wordcount",
 }
 
-ROUND_COUNT = re.compile(r"(?<=round < )20\b|(?<=for _ = 1, )20(?= do\n +local start)")
-ROUND_SIZE = re.compile(r"(?<=\brun\()\d+")
+USUAL_SIZE = re.compile(r"\bsize = wordOr\(0, (\d+)\);")
 ROUND_LINE = re.compile(r"^round (\d+)\n", re.MULTILINE)
 LONGEST_KEPT_OUTPUT = 1000
 
@@ -53,8 +52,15 @@ class Program:
         if self.name in generated.SOURCES:
             write, size = generated.SOURCES[self.name]
             return write(generated.SYNTAX[language], cut.scale(size))
-        text = ROUND_COUNT.sub(str(cut.rounds), self.path(language).read_text())
-        return ROUND_SIZE.sub(lambda size: str(cut.scale(int(size[0]))), text)
+        return self.path(language).read_text()
+
+    def words(self, cut: Cut) -> list[str]:
+        """The command line's size and rounds. What is generated has its size already."""
+        if cut == WHOLE or self.name in generated.SOURCES or self.name in generated.INPUTS:
+            return []
+        (usual_size,) = USUAL_SIZE.findall(self.path("sl").read_text())
+        size = str(cut.scale(int(usual_size)))
+        return [size] if self.group == "wide" else [size, str(cut.rounds)]
 
     def input(self, cut: Cut) -> str:
         if self.name not in generated.INPUTS:
@@ -76,12 +82,12 @@ def in_folder(folder: Path) -> list[str]:
     return sorted(path.stem for path in folder.glob("*.out"))
 
 
-def with_rounds() -> list[Program]:
+def small() -> list[Program]:
     names = sorted(in_folder(BENCH), key=lambda name: name not in PLAIN)
     return [Program(name, "plain" if name in PLAIN else "additions", BENCH) for name in names]
 
 
-def whole_processes(group: str) -> list[Program]:
+def in_group(group: str) -> list[Program]:
     return [Program(name, group, BENCH / group) for name in in_folder(BENCH / group)]
 
 

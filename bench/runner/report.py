@@ -9,7 +9,19 @@ from .programs import Program
 Results = dict[Program, dict[str, Figures]]
 Column = dict[Program, float]
 
-TITLES = {"warm": "Warmed up, ms", "whole": "Whole process, ms", "memory": "Peak memory, MB"}
+TITLES = {
+    "warm": "Warmed up, ms",
+    "first": "First round, ms",
+    "whole": "Whole process, ms",
+    "memory": "Peak memory, MB",
+}
+
+
+def suites(results: Results) -> list[Results]:
+    """The large programs get tables of their own, so that no mean mixes them with small ones."""
+    large = {program: row for program, row in results.items() if program.group == "large"}
+    others = {program: row for program, row in results.items() if program not in large}
+    return [suite for suite in (others, large) if suite]
 
 
 def column(results: Results, contender: str, figure: str) -> Column:

@@ -29,4 +29,4 @@ function run(n) {
   return checksum;
 }
 
-console.log("result " + run(3000));
+console.log("result " + run(Number(process.argv[2]) || 3000));

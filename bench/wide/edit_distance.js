@@ -48,4 +48,4 @@ function run(n) {
   return checksum;
 }
 
-console.log("result " + run(400));
+console.log("result " + run(Number(process.argv[2]) || 400));

@@ -52,4 +52,4 @@ local function run(n)
   return checksum
 end
 
-print("result " .. run(400))
+print("result " .. run(tonumber(arg[1]) or 400))

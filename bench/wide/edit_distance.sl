@@ -64,6 +64,16 @@ function run(n) {
   return checksum;
 }
 
+// The number that the command line gives at this index, if it gives one.
+function wordOr(index, fallback) {
+  words = arguments();
+  if (index >= length(words) || isNull(toNumber(words[index]))) {
+    return fallback;
+  }
+  return toNumber(words[index]);
+}
+
 function main() {
-  println("result " + run(400));
+  size = wordOr(0, 400);
+  println("result " + run(size));
 }

@@ -60,4 +60,4 @@ function run(n) {
   return checksum;
 }
 
-console.log("result " + run(200));
+console.log("result " + run(Number(process.argv[2]) || 200));

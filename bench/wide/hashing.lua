@@ -67,4 +67,4 @@ local function run(n)
   return checksum
 end
 
-print("result " .. run(200))
+print("result " .. run(tonumber(arg[1]) or 200))

@@ -47,4 +47,4 @@ function run(n) {
   return total;
 }
 
-console.log("result " + run(2000));
+console.log("result " + run(Number(process.argv[2]) || 2000));

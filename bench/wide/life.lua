@@ -43,4 +43,4 @@ local function run(n)
   return total
 end
 
-print("result " .. run(2000))
+print("result " .. run(tonumber(arg[1]) or 2000))

@@ -44,4 +44,4 @@ function run(n) {
   return checksum;
 }
 
-console.log("result " + run(2000));
+console.log("result " + run(Number(process.argv[2]) || 2000));

@@ -47,4 +47,4 @@ local function run(n)
   return checksum
 end
 
-print("result " .. run(2000))
+print("result " .. run(tonumber(arg[1]) or 2000))

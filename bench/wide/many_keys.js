@@ -18,4 +18,4 @@ function run(n) {
   return total;
 }
 
-console.log("result " + run(1000000));
+console.log("result " + run(Number(process.argv[2]) || 1000000));

@@ -16,4 +16,4 @@ local function run(n)
   return total
 end
 
-print("result " .. run(1000000))
+print("result " .. run(tonumber(arg[1]) or 1000000))

@@ -58,4 +58,4 @@ function run(n) {
   return checksum;
 }
 
-console.log("result " + run(30));
+console.log("result " + run(Number(process.argv[2]) || 30));

@@ -58,4 +58,4 @@ local function run(n)
   return checksum
 end
 
-print("result " .. run(30))
+print("result " .. run(tonumber(arg[1]) or 30))

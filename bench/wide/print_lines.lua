@@ -8,4 +8,4 @@ local function run(n)
   return n
 end
 
-print("result " .. run(1000000))
+print("result " .. run(tonumber(arg[1]) or 1000000))

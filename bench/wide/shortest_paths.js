@@ -98,4 +98,4 @@ function run(n) {
   return checksum;
 }
 
-console.log("result " + run(40));
+console.log("result " + run(Number(process.argv[2]) || 40));

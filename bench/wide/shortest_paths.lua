@@ -99,4 +99,4 @@ local function run(n)
   return checksum
 end
 
-print("result " .. run(40))
+print("result " .. run(tonumber(arg[1]) or 40))

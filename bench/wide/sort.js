@@ -78,4 +78,4 @@ function run(n) {
   return checksum;
 }
 
-console.log("result " + run(20));
+console.log("result " + run(Number(process.argv[2]) || 20));

@@ -84,4 +84,4 @@ local function run(n)
   return checksum
 end
 
-print("result " .. run(20))
+print("result " .. run(tonumber(arg[1]) or 20))

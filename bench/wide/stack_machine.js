@@ -47,4 +47,4 @@ function run(n) {
   return execute(newProgram(), [n, 0, 0]);
 }
 
-console.log("result " + run(60000));
+console.log("result " + run(Number(process.argv[2]) || 60000));

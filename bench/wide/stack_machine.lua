@@ -66,4 +66,4 @@ local function run(n)
   return execute(newProgram(), { [0] = n, 0, 0 })
 end
 
-print("result " .. run(60000))
+print("result " .. run(tonumber(arg[1]) or 60000))

@@ -69,6 +69,16 @@ function run(n) {
   return execute(newProgram(), [n, 0, 0]);
 }
 
+// The number that the command line gives at this index, if it gives one.
+function wordOr(index, fallback) {
+  words = arguments();
+  if (index >= length(words) || isNull(toNumber(words[index]))) {
+    return fallback;
+  }
+  return toNumber(words[index]);
+}
+
 function main() {
-  println("result " + run(60000));
+  size = wordOr(0, 60000);
+  println("result " + run(size));
 }

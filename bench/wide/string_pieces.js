@@ -20,4 +20,4 @@ function run(n) {
   return checksum;
 }
 
-console.log("result " + run(1000000));
+console.log("result " + run(Number(process.argv[2]) || 1000000));

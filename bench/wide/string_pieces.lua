@@ -21,4 +21,4 @@ local function run(n)
   return checksum
 end
 
-print("result " .. run(1000000))
+print("result " .. run(tonumber(arg[1]) or 1000000))

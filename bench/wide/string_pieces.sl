@@ -18,6 +18,16 @@ function run(n) {
   return checksum;
 }
 
+// The number that the command line gives at this index, if it gives one.
+function wordOr(index, fallback) {
+  words = arguments();
+  if (index >= length(words) || isNull(toNumber(words[index]))) {
+    return fallback;
+  }
+  return toNumber(words[index]);
+}
+
 function main() {
-  println("result " + run(1000000));
+  size = wordOr(0, 1000000);
+  println("result " + run(size));
 }

@@ -48,21 +48,25 @@ enum { PHASE_COUNT = sizeof phases / sizeof *phases };
 
 typedef LIST(Source *) Sources;
 
-static Source *one_round_of(const char *name, const char *text) {
-  static const char all_rounds[] = "round < 20", one_round[] = "round <  1";
-  char *copy = format_text("%s", text), *limit = strstr(copy, all_rounds);
-  if (limit) memcpy(limit, one_round, sizeof one_round - 1);
-  return source_new(name, copy, strlen(copy));
+static Sources one_round_of_each_benchmark(Words *words) {
+  static char size[] = "usual", rounds[] = "1";
+  *words = (Words){0};
+  words_add(words, size);
+  words_add(words, rounds);
+  Sources programs = {0};
+#define X(name) \
+  LIST_ADD(programs, source_new(#name ".sl", name##_benchmark, strlen(name##_benchmark)));
+  TRAINING_SET(X)
+#undef X
+  return programs;
 }
 
-static Sources programs_of(const Options *options) {
+// Also sets the words that the programs get.
+static Sources choose_programs(Options *options) {
+  if (!options->operands.count) return one_round_of_each_benchmark(&options->words);
   Sources programs = {0};
   FOR_EACH (path, options->operands)
     LIST_ADD(programs, read_program(*path));
-  if (programs.count) return programs;
-#define X(name) LIST_ADD(programs, one_round_of(#name ".sl", name##_benchmark));
-  TRAINING_SET(X)
-#undef X
   return programs;
 }
 
@@ -136,16 +140,17 @@ int command_calibrate(const Options *options) {
   if (options->jit != JIT_GCC || options->policies.count)
     usage_error("'trifle calibrate' chooses its own back ends and policies");
   refuse_listeners(options);
-  Sources programs = programs_of(options);
+  Options chosen = *options;
+  Sources programs = choose_programs(&chosen);
   int count = programs.count * POLICY_COUNT;
   Runner runner = {0};
-  Trial *real = run_all(&runner, *options, JIT_GCC, programs, REAL_RUNS);
+  Trial *real = run_all(&runner, chosen, JIT_GCC, programs, REAL_RUNS);
   if (runner.status) return stopped_early(options, runner.status);
   if (measures_of(real, count, 1, "code_bytes").items[count - 1] == 0) {
     complain("nothing was compiled; calibration needs libgccjit, and programs that get hot");
     return STATUS_FAILED;
   }
-  Trial *simulated = run_all(&runner, *options, JIT_SIM, programs, 1);
+  Trial *simulated = run_all(&runner, chosen, JIT_SIM, programs, 1);
   if (runner.status) return stopped_early(options, runner.status);
   for (int i = 0; i < count * REAL_RUNS; i++)
     split_into_phases(real[i].measures);
