@@ -200,12 +200,12 @@ static void emit_hot_call(Emitter *e, ColdPath *path) {
 // Like an exit, but to the top tier's code for the same block; see Block.
 static void emit_takeover(Emitter *e, int index) {
   const Block *header = block_of(e->q, index);
-  target_move(e, fuel_slot(e->q), target.result);
+  target_move(e, e->q->fuel, target.result);
   for (int i = header->live_count - 1; i >= 0; i--) {
     make_room(e);
     target_push(e, place_of(e, e->q->graph->lists.items[header->live + i]));
   }
-  target_move(e, target.callee, fuel_slot(e->q));
+  target_move(e, target.callee, e->q->fuel);
   target_set(e, target.arguments[0], (int64_t)e->q->graph->takeover_buffer);
   CodeLabel *copy = QUICK_NEW(e->q, CodeLabel, 1);
   target_jump_with_pushed(e, copy);
@@ -215,11 +215,16 @@ static void emit_takeover(Emitter *e, int index) {
   target_leave(e, target.callee);
 }
 
+// The fuel runs out when it goes below zero.
+static int32_t full_tank(const Emitter *e) {
+  return e->q->heat->lot - 1;
+}
+
 static void emit_hot_loop(Emitter *e, ColdPath *path) {
   Registers live = e->q->busy[e->q->blocks[path->subject].start] & ~target.preserved;
   target_save(e, live);
-  target_add_count(e, &e->q->heat->countdown, fuel_slot(e->q), e->q->heat->lot - 1);
-  target_set(e, fuel_slot(e->q), e->q->heat->lot - 1);
+  target_report_fuel(e, full_tank(e));
+  target_set(e, e->q->fuel, full_tank(e));
   target_set(e, target.arguments[0], (int64_t)e->q->heat);
   call_address(e, (int64_t)report_heat);
   make_room(e);
@@ -229,20 +234,16 @@ static void emit_hot_loop(Emitter *e, ColdPath *path) {
   emit_takeover(e, path->subject);
 }
 
-static bool counts_iterations(const Quick *q) {
-  return q->heat && q->has_loops;
-}
-
 static void emit_entry(Emitter *e) {
   Quick *q = e->q;
   bind_label(e, &e->entry);
   target_enter(e);
   if (q->heat) {
     ColdPath *path = add_cold_path(e, emit_hot_call, 0);
-    target_count_call(e, &q->heat->countdown, &path->start);
+    target_count_call(e, &path->start);
     bind_label(e, &path->resume);
   }
-  if (counts_iterations(q)) target_set(e, fuel_slot(q), q->heat->lot - 1);
+  if (q->fuel != NOWHERE) target_set(e, q->fuel, full_tank(e));
   Move moves[MAX_CALL_ARGUMENTS];
   int count = 0;
   FOR_INSTRUCTIONS (ref, q->graph, block_of(q, 0))
@@ -254,16 +255,14 @@ static void emit_entry(Emitter *e) {
 static void emit_return(Emitter *e, Ref result) {
   const Quick *q = e->q;
   target_move(e, target.result, place_of(e, result));
-  if (counts_iterations(q))
-    target_add_count(e, &q->heat->countdown, fuel_slot(q), q->heat->lot - 1);
+  if (q->fuel != NOWHERE) target_report_fuel(e, full_tank(e));
   target_leave(e, NOWHERE);
 }
 
 static void count_iteration(Emitter *e, int header) {
-  if (!is_outermost_loop(&e->q->blocks[header]))
-    return target_count_iteration(e, fuel_slot(e->q), NULL);
+  if (!is_outermost_loop(&e->q->blocks[header])) return target_count_iteration(e, NULL);
   ColdPath *path = add_cold_path(e, emit_hot_loop, header);
-  target_count_iteration(e, fuel_slot(e->q), &path->start);
+  target_count_iteration(e, &path->start);
   bind_label(e, &path->resume);
 }
 

@@ -28,6 +28,7 @@ typedef struct Group {
   bool is_float;
   Registers wanted; // Where an argument or a parameter has to be.
   Ref source, user; // Its first operand, and whose first operand it is. Sharing saves a copy.
+  Ref rival;        // Its second operand. Sharing may cost two.
   Place place;
 } Group;
 
@@ -59,7 +60,8 @@ static void survey_block(Allocator *a, int index) {
     if (is_call(instruction->op)) {
       a->calls_until[position + 1] = q->blocks[index].frequency;
       q->has_calls = true;
-    } else if (instruction->op == OP_MOVE && q->values[instruction->b].intervals) {
+    } else if (instruction->op == OP_MOVE && q->values[instruction->a].intervals &&
+               q->values[instruction->b].intervals) {
       add_partner(a, instruction->a, instruction->b);
       add_partner(a, instruction->b, instruction->a);
     }
@@ -134,6 +136,8 @@ static void note_wishes(Allocator *a, Ref ref) {
     group->source = instruction->a;
     source->user = ref;
   }
+  if (group && (instruction->op == OP_SUBTRACT || instruction->op == OP_CHECKED_SUBTRACT))
+    group->rival = instruction->b;
 }
 
 static Registers free_registers(const Allocator *a, const Group *group) {
@@ -165,6 +169,7 @@ static Registers held_by(const Allocator *a, Ref ref) {
 static bool take_register(Allocator *a, Group *group) {
   Registers choices = cheapest(a, group, free_registers(a, group));
   if (!choices) return false;
+  if (choices != held_by(a, group->rival)) choices &= ~held_by(a, group->rival);
   Registers wished =
       choices & (group->wanted | held_by(a, group->source) | held_by(a, group->user));
   // From the top, away from the registers that arguments want.
@@ -210,6 +215,14 @@ static void place_groups(Allocator *a) {
   assign_slots(a->q, spilled);
 }
 
+// Counting in memory would slow the tightest loops, and those leave registers to spare.
+static Place place_fuel(Quick *q) {
+  Registers unused = target.integers & target.preserved & ~q->used;
+  if (!unused) return FIRST_SLOT + q->slot_count++;
+  q->used |= unused & -unused;
+  return __builtin_ctzll(unused);
+}
+
 void assign_places(Quick *q) {
   int count = q->graph->instructions.count;
   Allocator a = {.q = q,
@@ -226,6 +239,7 @@ void assign_places(Quick *q) {
   for (Ref ref = NONE + 1; ref < count; ref++)
     note_wishes(&a, ref);
   place_groups(&a);
+  q->fuel = q->heat && q->has_loops ? place_fuel(q) : NOWHERE;
   for (Ref ref = 0; ref < count; ref++) {
     bool is_constant = instruction_of(q, ref)->op == OP_CONSTANT;
     q->values[ref].place = a.groups[ref] ? a.groups[ref]->place : is_constant ? -ref : NOWHERE;

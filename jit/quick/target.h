@@ -41,11 +41,6 @@ CodeLabel *pooled(Emitter *e, int64_t number);
 // to `*resume`, which the target binds, with the answer in `target.result`.
 CodeLabel *slow_path(Emitter *e, Ref ref, CodeLabel **resume);
 
-// The slot in which a running call counts down its iterations.
-static inline Place fuel_slot(const Quick *q) {
-  return FIRST_SLOT + q->slot_count;
-}
-
 // For the passes.
 bool target_can_fold(const Quick *q, Ref root, Ref user, Ref operand);
 // The registers, among those that values may have, that the instruction's code uses for itself.
@@ -78,9 +73,9 @@ void target_push(Emitter *e, Place place);
 void target_jump_with_pushed(Emitter *e, CodeLabel *label);
 void target_copy_pushed(Emitter *e);
 
-// Takes one from the word at an address, or in a slot, and jumps if it is then below zero.
-void target_count_call(Emitter *e, const int64_t *countdown, CodeLabel *label);
-void target_count_iteration(Emitter *e, Place slot, CodeLabel *label); // NULL: never jumps.
-// Adds the slot's word, less `start`, to the one at the address. Of the registers that calls
-// destroy, only `target.result` is kept.
-void target_add_count(Emitter *e, const int64_t *countdown, Place slot, int32_t start);
+// Take one from the heat's countdown, or from the fuel, and jump if it is then below zero.
+void target_count_call(Emitter *e, CodeLabel *label);
+void target_count_iteration(Emitter *e, CodeLabel *label); // With NULL it never jumps.
+// Takes the fuel that has been used off the countdown. Of the registers that calls destroy, it
+// keeps only `target.result`.
+void target_report_fuel(Emitter *e, int32_t full);

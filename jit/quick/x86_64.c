@@ -3,7 +3,7 @@
 // No value lives in rax, rcx or xmm15. An operand or a result that is on the stack passes through
 // rax or xmm15, and an address or a shift's count through rcx. The frame, from the top down:
 //
-//   return address | preserved registers | padding | fuel | slots | scratch words | <- rsp
+//   return address | preserved registers | padding | slots | scratch words | <- rsp
 #include "jit/quick/target.h"
 
 enum { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15 };
@@ -506,6 +506,9 @@ static Place add_or_subtract(Emitter *e, Ref ref) {
 static Place shift(Emitter *e, Ref ref, Opcode opcode) {
   const Instruction *instruction = at(e, ref);
   bool has_number = at(e, instruction->b)->op == OP_CONSTANT;
+  Place shifted = place_of(e, instruction->a);
+  if (opcode == SHL && has_number && at(e, instruction->b)->number == 1 && is_register(shifted))
+    return compute_address(e, ref, indexed(shifted, shifted, 0, 0));
   if (!has_number) fetch(e, RCX, instruction->b);
   Place result = work_register(e, ref, NONE);
   fetch(e, result, instruction->a);
@@ -626,15 +629,15 @@ static void store(Emitter *e, const Instruction *access) {
   }
 }
 
-// Pops a cell from the free list.
+// Pops a cell from the free list, which like all the engine's static data has a 32-bit address.
 static Place allocate_cell(Emitter *e, Ref ref) {
-  Instruction free_list = {.a = at(e, ref)->a};
+  Operand free_list = memory(NO_REGISTER, (int32_t)at(e, at(e, ref)->a)->number);
   CodeLabel *resume;
-  encode(e, LOAD, RAX, accessed(e, &free_list));
+  encode(e, LOAD, RAX, free_list);
   target_jump_if_zero(e, RAX, slow_path(e, ref, &resume));
   bind_label(e, resume);
-  encode(e, LOAD_SD, XMM15, memory(RAX, 0));
-  encode(e, STORE_SD, XMM15, accessed(e, &free_list));
+  encode(e, LOAD, RCX, memory(RAX, 0));
+  encode(e, STORE, RCX, free_list);
   return compute_address(e, ref, memory(RAX, TAG_CELL));
 }
 
@@ -718,7 +721,7 @@ static int padding(const Emitter *e, int extra) {
 
 void target_enter(Emitter *e) {
   const Quick *q = e->q;
-  e->frame_size = (q->graph->scratch_words + q->slot_count + (q->heat && q->has_loops)) * WORD_SIZE;
+  e->frame_size = (q->graph->scratch_words + q->slot_count) * WORD_SIZE;
   if (q->has_calls) e->frame_size += padding(e, 0);
   push_registers(e, q->used & target.preserved);
   move_stack_pointer(e, -e->frame_size);
@@ -784,20 +787,20 @@ void target_copy_pushed(Emitter *e) {
 
 // Counting
 
-void target_count_call(Emitter *e, const int64_t *countdown, CodeLabel *label) {
-  target_set(e, RAX, (int64_t)countdown);
+void target_count_call(Emitter *e, CodeLabel *label) {
+  target_set(e, RAX, (int64_t)&e->q->heat->countdown);
   with_number(e, SUB, memory(RAX, 0), 1);
   jump_on(e, NEGATIVE, label);
 }
 
-void target_count_iteration(Emitter *e, Place slot, CodeLabel *label) {
-  with_number(e, SUB, operand_at(e, slot), 1);
+void target_count_iteration(Emitter *e, CodeLabel *label) {
+  with_number(e, SUB, operand_at(e, e->q->fuel), 1);
   if (label) jump_on(e, NEGATIVE, label);
 }
 
-void target_add_count(Emitter *e, const int64_t *countdown, Place slot, int32_t start) {
-  target_move(e, RCX, slot);
-  with_number(e, SUB, direct(RCX), start);
-  target_set(e, RDX, (int64_t)countdown);
+void target_report_fuel(Emitter *e, int32_t full) {
+  target_move(e, RCX, e->q->fuel);
+  with_number(e, SUB, direct(RCX), full);
+  target_set(e, RDX, (int64_t)&e->q->heat->countdown);
   encode(e, ADD_TO, RCX, memory(RDX, 0));
 }
