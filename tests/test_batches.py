@@ -1,4 +1,4 @@
-"""Compilations that go to the back end together share its time."""
+"""Compilations that go to GCC together share its time."""
 
 import tempfile
 import unittest
@@ -22,15 +22,16 @@ class BatchTest(unittest.TestCase):
         for jit in ["gcc", "sim"]:
             with self.subTest(jit):
                 events = run_with_events(f"--jit={jit}", "--inline=none", "--compilation-stats",
-                                         "--trace-compilation-details", "p.sl", cwd=folder).events
-                done = [event for event in events if event["event"] == "opt done"]
+                                         "--gcc-threshold=1000", "--trace-compilation-details",
+                                         "p.sl", cwd=folder).events
+                done = [event for event in events if event["event"] == "opt promoted"]
                 self.assertGreater(len(done), 1)
                 first = next(event for event in events if event["event"] == "opt queued")
                 elapsed_ms = (done[-1]["time_ns"] - first["time_ns"]) / 1e6
-                claimed_ms = sum(event["total_ms"] for event in done)
+                claimed_ms = sum(event["backend_ms"] for event in done)
                 self.assertTrue(0 < claimed_ms <= elapsed_ms, (claimed_ms, elapsed_ms))
                 statistics = {event["name"]: event for event in events if "name" in event}
-                self.assertAlmostEqual(statistics["Compilation time (us)"]["sum"] / 1000,
+                self.assertAlmostEqual(statistics["Time in GCC (us)"]["sum"] / 1000,
                                        claimed_ms, delta=0.1)
                 self.assertLessEqual(statistics["Compilation Utilization"]["value"], 1)
 

@@ -15,7 +15,8 @@ from harness import TIMEOUT_SECONDS, TRIFLE
 
 WORKER = TRIFLE.with_name("trifle-worker")
 ASSEMBLER = shutil.which("as")
-FUNCTIONS_ONLY = ["--sync", "--osr-threshold=1000000000", "--inline=none"]
+PROMPTLY = ["--sync", "--gcc-threshold=100"]
+FUNCTIONS_ONLY = [*PROMPTLY, "--osr-threshold=1000000000", "--inline=none"]
 
 
 def hot_functions(count):
@@ -24,6 +25,10 @@ def hot_functions(count):
     loops = [f"for (i = 0; i < 3000; i = i + 1) {{ sum = {name}(sum, i); }}" for name in names]
     functions = [f"function {name}(sum, i) {{ return sum + i; }}" for name in names]
     return "\n".join([*functions, "function main() { sum = 0;", *loops, "return sum; }"])
+
+
+def perf_map(process):
+    return Path(f"/tmp/perf-{process.pid}.map")
 
 
 def wait_until(condition):
@@ -60,6 +65,7 @@ class Sandbox(unittest.TestCase):
         process = self.enterContext(subprocess.Popen(
             [*self.command, *arguments, "program.sl"], cwd=self.root,
             env={**os.environ, **self.env}, stderr=subprocess.PIPE, bufsize=0, **streams))
+        self.addCleanup(perf_map(process).unlink, missing_ok=True)
         self.addCleanup(process.kill)
         return process
 
@@ -91,19 +97,21 @@ class Sandbox(unittest.TestCase):
         wait_until(lambda: not self.helpers())
 
     def run_hot(self, *arguments, count=2):
-        """Checks the result, and returns the reasons for failures and what was compiled."""
+        """Checks the result, and returns the reasons for failures and what GCC compiled."""
         status, output, errors = self.finish(self.start(
             hot_functions(count), *FUNCTIONS_ONLY, "--trace-compilation", "--log=log", *arguments))
         self.assertEqual((status, output), (0, f"{4498500 * count}\n"), errors)
         self.assert_nothing_left()
         failures = re.findall(r"opt fail +(\S+).*Reason (.*?) *$", errors, re.MULTILINE)
         self.assertEqual(len(errors.splitlines()), len(failures), errors)
-        return failures, re.findall(r"opt done +(\S+)", (self.root / "log").read_text())
+        log = (self.root / "log").read_text()
+        self.assertEqual(len(re.findall("opt done", log)), count)
+        return failures, re.findall(r"opt promoted +(\S+)", log)
 
     def assert_gives_up(self, reason, *arguments):
         failures, compiled = self.run_hot(*arguments)
         self.assertEqual(([name for name, _ in failures], compiled), (["<compiler>"], []))
-        self.assertRegex(failures[0][1], reason + ".*; going on without the compiler$")
+        self.assertRegex(failures[0][1], reason + ".*; going on with quick code$")
 
 
 class Workers(Sandbox):
@@ -119,6 +127,18 @@ class Workers(Sandbox):
     def test_missing(self):
         self.install_trifle()
         self.assert_gives_up("cannot start .*/bin/trifle-worker: No such file")
+
+    def test_the_quick_tier_needs_no_worker_tool_or_folder(self):
+        self.install_trifle()
+        self.env = {"TMPDIR": str(self.root / "nowhere"), "PATH": str(self.tools)}
+        status, output, errors = self.finish(self.start(
+            hot_functions(1), "--jit=quick", "--inline=none", "--trace-compilation"))
+        self.assertEqual((status, output), (0, "4498500\n"))
+        self.assertEqual(set(re.findall(r"opt (\w+)", errors)), {"done"})
+
+    def test_is_not_started_for_code_that_does_not_stay_hot(self):
+        self.install_trifle()
+        self.assertEqual(self.run_hot("--gcc-threshold=5000"), ([], []))
 
     def test_of_another_version(self):
         self.install_trifle()
@@ -160,7 +180,7 @@ class Workers(Sandbox):
     def test_the_end_does_not_wait_for_it(self):
         self.assembler_that_first("exec sleep 1000")
         process = self.start('function main() { while (readln() != "") {} return 1; }',
-                             "--osr-threshold=2", "--compile-timeout=1000")
+                             "--osr-threshold=2", "--gcc-threshold=2", "--compile-timeout=1000")
 
         def feed():
             process.stdin.write(b"line\n" * 1000)
@@ -227,7 +247,7 @@ class TemporaryFolders(Sandbox):
 class Endings(Sandbox):
     def start_waiting_for_gcc(self):
         self.assembler_that_first("exec sleep 1000")
-        process = self.start(hot_functions(1), "--sync", "--compile-timeout=1000")
+        process = self.start(hot_functions(1), *PROMPTLY, "--compile-timeout=1000")
         wait_until((self.root / "began").exists)
         return process
 
@@ -248,7 +268,7 @@ class Endings(Sandbox):
 
     def start_with_idle_worker(self):
         source = hot_functions(1).replace("return sum; }", 'println("ready"); readln(); }')
-        process = self.start(source, "--sync")
+        process = self.start(source, *PROMPTLY)
         self.read_until(process.stdout, "ready")
         return process
 
@@ -271,7 +291,8 @@ class Endings(Sandbox):
         self.start_with_idle_worker()
         (self.temporary / "trifle-jit.backup").mkdir(0o700)
         before = set(self.temporary.iterdir())
-        self.assertEqual(self.finish(self.start(hot_functions(1), "--sync")), (0, "4498500\n", ""))
+        result = self.finish(self.start(hot_functions(1), *PROMPTLY))
+        self.assertEqual(result, (0, "4498500\n", ""))
         self.assertEqual((set(self.temporary.iterdir()), len(before)), (before, 2))
 
     def test_a_closed_pipe(self):
@@ -284,7 +305,7 @@ class Endings(Sandbox):
 
     def test_a_closed_output(self):
         self.command = ["sh", "-c", 'exec "$@" <&- >&-', "sh", TRIFLE]
-        process = self.start(hot_functions(1), "--sync", "--log=log", "--trace-splitting")
+        process = self.start(hot_functions(1), *PROMPTLY, "--log=log", "--trace-splitting")
         status, _, errors = self.finish(process)
         self.assertEqual(status, 1)
         self.assertRegex(errors, r"\A.*annot write the output: Bad file descriptor\n\Z")
@@ -292,15 +313,19 @@ class Endings(Sandbox):
 
 
 class Interrupts(Sandbox):
-    def assert_stops(self, source, *arguments, after="opt done"):
-        process = self.start(source, "--sync", "--trace-compilation", "--profile-calls", *arguments)
-        self.read_until(process.stderr, after)
-        time.sleep(0.05)
-        process.send_signal(signal.SIGINT)
-        status, _, errors = self.finish(process)
-        self.assertEqual(status, -signal.SIGINT, errors)
-        self.assertIn("Total Calls", errors)
-        self.assert_nothing_left()
+    def assert_stops(self, source, *arguments):
+        for tier, after in [(["--jit=quick"], "opt done"),
+                            (["--sync", "--gcc-threshold=1"], "opt promoted")]:
+            with self.subTest(after):
+                process = self.start(source, *tier, "--trace-compilation", "--profile-calls",
+                                     *arguments)
+                self.read_until(process.stderr, after)
+                time.sleep(0.05)
+                process.send_signal(signal.SIGINT)
+                status, _, errors = self.finish(process)
+                self.assertEqual(status, -signal.SIGINT, errors)
+                self.assertIn("Total Calls", errors)
+                self.assert_nothing_left()
 
     def test_an_empty_loop(self):
         self.assert_stops("function main() { while (true) {} }")
@@ -340,6 +365,13 @@ class KeptCode(Sandbox):
             self.assertEqual(self.run_hot("--keep-code=kept"), ([], ["hot0", "hot1"]))
         names = sorted(path.name.split(".")[0] for path in (self.root / "kept").iterdir())
         self.assertEqual(names, ["hot0_1", "hot0_1", "hot1_2", "hot1_2"])
+
+    def test_perf_is_told_the_names_of_quick_code(self):
+        process = self.start(hot_functions(2), "--jit=quick", "--osr-threshold=1000000",
+                             "--keep-code=kept")
+        self.assertEqual(self.finish(process), (0, "8997000\n", ""))
+        self.assertRegex(perf_map(process).read_text(), r"\A[0-9a-f]+ [0-9a-f]+ hot0_1 .quick.\n"
+                                                        r"[0-9a-f]+ [0-9a-f]+ hot1_2 .quick.\n\Z")
 
     def test_unsafe_folders_are_refused(self):
         shared = self.root / "shared"
