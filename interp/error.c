@@ -7,6 +7,8 @@
 #include "interp/values/array.h"
 #include "interp/values/operations.h"
 
+#include <sys/param.h>
+
 enum { SIGNALLED_STATUS = 128, MAX_SUGGESTED_KEYS = 10000 };
 
 #define TYPE_ERROR "Type error"
@@ -122,30 +124,40 @@ static void prepare_for_collection(void) {
 // Apart, so that no variable of the caller lives across setjmp().
 __attribute__((noinline)) static Value attempt(Engine *engine, Value (*action)(void *context),
                                                void *context) {
-  jmp_buf catcher = {0}; // setjmp() leaves most of it as it finds it, stale words and all.
-  engine->catcher = &catcher;
-  if (setjmp(catcher)) return VALUE_FAILED;
+  // setjmp() leaves most of it as it finds it, stale words and all.
+  union {
+    jmp_buf buffer;
+    Value words[roundup(sizeof(jmp_buf), 2 * sizeof(Value)) / sizeof(Value)];
+  } catcher;
+  wipe_words(&catcher, sizeof catcher / sizeof(Value));
+  engine->catcher = &catcher.buffer;
+  if (setjmp(catcher.buffer)) return VALUE_FAILED;
   return action(context);
 }
 
-Value catch_failure(Engine *engine, Value (*action)(void *context), void *context) {
+Value catch_nested_failure(Engine *engine, Value (*action)(void *context), void *context) {
   jmp_buf *outer_catcher = engine->catcher;
   Frame *top_frame = engine->top_frame;
   int depth = engine->depth;
-  Engine *outer_engine = running_engine;
   Pause *pause = engine->pause;
-  static const HeapClient client = {prepare_for_collection, throw_exhaustion};
-  const HeapClient *outer_client = heap_serve(&client);
-  running_engine = engine;
 
   Value result = attempt(engine, action, context);
 
-  running_engine = outer_engine;
-  heap_serve(outer_client);
   engine->pause = pause;
   engine->depth = depth;
   engine->top_frame = top_frame;
   engine->catcher = outer_catcher;
+  return result;
+}
+
+Value catch_failure(Engine *engine, Value (*action)(void *context), void *context) {
+  static const HeapClient client = {prepare_for_collection, throw_exhaustion};
+  const HeapClient *outer_client = heap_serve(&client);
+  Engine *outer_engine = running_engine;
+  running_engine = engine;
+  Value result = catch_nested_failure(engine, action, context);
+  running_engine = outer_engine;
+  heap_serve(outer_client);
   return result;
 }
 

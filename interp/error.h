@@ -41,6 +41,8 @@ void trace_failure(Target *target, Node *node);
 _Noreturn void throw_failure(Engine *engine, Frame *frame, Node *node);
 // Runs `action`, and turns a throw into VALUE_FAILED. Restores `top_frame`, `depth` and `pause`.
 Value catch_failure(Engine *engine, Value (*action)(void *context), void *context);
+// The same, but cheaper, for an engine that is the one running.
+Value catch_nested_failure(Engine *engine, Value (*action)(void *context), void *context);
 
 // The message, the position, the source line and the calls that led there.
 void write_error(Engine *engine, FILE *stream);

@@ -30,6 +30,7 @@ struct Target {
   // Indexed by the number of arguments that the caller passes. The last serves a caller that
   // passes every parameter, however many there are.
   Entry entries[REGISTER_ARGUMENTS + 2];
+  Entry code; // Machine code that the interpreter may call without the call hook, or NULL.
 
   Function *function;
   const struct Builtin

@@ -109,9 +109,18 @@ int with_guest_stack(int max_depth, int (*action)(void *context), void *context)
   return stack.result;
 }
 
+static void give_compiled_code(Engine *engine, size_t size) {
+  engine->compiled_stack_limit =
+      (uintptr_t)guest_stack_top() - MIN(size, (stack.size - RESERVE) / 4);
+}
+
 void set_stack_limits(Engine *engine) {
-  size_t compiled = (1 << 20) + (size_t)engine->max_depth * COMPILED_BYTES_PER_CALL;
-  size_t most = (stack.size - RESERVE) / 4;
   engine->stack_limit = (uintptr_t)stack.base + RESERVE;
-  engine->compiled_stack_limit = (uintptr_t)guest_stack_top() - (compiled < most ? compiled : most);
+  give_compiled_code(engine, (1 << 20) + (size_t)engine->max_depth * COMPILED_BYTES_PER_CALL);
+}
+
+bool widen_compiled_stack(Engine *engine) {
+  uintptr_t before = engine->compiled_stack_limit;
+  give_compiled_code(engine, ((uintptr_t)guest_stack_top() - before) / 2 * 3);
+  return engine->compiled_stack_limit < before;
 }

@@ -17,14 +17,15 @@
 #include <sys/param.h>
 
 enum { MAX_LOT = 1024 };
-// Compiled code that finds no room on the stack hands its call back; this keeps it from bouncing.
-enum { STACK_MARGIN = 256 << 10 };
+// Stale return addresses make the count of activations too high, though not by this factor.
+enum { OVERCOUNT = 2 };
 
 typedef struct NativeBackend {
   Backend backend;
   Profile *profile;
   TopTier *top_tier;
   bool keeps_code;
+  bool is_stack_final;
   CodeList codes;
   ExitBuffer *exit_buffer;
 } NativeBackend;
@@ -76,23 +77,35 @@ static const char *compile(Backend *backend, Compilation *compilation) {
   return NULL;
 }
 
-// A frame that an exit has rebuilt is in the heap, so its address says nothing about the stack.
-static bool has_room(const Engine *engine) {
-  return (uintptr_t)__builtin_frame_address(0) > engine->compiled_stack_limit + STACK_MARGIN;
+// Past its share of the stack, compiled code hands calls to the interpreter, whose counts would
+// then depend on the sizes of frames. So the share grows until the calls are deeper than a program
+// may rely on.
+static bool make_room(NativeBackend *native) {
+  Engine *engine = native->profile->engine;
+  // A frame that an exit has rebuilt is in the heap, so its address says nothing about the stack.
+  const void *here = __builtin_frame_address(0);
+  if (LIKELY(has_room_for_code(engine, here))) return true;
+  if (native->is_stack_final) return false;
+  native->is_stack_final =
+      count_activations(&native->codes) > OVERCOUNT * (size_t)engine->max_depth;
+  while (!native->is_stack_final && !has_room_for_code(engine, here))
+    native->is_stack_final = !widen_compiled_stack(engine);
+  return !native->is_stack_final;
+}
+
+static Value run_loop(const Compilation *compilation, Frame *frame) {
+  Engine *engine = frame->target->engine;
+  engine->top_frame = frame->caller;
+  engine->depth = frame->depth;
+  Value result = ((Value(*)(Frame *))compilation->entry)(frame);
+  if (LIKELY(result != VALUE_FAILED)) return result;
+  throw_failure(engine, NULL, NULL); // The exit has put the frame and its callers in the trace.
 }
 
 static Value run(Backend *backend, Compilation *compilation, Frame *frame) {
-  (void)backend;
-  Engine *engine = frame->target->engine;
-  bool is_loop = compilation->unit->loop != NULL;
-  if (!has_room(engine)) return is_loop ? VALUE_CONTINUE : interpret_call(frame);
-  engine->top_frame = frame->caller;
-  engine->depth = frame->depth;
-  Value result = is_loop ? ((Value(*)(Frame *))compilation->entry)(frame)
-                         : enter_code(compilation->entry, frame);
-  if (LIKELY(result != VALUE_FAILED)) return result;
-  // A loop's exit has put its own frame, and so the callers too, in the trace.
-  throw_failure(engine, frame->site && !is_loop ? frame->caller : NULL, frame->site);
+  bool has_room = make_room((NativeBackend *)backend);
+  if (compilation->unit->loop) return has_room ? run_loop(compilation, frame) : VALUE_CONTINUE;
+  return has_room ? enter_code(compilation->entry, frame) : interpret_call(frame);
 }
 
 static void discard(Backend *backend, Compilation *compilation) {

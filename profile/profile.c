@@ -1,7 +1,7 @@
 // The profile's side of the interpreter's hooks.
 //
 // The interpreter counts calls and iterations, and calls a hook only when a count reaches an
-// alarm. So a cold function costs one comparison a call, and a compiled one always comes here.
+// alarm. So a cold function costs one comparison a call. A compiled one is entered directly.
 #include "interp/tree/execute.h"
 #include "profile/tiering.h"
 
@@ -51,12 +51,14 @@ void set_alarm(const Profile *profile, Unit *unit) {
   uint64_t alarm = unit_count(unit) + ALARM_INTERVAL;
   if (awaits_code(profile, unit) && unit->threshold < alarm) alarm = unit->threshold;
   if (unit->compilation) alarm = 0;
-  if (unit->loop)
+  if (unit->loop) {
     unit->loop->flow.loop->alarm = alarm;
-  else if (sees_every_call(profile) || unit->wants_split || target_is_stale(unit->target))
-    unit->target->alarm = 0;
-  else
-    unit->target->alarm = alarm;
+    return;
+  }
+  Target *target = unit->target;
+  bool needs_hook = sees_every_call(profile) || unit->wants_split || target_is_stale(target);
+  target->alarm = needs_hook ? 0 : alarm;
+  target->code = !needs_hook && unit->compilation ? unit->compilation->entry : NULL;
 }
 
 // Compiles the unit if it is hot. The frame and the node are for the trace of a policy's error.

@@ -98,6 +98,11 @@ static bool mark(Profile *profile, Target *target, int level) {
   return true;
 }
 
+static void unmark(const Profile *profile, Unit *unit) {
+  unit->wants_split = false;
+  set_alarm(profile, unit);
+}
+
 static bool is_worth_curing(const Node *node) {
   // Overflow and growth come from the values, which every clone would meet again.
   if (!node_is_polymorphic(node) || node->state & (SAW_BIG | SAW_GENERIC)) return false;
@@ -117,7 +122,7 @@ void consider_splitting(Profile *profile, const Rewrite *rewrite) {
   // If one site alone makes a clone polymorphic, more clones would only be more to compile.
   Target *target = rewrite->target;
   if (!mark(profile, target, 0) && target != target->original) {
-    target->original->unit->wants_split = false;
+    unmark(profile, target->original->unit);
     target->original->unit->is_past_splitting = true;
   }
 }
@@ -135,7 +140,7 @@ void split_call(Profile *profile, Frame *frame) {
   if (frame->site->state & SAW_INDIRECT || !frame->caller->profiling) return;
   Target *copy = enclosing_copy(caller, callee);
   if (!copy && !can_split(profile, callee))
-    callee->unit->wants_split = false;
+    unmark(profile, callee->unit);
   else if (!copy && callee->unit->cloned_for != caller)
     copy = split(profile, callee, caller, frame->site);
   if (!copy || copy == callee) return;

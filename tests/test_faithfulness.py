@@ -1,4 +1,4 @@
-"""With --sync, the simulator must make the decisions that libgccjit makes, line for line.
+"""Counts decide, and the clock never does: every back end makes the same decisions, line for line.
 
 The benchmarks run for a part of one round. With TRIFLE_LONG=1 they run two whole rounds, under
 every built-in policy.
@@ -20,19 +20,26 @@ IS_LONG = os.environ.get("TRIFLE_LONG") == "1"
 POLICIES = ["default", "none", "truffle", "graal", "hotspot", "v8"] if IS_LONG else ["default"]
 CUT = programs.TWO_ROUNDS if IS_LONG else programs.Cut(rounds=1, divisor=20)
 TRACES = ["--trace-inlining", "--trace-splitting", "--trace-compilation-details",
-          "--trace-rewrites", "--profile-calls"]
-# The simulator estimates the first two, and its graphs have no instructions that count calls.
-MACHINE_FIGURES = re.compile(r"\|(Time|CodeSize|GraalNodes) [^|]*")
+          "--trace-rewrites"]
+COUNTING = ["--profile-calls"]
+# What GCC does, and when, is no decision.
+PROMOTION = re.compile(r"\[trifle\] opt (queued|sent|promoted|unqueued) .*\n")
+# The simulator estimates the sizes, and its graphs have no instructions that count calls.
+MACHINE_FIGURES = re.compile(r"\|(Tier|Time|CodeSize|GraalNodes) [^|]*")
+
+QUICK, SIMULATED, DEFAULT = ["--jit=quick"], ["--jit=sim"], []
+# GCC's code arrives whenever it does, or at once.
+RACING, WAITING = ["--gcc-threshold=10"], ["--sync", "--gcc-threshold=3000"]
 
 
-def decisions(source, jit, flags, stdin, words=()):
+def decisions(source, flags, stdin, words=()):
     # A program that reads the clock may act on what it reads.
     source = source.replace(b"nanoTime()", b"0")
-    result = harness.run_source(source, f"--jit={jit}", "--log=/dev/stderr", *TRACES, *flags,
-                                stdin=stdin, words=words)
+    result = harness.run_source(source, "--log=/dev/stderr", *TRACES, *flags, stdin=stdin,
+                                words=words)
     # Machine code recurses deeper before it overflows, so the calls are not compared then.
     log = result.stderr.partition("Resource exhausted: Stack overflow")[0]
-    return MACHINE_FIGURES.sub("", log).splitlines(True)
+    return MACHINE_FIGURES.sub("", PROMOTION.sub("", log)).splitlines(True)
 
 
 def input_of(program):
@@ -40,13 +47,25 @@ def input_of(program):
     return path.read_bytes() if path.exists() else ""
 
 
+def runs_of(pattern, flags):
+    return [(program.name, program.read_bytes(), flags, input_of(program))
+            for program in sorted(harness.ROOT.glob(pattern))]
+
+
 class FaithfulnessTest(unittest.TestCase):
-    def check(self, runs):
-        """Each run is a name, a source, flags, an input and perhaps words."""
+    def check(self, runs, *others):
+        """Compares the quick tier with the others.
+
+        A run is a name, a source, flags, an input and perhaps words.
+        """
         def compare(run):
-            real, simulated = (decisions(run[1], jit, *run[2:]) for jit in ("gcc", "sim"))
-            difference = difflib.unified_diff(real, simulated, "gcc", "sim", n=1)
-            return "".join(list(difference)[:20]), any("opt done" in line for line in real)
+            _, source, flags, *rest = run
+            expected = decisions(source, QUICK + flags, *rest)
+            differences = [
+                difflib.unified_diff(expected, decisions(source, other + flags, *rest),
+                                     "quick", " ".join(other), n=1) for other in others]
+            return ("".join(line for lines in differences for line in list(lines)[:20]),
+                    any("opt done" in line for line in expected))
 
         with ThreadPoolExecutor(max_workers=2) as pool:
             outcomes = list(pool.map(compare, runs))
@@ -56,17 +75,30 @@ class FaithfulnessTest(unittest.TestCase):
                     self.fail("the traces differ:\n" + difference)
         self.assertTrue(any(has_compiled for _, has_compiled in outcomes))
 
-    def check_programs(self, pattern, flags):
-        self.check([(program.name, program.read_bytes(), flags, input_of(program))
-                    for program in sorted(harness.ROOT.glob(pattern))])
-
     def test_cases(self):
-        self.check_programs("tests/cases/*/*.sl", harness.EAGER)
+        self.check(runs_of("tests/cases/*/*.sl", harness.THRESHOLDS + COUNTING), SIMULATED, RACING)
 
     def test_examples(self):
-        self.check_programs("examples/*.sl", ["--sync"])
+        self.check(runs_of("examples/*.sl", COUNTING), SIMULATED, DEFAULT, WAITING)
+
+    def test_examples_with_no_counters_and_with_more_collections(self):
+        self.check(runs_of("examples/*.sl", []), SIMULATED, DEFAULT, ["--max-heap=16M"])
 
     def test_benchmarks(self):
         self.check([(program.name, program.path("sl").read_bytes(),
-                     ["--sync", f"--inline={policy}"], "", program.words(CUT))
-                    for program in programs.small() for policy in POLICIES])
+                     [f"--inline={policy}", *COUNTING], "", program.words(CUT))
+                    for program in programs.small() for policy in POLICIES],
+                   SIMULATED, RACING)
+
+    def test_recursion_that_outgrows_the_first_share_of_the_stack(self):
+        # The variables that live across the call make its frames large, in every tier.
+        names = [f"v{index}" for index in range(24)]
+        source = f"""
+            function down(n) {{
+              if (n == 0) {{ return 0; }}
+              {" ".join(f"{name} = n ^ {index};" for index, name in enumerate(names))}
+              return (down(n - 1) + {" + ".join(names)}) & 255;
+            }}
+            function main() {{ for (i = 0; i < 3; i = i + 1) {{ down(49000); }} }}"""
+        self.check([("down", source.encode(), ["--max-depth=50000", *COUNTING], "")],
+                   SIMULATED, DEFAULT, WAITING)

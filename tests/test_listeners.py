@@ -21,16 +21,17 @@ from transcripts import GOLDEN, check_pages, mask
 MIXED = ROOT / "tests/golden/mixed.sl"
 CHANGES = ROOT / "tests/golden/changes.sl"
 RECEIPT = ROOT / "examples/receipt.sl"
-PINNED = ["--sync", "--inline=truffle", "--compile-threshold=10", "--osr-threshold=50"]
+PINNED = ["--inline=truffle", "--compile-threshold=10", "--osr-threshold=50"]
+PROMOTING = [*PINNED, "--sync", "--gcc-threshold=5"]
 
 DECISIONS = ["--trace-compilation-details", "--trace-inlining", "--trace-splitting",
              "--trace-rewrites", "--trace-deopt"]
 TABLES = ["--profile-calls", "--specialization-stats", "--compilation-stats", "--histogram=nodes",
           "--histogram=calls", "--histogram=reasons", "--histogram=deopts"]
 EVERYTHING = DECISIONS + TABLES + ["--trace-call-tree", "--trace-ast", "--trace-polymorphism",
-                                   "--trace-expansion", "--dump=graph,c,asm,dot"]
+                                   "--trace-expansion", "--dump=graph,asm,dot"]
 
-EVERY_TIER = {**TIERS, "at once": ["--sync", "--compile-threshold=1", "--osr-threshold=1"],
+EVERY_TIER = {**TIERS, "at once": ["--compile-threshold=1", "--osr-threshold=1"],
               "pinned": PINNED, "simulated": ["--jit=sim", *PINNED],
               "not inlined": EAGER + ["--inline=none"]}
 
@@ -71,20 +72,38 @@ class LayoutTest(unittest.TestCase):
         check_pages(self, GOLDEN)
 
     def test_dumps_and_expansions_show_the_code(self):
-        events = run_with_events(*PINNED, *EVERYTHING, RECEIPT).events
-        done = [event["compilation"] for event in named(events, "opt done")]
-        self.assertTrue(done)
-        for name, sign in [("graph", r"return"), ("c", r"return"), ("asm", r"\bret")]:
-            dumps = named(events, f"dump {name}")
-            self.assertEqual([dump["compilation"] for dump in dumps], done)
+        events = run_with_events(*PROMOTING, *EVERYTHING, "--dump=c", RECEIPT).events
+        made = {tier: [event["compilation"] for event in named(events, name)]
+                for tier, name in [("quick", "opt done"), ("gcc", "opt promoted")]}
+        for name, tier, sign in [("graph", "quick", r"return"), ("asm", "quick", r"\bret"),
+                                 ("c", "gcc", r"return"), ("asm", "gcc", r"\bret")]:
+            dumps = [dump for dump in named(events, f"dump {name}")
+                     if dump.get("tier", "quick") == tier]
+            self.assertEqual([dump["compilation"] for dump in dumps], made[tier])
             self.assertRegex(dumps[0]["text"], sign)
         products = [e for e in named(events, "expansion") if e["subject"] == "Multiply(int)"]
         self.assertRegex(products[0]["instructions"].lower(), "mul")
         self.assertEqual(products[0]["count"], len(products[0]["instructions"].split()))
 
+    def test_a_listing_of_quick_code_says_if_objdump_is_missing(self):
+        result = run("--jit=quick", "--dump=asm", RECEIPT, env={"PATH": "/nowhere"})
+        self.assertEqual(result.stdout, "sum: 20.0\n")
+        self.assertIn("cannot run objdump: No such file", result.stderr)
+
+    def test_an_exit_names_the_tier_that_it_left(self):
+        for flags, tier in [(["--jit=quick", *PINNED], "quick"), (PROMOTING, "gcc"),
+                            (["--jit=sim", *PINNED], "quick"), (["--jit=sim", *PROMOTING], "gcc")]:
+            with self.subTest(flags):
+                events = run_with_events(*flags, RECEIPT).events
+                for name in ["deopt", "opt invalidated"]:
+                    self.assertEqual(named(events, name)[0]["tier"], tier)
+
     def test_kept_code_has_the_functions_names(self):
         with tempfile.TemporaryDirectory() as folder:
-            self.assertEqual(run(*PINNED, f"--keep-code={folder}", RECEIPT).stderr, "")
+            with subprocess.Popen([TRIFLE, *PROMOTING, f"--keep-code={folder}", RECEIPT],
+                                  stdout=subprocess.DEVNULL) as process:
+                self.assertEqual(process.wait(TIMEOUT_SECONDS), 0)
+            Path(f"/tmp/perf-{process.pid}.map").unlink()
             library = min(Path(folder).glob("total*.so"))
             listing = subprocess.check_output(["readelf", "-s", "-wL", library], text=True)
         self.assertRegex(listing, r"FUNC .* total_\d+")
@@ -187,25 +206,30 @@ class OnlyListeningTest(unittest.TestCase):
         self.assertIn("opt done", first)
         self.assertEqual(mask(first), mask(second))
 
-    def test_a_cancelled_compilation_says_so(self):
-        # In the simulator, one of these lengths ends the program while the compiler is busy.
+    def test_a_cancelled_promotion_says_so(self):
+        # In the simulator, these lengths end the program at each step of the way to GCC's code.
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        (folder / "costs").write_text("trifle costs 2\nquick-code 100\n")
         endings = set()
-        for power in range(16, 24):
-            source = f"function main() {{ for (i = 0; i < {2 ** power}; i = i + 1) {{}} }}"
-            events = run_with_events("--jit=sim", "--trace-compilation", "--trace-inlining", "-",
-                                     stdin=source).events
-            endings.add(tuple(event["event"] for event in events[1:]))
-        planned = ("inline start", "inline done")
-        self.assertEqual(endings - {(), (*planned, "opt done")}, {(*planned, "opt unqueued")})
+        for iterations in [10 * 3 ** power for power in range(12)]:
+            source = f"function main() {{ for (i = 0; i < {iterations}; i = i + 1) {{}} }}"
+            events = run_with_events("--jit=sim", "--costs=costs", "--gcc-threshold=10000",
+                                     "--osr-threshold=100", "--trace-compilation-details", "-",
+                                     stdin=source, cwd=folder).events
+            endings.add(" ".join(event["event"].split()[1] for event in events[1:]))
+        self.assertEqual(endings, {"", "start done", "start done queued unqueued",
+                                   "start done queued sent unqueued",
+                                   "start done queued sent promoted"})
 
 
 class FormatTest(unittest.TestCase):
     def test_json_has_a_version_and_every_event(self):
-        events = run_with_events(*PINNED, RECEIPT).events
+        events = run_with_events(*PROMOTING, RECEIPT).events
         self.assertEqual((events[0]["event"], events[0]["version"]), ("log", 1))
         self.assertLessEqual(
-            {"opt queued", "opt start", "opt done", "opt invalidated", "inline success",
-             "inline failed", "rewrite", "split", "deopt", "deopt rewrite", "deopt discard"},
+            {"opt start", "opt done", "opt queued", "opt sent", "opt promoted", "opt invalidated",
+             "inline success", "inline failed", "rewrite", "split", "deopt", "deopt rewrite",
+             "deopt discard"},
             {event["event"] for event in events})
         times = [event["time_ns"] for event in events[1:]]
         self.assertEqual(times, sorted(times))
@@ -213,19 +237,21 @@ class FormatTest(unittest.TestCase):
     def test_the_manual_lists_every_json_key(self):
         manual = (ROOT / "docs/logs.md").read_text()
         for program in [MIXED, CHANGES, RECEIPT]:
-            events = run_with_events(*PINNED, *EVERYTHING, program).events
+            events = run_with_events("--jit=sim", *PROMOTING, *EVERYTHING, program).events
+            events += run_with_events(*PINNED, *EVERYTHING, program).events
             words = {word for event in events for word in [event["event"], *event]}
             self.assertEqual([word for word in words if f"`{word}`" not in manual], [])
 
     def test_the_timeline_has_tracks_whose_spans_do_not_overlap(self):
-        log = run_logged(*PINNED, *EVERYTHING, "--log-format=timeline", RECEIPT).log
+        log = run_logged(*PROMOTING, *EVERYTHING, "--log-format=timeline", RECEIPT).log
         events = json.loads(log)["traceEvents"]
         tracks = {e["args"]["name"]: e["tid"] for e in events if e["name"] == "thread_name"}
         spans = {name: [e for e in events if e["ph"] == "X" and e["tid"] == track]
                  for name, track in tracks.items()}
-        self.assertEqual([span["name"] for span in spans["total"]][:5],
-                         ["interpreted", "queued", "compiling", "compiled", "interpreted"])
-        self.assertIn("total", [span["name"] for span in spans["compiler 1"]])
+        self.assertEqual([span["name"] for span in spans["total"]][:6],
+                         ["interpreted", "quick", "queued", "compiling", "gcc", "interpreted"])
+        for compiler in ["quick compiler", "compiler 1"]:
+            self.assertIn("total", [span["name"] for span in spans[compiler]])
         for track in spans.values():
             for before, after in zip(track, track[1:]):
                 self.assertLessEqual(before["ts"] + before["dur"], after["ts"] + 0.001)

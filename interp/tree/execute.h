@@ -86,7 +86,7 @@ static inline Value interpret(Frame *frame) {
 Value call_target(Target *target, Value *arguments, int count);
 // The entry of a target that has no machine code.
 Value enter_interpreter(Target *target, Value a, Value b, Value c, Value d, Value e);
-// Moves a new frame's arguments to its target's machine code, and runs that.
+// Moves a new frame's arguments to its target's machine code, and runs that. Throws if it fails.
 Value enter_code(Entry code, Frame *frame);
 // Routes compiled code's calls to machine code, or with NULL to the interpreter.
 void set_entry(Target *target, Entry code);

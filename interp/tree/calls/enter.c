@@ -1,8 +1,19 @@
-// The calls that cannot simply start: those at an alarm or a limit, and those from outside.
+// The calls that cannot simply start: those to machine code, those at an alarm or a limit, and
+// those from outside.
 #include "interp/tree/calls/enter.h"
 
 #include "interp/interrupt.h"
-#include "interp/tree/stale.h"
+
+Value enter_code(Entry code, Frame *frame) {
+  Target *target = frame->target;
+  Value first[REGISTER_ARGUMENTS] = {0};
+  for (int i = 0; i < target->parameter_count; i++)
+    (i < REGISTER_ARGUMENTS ? first : target->engine->extra_arguments)[i] = frame->slots[i];
+  for (int i = 0; i < frame_room(target); i++)
+    take_value(&frame->slots[i]);
+  return call_code(code, frame, take_value(&first[0]), take_value(&first[1]), take_value(&first[2]),
+                   take_value(&first[3]), take_value(&first[4]));
+}
 
 Value enter_with_care(Frame *frame) {
   Target *target = frame->target;
@@ -17,7 +28,9 @@ Value enter_with_care(Frame *frame) {
   Pause pause;
   begin_pause(engine, &pause, frame);
   if (!engine->hooks.call) target->alarm = target->calls + target->iterations + ALARM_INTERVAL;
-  Value result = engine->hooks.call ? engine->hooks.call(frame) : interpret(frame);
+  Value result = can_call_code(frame) ? enter_code(target->code, frame)
+                 : engine->hooks.call ? engine->hooks.call(frame)
+                                      : interpret(frame);
   end_pause(engine, &pause);
   return result;
 }

@@ -1,10 +1,11 @@
 // The way from compiled code into a target. Compiled callers always jump through the target's
 // entries, which lead to its machine code if it has any, and otherwise to these stubs.
-#include "interp/tree/execute.h"
+#include "interp/tree/calls/enter.h"
 
 enum { ALL_ARGUMENTS = REGISTER_ARGUMENTS + 1 };
 
-Value enter_interpreter(Target *target, Value a, Value b, Value c, Value d, Value e) {
+__attribute__((noinline)) static Value enter_any(Target *target, Value a, Value b, Value c, Value d,
+                                                 Value e) {
   Value few[REGISTER_ARGUMENTS] = {a, b, c, d, e};
   int count = target->parameter_count;
   if (count <= REGISTER_ARGUMENTS) return call_target(target, few, count);
@@ -14,23 +15,22 @@ Value enter_interpreter(Target *target, Value a, Value b, Value c, Value d, Valu
   return call_target(target, target->engine->extra_arguments, count);
 }
 
-ALWAYS_INLINE Value argument(const Frame *frame, int index) {
-  return index < frame->target->parameter_count ? frame->slots[index] : 0;
+static Value start_call(void *frame) {
+  return UNLIKELY(needs_care(frame)) ? enter_with_care(frame) : interpret(frame);
 }
 
-// The frame stays on the stack meanwhile, so it is left empty.
-Value enter_code(Entry code, Frame *frame) {
-  Target *target = frame->target;
-  for (int i = REGISTER_ARGUMENTS; i < target->parameter_count; i++)
-    target->engine->extra_arguments[i] = frame->slots[i];
-  Value a = argument(frame, 0), b = argument(frame, 1), c = argument(frame, 2),
-        d = argument(frame, 3), e = argument(frame, 4);
-  if (frame_room(target) == SMALL_FRAME_SLOTS)
-    wipe_words(frame->slots, SMALL_FRAME_SLOTS);
-  else
-    for (int i = 0; i < target->slot_count; i++)
-      take_value(&frame->slots[i]);
-  return code(target, a, b, c, d, e);
+Value enter_interpreter(Target *target, Value a, Value b, Value c, Value d, Value e) {
+  if (UNLIKELY(target->quick_arity < 0 || target->quick_arity > REGISTER_ARGUMENTS))
+    return enter_any(target, a, b, c, d, e);
+  Engine *engine = target->engine;
+  SmallFrame storage;
+  Frame *frame = &storage.frame;
+  *frame = (Frame){engine->top_frame, NULL, target, engine->depth + 1, 1};
+  const Value arguments[] = {a, b, c, d, e};
+#pragma GCC unroll 5
+  for (int i = 0; i < REGISTER_ARGUMENTS; i++)
+    frame->slots[i] = i < target->quick_arity ? arguments[i] : VALUE_UNSET;
+  return catch_nested_failure(engine, start_call, frame);
 }
 
 static Value pad_and_enter(Target *target, Value *arguments, int count) {

@@ -3,7 +3,7 @@
 #include "interp/tree/calls/enter.h"
 #include "interp/tree/calls/site.h"
 
-enum { MAX_FAST_ARGUMENTS = 5 };
+enum { MAX_FAST_ARGUMENTS = REGISTER_ARGUMENTS };
 
 // The slow path of the executors below. Even an argument may have changed the callee.
 __attribute__((noinline)) static Value perform_again(Node *node, Frame *frame, Value callee,
@@ -31,10 +31,7 @@ ALWAYS_INLINE Target *bound_target(Node *node, Value callee, bool is_named, uint
 // The common call: to a function with a small frame, with an argument for each parameter. If it
 // nests, the frame waits half made while another call runs, and must hold no stale words meanwhile.
 ALWAYS_INLINE Value call_quickly(Node *node, Frame *frame, bool is_named, bool nests, int count) {
-  union {
-    Frame frame;
-    char room[sizeof(Frame) + SMALL_FRAME_SLOTS * sizeof(Value)];
-  } storage;
+  SmallFrame storage;
   Frame *inner = &storage.frame;
   if (nests) wipe_words(&storage, sizeof storage / sizeof(Value));
   Value callee = is_named ? node->children[0]->constant : evaluate(node->children[0], frame);
@@ -45,8 +42,12 @@ ALWAYS_INLINE Value call_quickly(Node *node, Frame *frame, bool is_named, bool n
   Target *target = bound_target(node, callee, is_named, &counter);
   if (LIKELY(target && target->quick_arity == count)) {
     *inner = (Frame){frame, node, target, frame->depth + 1, 1};
-    // A stale target's alarm is always due.
+    // A stale target's alarm is always due, and so is that of one with code.
     bool is_plain = !needs_care(inner);
+    if (UNLIKELY(!is_plain) && can_call_code(inner)) {
+      *counter += frame->profiling;
+      return enter_code_quickly(inner, count);
+    }
     if (LIKELY(is_plain) || !target_is_stale(target)) {
       *counter += frame->profiling;
       return LIKELY(is_plain) ? interpret(inner) : enter_with_care(inner);
