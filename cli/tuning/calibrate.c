@@ -1,7 +1,8 @@
 // trifle calibrate: fits the simulator's costs to real runs.
 //
-// With --sync both back ends do the same work. So the simulator says how often a run pays each
-// cost, libgccjit says how long each phase of that run takes, and the fit reconciles the two.
+// With --sync a simulated run and a real one do the same work. So the first says how often a run
+// pays each cost, the second says how long each phase of that run takes, and the fit reconciles the
+// two.
 #include "cli/inlining.h"
 #include "cli/output/data.h"
 #include "cli/output/files.h"
@@ -26,9 +27,16 @@ TRAINING_SET(X)
 
 enum { REAL_RUNS = 2 };
 
-// NULL stands for the interpreter alone.
-static const char *const policies[] = {"none", "default", "hotspot", NULL};
-enum { POLICY_COUNT = sizeof policies / sizeof *policies };
+// How each program is run. Between them, these spend their time in each of the three tiers.
+static const struct {
+  const char *policy;
+  Tier top_tier;
+} setups[] = {{"none", TIER_GCC},
+              {"default", TIER_GCC},
+              {"hotspot", TIER_GCC},
+              {"default", TIER_QUICK},
+              {"none", TIER_INTERPRETER}};
+enum { SETUP_COUNT = sizeof setups / sizeof *setups };
 
 // What a real run measures, and the costs from `first` to `last` that add up to it.
 typedef struct Phase {
@@ -40,8 +48,9 @@ typedef struct Phase {
 static const Phase phases[] = {
     {"running", "run_ms", COST_NODE, COST_DEOPT, 1e9},
     {"building graphs", "build_ms", COST_BUILD, COST_BUILD, 1e9},
-    {"starting the compiler", "queue_ms", COST_COMPILER_START, COST_COMPILER_START, 1e9},
-    {"compiling", "gcc_ms", COST_COMPILE_BATCH, COST_COMPILE_GUARD, 1e9},
+    {"making quick code", "lower_ms", COST_LOWER, COST_PLACE, 1e9},
+    {"starting GCC", "queue_ms", COST_COMPILER_START, COST_COMPILER_START, 1e9},
+    {"compiling with GCC", "gcc_ms", COST_COMPILE_BATCH, COST_COMPILE_GUARD, 1e9},
     {"code size", "code_bytes", COST_CODE_BYTES, COST_CODE_BYTES, 1e3},
 };
 enum { PHASE_COUNT = sizeof phases / sizeof *phases };
@@ -70,31 +79,32 @@ static Sources choose_programs(Options *options) {
   return programs;
 }
 
-// Runs each program under each policy, `rounds` times over.
+static const Options *options_up_to(Tier top_tier, const Options *given) {
+  Options *options = NEW(Options);
+  *options = *given;
+  if (top_tier < TIER_GCC) options->gcc_threshold = INT64_MAX;
+  if (top_tier < TIER_QUICK) options->compile_threshold = options->osr_threshold = INT64_MAX;
+  return options;
+}
+
+// Runs each program in each setup, `rounds` times over.
 static Trial *run_all(Runner *runner, Options options, Jit jit, Sources programs, int rounds) {
-  Options *compiling = NEW(Options), *interpreting = NEW(Options);
   options.jit = jit;
   options.sync = true;
-  *compiling = *interpreting = options;
-  interpreting->compile_threshold = interpreting->osr_threshold = INT64_MAX;
-  int count = rounds * programs.count * POLICY_COUNT;
+  int count = rounds * programs.count * SETUP_COUNT;
   Trial *trials = NEW_ARRAY(Trial, count);
-  for (int i = 0; i < count; i++) {
-    const char *policy = policies[i % POLICY_COUNT];
-    trials[i] = (Trial){.options = policy ? compiling : interpreting,
-                        .source = programs.items[i / POLICY_COUNT % programs.count],
-                        .inlining = inlining_with_policy(&options, policy ? policy : "none")};
-  }
+  for (int i = 0; i < count; i++)
+    trials[i] = (Trial){.options = options_up_to(setups[i % SETUP_COUNT].top_tier, &options),
+                        .source = programs.items[i / SETUP_COUNT % programs.count],
+                        .inlining = inlining_with_policy(&options, setups[i % SETUP_COUNT].policy)};
   runner->parallelism = parallelism_for(&options);
   run_trials(runner, trials, count);
   return trials;
 }
 
-static void split_into_phases(json_t *measures) {
-  double compiling = number_at(measures, "compile_ms");
-  double running = number_at(measures, "time_ms") - compiling - number_at(measures, "queue_ms");
-  json_object_update_new(measures, json_pack("{sf sf}", "run_ms", running, "gcc_ms",
-                                             compiling - number_at(measures, "build_ms")));
+static void add_running_time(json_t *measures) {
+  double waiting = number_at(measures, "compile_ms") + number_at(measures, "queue_ms");
+  json_object_set_new(measures, "run_ms", json_real(number_at(measures, "time_ms") - waiting));
 }
 
 // Noise only ever adds time, so each run is represented by its least.
@@ -142,18 +152,18 @@ int command_calibrate(const Options *options) {
   refuse_listeners(options);
   Options chosen = *options;
   Sources programs = choose_programs(&chosen);
-  int count = programs.count * POLICY_COUNT;
+  int count = programs.count * SETUP_COUNT;
   Runner runner = {0};
   Trial *real = run_all(&runner, chosen, JIT_GCC, programs, REAL_RUNS);
   if (runner.status) return stopped_early(options, runner.status);
-  if (measures_of(real, count, 1, "code_bytes").items[count - 1] == 0) {
-    complain("nothing was compiled; calibration needs libgccjit, and programs that get hot");
+  if (measures_of(real, count, 1, "gcc_ms").items[count - 1] == 0) {
+    complain("GCC compiled nothing; calibration needs libgccjit, and programs that stay hot");
     return STATUS_FAILED;
   }
   Trial *simulated = run_all(&runner, chosen, JIT_SIM, programs, 1);
   if (runner.status) return stopped_early(options, runner.status);
   for (int i = 0; i < count * REAL_RUNS; i++)
-    split_into_phases(real[i].measures);
+    add_running_time(real[i].measures);
 
   Costs costs = typical_costs();
   Table table = {.alignment = "lr"};

@@ -49,7 +49,7 @@ static json_t *sites_that_mattered(const Search *search) {
 static json_t *confirm(Search *search) {
   int count = (int)search->options->confirmations;
   Options real = *search->options;
-  real.jit = JIT_GCC;
+  if (real.jit == JIT_SIM) real.jit = JIT_GCC;
   const Inlining *sides[] = {search->inlining, inlining_of(search, search->best, NULL)};
   Trial *trials = NEW_ARRAY(Trial, 2 * count);
   for (int i = 0; i < 2 * count; i++)

@@ -13,14 +13,13 @@ NEVER = 10**12
 TOO_SLOW = "ran out of time"
 OVERFLOW = "Resource exhausted: Stack overflow\n"
 
-FUNCTIONS = f"--sync --compile-threshold=25 --osr-threshold={NEVER}"
-LOOPS = f"--sync --compile-threshold={NEVER} --osr-threshold=25"
-EAGER = "--sync --compile-threshold=2 --osr-threshold=2"
+FUNCTIONS = f"--compile-threshold=25 --osr-threshold={NEVER}"
+LOOPS = f"--compile-threshold={NEVER} --osr-threshold=25"
+EAGER = "--compile-threshold=2 --osr-threshold=2"
 POLICIES = {name: name for name in ["none", "truffle", "graal", "hotspot", "v8"]}
 POLICIES["random"] = "{root}/tests/policies/random.sl:seed={seed}"
 
-# These run GCC, which takes nearly all the time.
-COMPILING = {
+WAYS = {
     "functions": FUNCTIONS,
     "loops": LOOPS,
     "deopt": f"{FUNCTIONS} --stress=deopt",
@@ -31,24 +30,31 @@ COMPILING = {
     "counting": f"{FUNCTIONS} --profile-calls --specialization-stats",
     **{name: f"{FUNCTIONS} --inline={policy}" for name, policy in POLICIES.items()},
 }
-CHEAP = {
+QUICK = {name: f"--jit=quick {flags}" for name, flags in WAYS.items()}
+# GCC takes nearly all the time here. Its threshold changes with the seed, so that its code takes
+# over at a first call, in a running loop, and after quick code has run for a while.
+GCC = {f"gcc-{name}": f"--sync --gcc-threshold={{heat}} {flags}" for name, flags in WAYS.items()}
+HEATS = [1, 3, 8, 20, 50]
+OTHERS = {
     "default": "",
     "sim": f"--jit=sim {EAGER}",
     "sim-gc": f"--jit=sim {EAGER} --stress=gc",
     **{f"sim-{name}": f"--jit=sim {EAGER} --inline={policy}" for name, policy in POLICIES.items()},
 }
-MODES = {"interpreter": "--jit=off", **COMPILING, **CHEAP}
+GROUPS = {"quick": QUICK, "gcc": GCC, "others": OTHERS}
+MODES = {"interpreter": "--jit=off", **QUICK, **GCC, **OTHERS}
 
 
 def choose_modes(names: str, seed: int) -> list[str]:
-    """`quick` stands for one compiling mode and one cheap one, which change with the seed."""
-    turn = [list(group)[seed % len(group)] for group in (COMPILING, CHEAP)]
-    groups = {"quick": turn, "compiling": turn[:1], "cheap": [*CHEAP], "all": [*COMPILING, *CHEAP]}
+    """A group's name stands for one of its modes, which changes with the seed."""
+    groups = {name: [list(group)[seed % len(group)]] for name, group in GROUPS.items()}
+    groups["all"] = [*QUICK, *GCC, *OTHERS]
     return [mode for name in names.split(",") for mode in groups.get(name, [name])]
 
 
 def flags_of(mode: str, seed: int) -> list[str]:
-    flags = [flag.format(root=ROOT, seed=seed) for flag in MODES[mode].split()]
+    heat = HEATS[seed % len(HEATS)]
+    flags = [flag.format(root=ROOT, seed=seed, heat=heat) for flag in MODES[mode].split()]
     return [*flags, "--max-depth=500"]
 
 
@@ -115,18 +121,21 @@ def difference(expected: Outcome, actual: Outcome) -> str | None:
 
 
 def coverage_of(outcome: Outcome) -> Counter[str]:
-    """What a run with GCC reached, by its own trace."""
+    """What a run with machine code reached, by its own trace."""
     reached: Counter[str] = Counter()
     for event in outcome.events:
         if event["event"] == "opt done":
             reached["compiled a loop" if event["loop"] else "compiled a function"] += 1
             reached["compiled with inlining"] += event["inlined_calls"] > 0
+        if event["event"] == "opt promoted":
+            reached["promoted a loop" if event["loop"] else "promoted a function"] += 1
         if event["event"] == "opt invalidated":
             is_redefinition = event["reason"].endswith("redefined")
             reached[f"invalidated by a {'redefinition' if is_redefinition else 'rewrite'}"] += 1
         if event["event"] == "deopt":
             reached[f"exit: {event['cause']}"] += 1
             reached["exit: from a compiled loop"] += event["loop"]
+            reached[f"exit: from {event['tier']} code"] += 1
             reached["exit: inside an inlined call"] += len(event["inlined_at"]) > 0
             reached["exit: rebuilding objects"] += "rebuilt_objects" in event
             if "assumed" in event:

@@ -39,7 +39,8 @@ FAULTS = [
           "(analysis, loop, header, after);", "(analysis, loop, 0, after);"),
     Fault("select-swaps-arms", "jit/graph/select.c",
           "flatten(graph, index, if_true, if_false)", "flatten(graph, index, if_false, if_true)"),
-    Fault("discarded-code-runs-on", "jit/gcc/backend.c", "  *code->alarm = 0;", ""),
+    Fault("discarded-code-runs-on", "jit/code.c",
+          "code->signals->alarm = 0;\n  code->graph", "code->graph"),
 ]
 
 
@@ -53,7 +54,7 @@ def is_caught(fault: Fault, copy: Path, seeds: range) -> bool:
         subprocess.run(["ninja", "-C", copy / "build", "trifle"], check=True, capture_output=True)
     finally:
         path.write_text(text)
-    failures = Tester(Runner(copy / "build" / "trifle", timeout=20)).check_seeds(seeds, "compiling")
+    failures = Tester(Runner(copy / "build" / "trifle", timeout=20)).check_seeds(seeds, "quick")
     # On a busy machine, running out of time would prove nothing.
     failure = next((each for each in failures if each.problem != TOO_SLOW), None)
     verdict = f"caught by seed {failure.seed}: {failure.problem[:50]}" if failure else "MISSED"

@@ -5,12 +5,16 @@ import shlex
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
+from itertools import repeat
 from pathlib import Path
 
 from generator import generate
-from modes import COMPILING, MODES, ROOT, Runner, choose_modes, coverage_of, difference, flags_of
+from modes import MODES, OTHERS, ROOT, Runner, choose_modes, coverage_of, difference, flags_of
 from shrink import shrink
+
+SHARE = 25  # Seeds that one job takes at a time.
 
 
 @dataclass
@@ -37,7 +41,7 @@ class Tester:
             reached: Counter[str] = Counter()
             for mode in modes:
                 actual = self.runner.run(program, mode, seed)
-                if mode in COMPILING:
+                if mode not in OTHERS:
                     reached += coverage_of(actual)
                 if problem := difference(expected, actual):
                     yield Failure(seed, mode, problem)
@@ -46,13 +50,22 @@ class Tester:
             "programs": 1,
             "runs compared with the interpreter's": len(modes),
             "programs that reached compiled code": int(bool(reached)),
-            "programs that left it by an exit": int(any("exit" in name for name in reached)),
+            "programs that reached GCC's code": int(any("promoted" in name for name in reached)),
+            "programs that took an exit": int(any("exit" in name for name in reached)),
             "programs that ended in an error": int(expected.status != 0),
         })
 
     def check_seeds(self, seeds: Iterable[int], modes: str) -> Iterator[Failure]:
         for seed in seeds:
             yield from self.check(generate(seed), seed, choose_modes(modes, seed))
+
+    def check_in_parallel(self, seeds: range, modes: str, jobs: int) -> Iterator[Failure]:
+        shares = [seeds[start:start + SHARE] for start in range(0, len(seeds), SHARE)]
+        with ProcessPoolExecutor(jobs) as pool:
+            for failures, helper in pool.map(check_share, shares, repeat(modes)):
+                self.totals += helper.totals
+                self.coverage += helper.coverage
+                yield from failures
 
     def shrink(self, failure: Failure) -> str:
         # A smaller program may never end.
@@ -66,6 +79,11 @@ class Tester:
         return shrink(generate(failure.seed), fails)
 
 
+def check_share(seeds: range, modes: str) -> tuple[list[Failure], Tester]:
+    tester = Tester()
+    return list(tester.check_seeds(seeds, modes)), tester
+
+
 def seed_range(text: str) -> range:
     first, _, last = text.partition("..")
     return range(int(first), int(last or first) + 1)
@@ -74,8 +92,9 @@ def seed_range(text: str) -> range:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="tests/differential/run", description=__doc__)
     parser.add_argument("--seeds", type=seed_range, default="1..50", metavar="A..B")
-    parser.add_argument("--modes", default="quick", metavar="MODE,...",
-                        help="quick (the default), compiling, cheap, all, " + ", ".join(MODES))
+    parser.add_argument("--modes", default="quick,gcc,others", metavar="MODE,...",
+                        help="quick, gcc and others (the default), all, " + ", ".join(MODES))
+    parser.add_argument("--jobs", type=int, default=1, metavar="N", help="programs at once")
     parser.add_argument("--keep", type=Path, default=ROOT / "build" / "differential", metavar="DIR",
                         help="where failing programs go")
     parser.add_argument("--shrink", action="store_true", help="make failing programs smaller")
@@ -94,7 +113,7 @@ def main() -> int:
         print("\n".join(map(generate, arguments.seeds)), end="")
         return 0
     tester, failures = Tester(), 0
-    for failure in tester.check_seeds(arguments.seeds, arguments.modes):
+    for failure in tester.check_in_parallel(arguments.seeds, arguments.modes, arguments.jobs):
         failures += 1
         print(f"seed {failure.seed}, {failure.mode}: {failure.problem}", flush=True)
         path = arguments.keep / f"seed_{failure.seed}_{failure.mode}.sl"
