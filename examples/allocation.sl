@@ -2,8 +2,8 @@
 // keeps. With both functions inlined, the vector's fields become variables and it is never
 // allocated. If dot stays a call, it needs a real object: only the second graph has an `allocate`.
 //
-//   trifle --sync --dump=graph --trace-only=main examples/allocation.sl
-//   trifle --sync --dump=graph --trace-only=main --never-inline=dot examples/allocation.sl
+//   trifle --dump=graph --trace-only=main examples/allocation.sl
+//   trifle --dump=graph --trace-only=main --never-inline=dot examples/allocation.sl
 
 function vector(x, y) {
   v = new();

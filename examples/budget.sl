@@ -2,9 +2,9 @@
 // put 256 copies of stir into stir256. The policy inlines until the budget runs out, and the other
 // calls stay calls.
 //
-//   trifle --sync --histogram=reasons examples/budget.sl
+//   trifle --histogram=reasons examples/budget.sl
 //   trifle explain examples/budget.sl stir256
-//   trifle --sync --trace-inlining --inline=default:budget=100 examples/budget.sl
+//   trifle --trace-inlining --inline=default:budget=100 examples/budget.sl
 
 function stir(x) {
   x = (x * 75 + 74) % 65537;

@@ -3,7 +3,7 @@
 // calls can be inlined.
 //
 //   trifle --trace-rewrites --trace-only=apply examples/dispatch.sl
-//   trifle --sync --trace-call-tree --trace-polymorphism examples/dispatch.sl
+//   trifle --trace-call-tree --trace-polymorphism examples/dispatch.sl
 
 function add(a, b) { return a + b; }
 function subtract(a, b) { return a - b; }

@@ -1,8 +1,8 @@
 // Small helpers cost nothing once they are inlined. The chain from countInCircle down to square
 // becomes one piece of code without a call in it.
 //
-//   trifle --sync --trace-call-tree examples/helpers.sl
-//   trifle --sync --trace-call-tree --inline=none examples/helpers.sl
+//   trifle --trace-call-tree examples/helpers.sl
+//   trifle --trace-call-tree --inline=none examples/helpers.sl
 //   trifle compare examples/helpers.sl
 
 function square(x) {

@@ -2,7 +2,7 @@
 // machine word, so it is compiled as one multiplication and a guard. For 30! the guard fails: the
 // interpreter takes over in mid-loop, and the node rewrites itself to allow big integers.
 //
-//   trifle --sync --trace-deopt --trace-compilation examples/overflow.sl
+//   trifle --trace-deopt --trace-compilation examples/overflow.sl
 
 function factorial(n) {
   product = 1;

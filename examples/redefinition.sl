@@ -1,7 +1,7 @@
 // Compiled code never checks that an inlined function is still the same. Instead, redefining tax
 // throws away all code that contains it, which is then compiled again with the new body.
 //
-//   trifle --sync --trace-compilation examples/redefinition.sl
+//   trifle --trace-compilation examples/redefinition.sl
 
 function tax(price) {
   return price / 10;

@@ -1,8 +1,8 @@
 // A shared helper mixes up its callers' profiles: the call in fold would see add and larger.
 // Splitting gives each caller its own copy of fold, in which that call has only one target.
 //
-//   trifle --sync --trace-splitting --trace-call-tree examples/splitting.sl
-//   trifle --sync --no-split --trace-polymorphism examples/splitting.sl
+//   trifle --trace-splitting --trace-call-tree examples/splitting.sl
+//   trifle --no-split --trace-polymorphism examples/splitting.sl
 
 function fold(items, combine) {
   result = items[0];

@@ -1,8 +1,8 @@
 // Only hot code is compiled. isLeapYear is called often enough to pass the threshold; report is
 // called once, and stays in the interpreter. The call table counts the calls in each tier.
 //
-//   trifle --sync --trace-compilation-details --inline=none examples/tiering.sl
-//   trifle --sync --profile-calls examples/tiering.sl
+//   trifle --trace-compilation-details --inline=none examples/tiering.sl
+//   trifle --profile-calls examples/tiering.sl
 //   trifle --profile-calls --jit=off examples/tiering.sl
 
 function isLeapYear(year) {

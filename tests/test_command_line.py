@@ -91,7 +91,8 @@ class ReadingTest(unittest.TestCase):
         for base, truffle, ours in [
             ([], "-G:+TruffleCallTargetProfiling", "--profile-calls"),
             (["--sync"], "-G:TraceTruffleCompilationCallTree=true", "--trace-call-tree"),
-            (["--trace-compilation"], "-G:-TruffleBackgroundCompilation", "--sync"),
+            (["--trace-compilation", "--jit=sim", "--gcc-threshold=5"],
+             "-G:-TruffleBackgroundCompilation", "--sync"),
             (shown, "-G:TruffleCompilationThreshold=20", "--compile-threshold=20"),
             (shown, "-G:-TruffleSplitting", "--no-split"),
             (shown, "-G:-TruffleFunctionInlining", "--inline=none"),

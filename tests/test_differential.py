@@ -15,9 +15,9 @@ import tester  # noqa: E402
 class Differential(unittest.TestCase):
     def test_every_mode_agrees_with_the_interpreter(self):
         checker = tester.Tester()
-        seeds = range(1, len(modes.WAYS) + 1)
+        seeds = range(len(modes.WAYS))
         self.assertEqual(list(checker.check_seeds(seeds, "gcc,others")), [])
-        self.assertEqual(list(checker.check_seeds(range(1, 10 * len(seeds) + 1), "quick")), [])
+        self.assertEqual(list(checker.check_seeds(range(100), "quick")), [])
         for name in ["compiled a function", "compiled a loop", "promoted a function",
                      "promoted a loop", "exit: guard", "exit: stress", "exit: from quick code",
                      "exit: from gcc code", "exit: inside an inlined call",

@@ -110,13 +110,12 @@ class LayoutTest(unittest.TestCase):
         self.assertRegex(listing, r"receipt\.sl +16 ")
 
     def test_a_failed_compilation_prints_with_no_flag(self):
-        source = "function big(x) {" + "x = x + 1;" * 3000 + "} function main() { big(1); big(1);" \
-                 "big(1); big(1); }"
         for flags in [[], ["--trace-compilation", "--trace-only=main"],
                       ["--log=/dev/null", "--trace-deopt"]]:
             with self.subTest(flags):
-                result = run_source(source, *EAGER, *flags)
-                self.assertRegex(result.stderr, r"\A\[trifle\] opt fail +big .*too large.*\n\Z")
+                result = run(*PROMOTING, *flags, RECEIPT, env={"TMPDIR": "/nowhere"})
+                self.assertEqual(result.stdout, "sum: 20.0\n")
+                self.assertRegex(result.stderr, r"(?m)^\[trifle\] opt fail .*Tier gcc .*/nowhere")
 
     def test_a_histogram_fits_the_terminal(self):
         reader, writer = pty.openpty()
@@ -181,7 +180,7 @@ class CountsTest(unittest.TestCase):
         self.assertEqual(counts["calls", "all"], 5000 + 4001 + 4000 + 3)
 
     def test_a_limit_cuts_rows_and_not_totals(self):
-        events = run_with_events("--histogram=calls:2,deopts", RECEIPT).events
+        events = run_with_events("--histogram=calls:2,deopts", "--jit=off", RECEIPT).events
         [histogram, _] = named(events, "histogram")
         self.assertEqual((histogram["unique"], histogram["total"]), (4, 13002))
         self.assertEqual([row["name"] for row in named(events, "histogram row")], ["total", "add"])
@@ -209,9 +208,9 @@ class OnlyListeningTest(unittest.TestCase):
     def test_a_cancelled_promotion_says_so(self):
         # In the simulator, these lengths end the program at each step of the way to GCC's code.
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        (folder / "costs").write_text("trifle costs 2\nquick-code 100\n")
+        (folder / "costs").write_text("trifle costs 2\nquick-code 100\ncompile-batch 200000000\n")
         endings = set()
-        for iterations in [10 * 3 ** power for power in range(12)]:
+        for iterations in [10 * 2 ** power for power in range(18)]:
             source = f"function main() {{ for (i = 0; i < {iterations}; i = i + 1) {{}} }}"
             events = run_with_events("--jit=sim", "--costs=costs", "--gcc-threshold=10000",
                                      "--osr-threshold=100", "--trace-compilation-details", "-",

@@ -8,7 +8,7 @@ import time
 import unittest
 from pathlib import Path
 
-from harness import EAGER, TIMEOUT_SECONDS, TRIFLE
+from harness import EAGER, THRESHOLDS, TIMEOUT_SECONDS, TRIFLE
 
 IS_SANITIZED = b"__asan_init" in TRIFLE.read_bytes()
 # In processor time, which does not depend on what else the machine is doing.
@@ -89,7 +89,7 @@ class Interrupts(unittest.TestCase):
         self.assert_all_stop(*EAGER)
 
     def test_in_the_simulator(self):
-        self.assert_stops(*WORK["newArray"], "--jit=sim", *EAGER)
+        self.assert_stops(*WORK["newArray"], "--jit=sim", *THRESHOLDS)
 
     def test_calls_with_no_loop(self):
         self.assert_stops("", "slow(99); } } function slow(n) { if (n > 0) { "

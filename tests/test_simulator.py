@@ -1,6 +1,5 @@
 """The simulator's clock, its what-if options, its cost files, and trifle calibrate."""
 
-import json
 import shutil
 import signal
 import subprocess
@@ -42,7 +41,7 @@ class SimulatorTest(unittest.TestCase):
     def only(self, **costs):
         """The flag for a model in which all other costs are 0."""
         lines = [f"{name} {costs.get(name.replace('-', '_'), 0)}\n" for name in COST_NAMES]
-        return "--costs=" + str(self.write("only.costs", "trifle costs 1\n" + "".join(lines)))
+        return "--costs=" + str(self.write("only.costs", "trifle costs 2\n" + "".join(lines)))
 
     def events(self, source, *flags):
         program = source if isinstance(source, Path) else self.write("program.sl", source)
@@ -69,7 +68,7 @@ class ClockTest(SimulatorTest):
             self.accounts(DISTANCES, "--profile-calls", "--specialization-stats", "--trace-ast"))
 
     def test_nano_time_reads_the_clock(self):
-        result = harness.run_source(SURPRISED, "--jit=sim", "--sync", self.only(deopt=1234))
+        result = harness.run_source(SURPRISED, "--jit=sim", self.only(deopt=1234))
         self.assertEqual(result.stdout, "1234\n")
 
     def test_each_interpreted_call_is_charged_once(self):
@@ -83,7 +82,7 @@ class ClockTest(SimulatorTest):
         self.assertEqual(harness.run_source(source, "--jit=sim", self.only(divide=1)).stdout, "3\n")
 
     def test_allocations_that_inlining_removes_are_not_charged(self):
-        flags = ["--sync", self.only(allocate=1000)]
+        flags = [self.only(allocate=1000)]
         self.assertLess(self.accounts(DISTANCES, *flags)["total"], 10)  # Only while warming up.
         self.assertAlmostEqual(self.accounts(DISTANCES, *flags, "--inline=none")["total"], 4000,
                                delta=1)
@@ -97,6 +96,17 @@ class ClockTest(SimulatorTest):
         self.assertEqual(curve[0]["compiled_percent"], 0)
         self.assertGreater(curve[-1]["speed"], 2 * curve[0]["speed"])
 
+    def test_each_tier_has_its_own_account(self):
+        flags = ["--sync", self.only(node=1, simple=1, quick_code=1)]
+        early, late, never = (self.accounts(SURPRISED, *flags, f"--gcc-threshold={threshold}")
+                              for threshold in (1000, 2000, 10000))
+        self.assertEqual(early["interpreter"], never["interpreter"])
+        self.assertEqual(never["GCC's code"], 0)
+        # Of the loop's 4,000 compiled iterations, a quarter, a half or all are in quick code.
+        self.assertAlmostEqual(early["quick code"] / never["quick code"], 0.25, delta=0.01)
+        self.assertAlmostEqual(late["quick code"] / never["quick code"], 0.5, delta=0.01)
+        self.assertTrue(0 < late["GCC's code"] < late["quick code"])
+
     def test_it_needs_no_worker(self):
         alone = shutil.copy(harness.TRIFLE, self.folder)
         result = subprocess.run([alone, "--jit=sim", "--trace-compilation", DISTANCES],
@@ -106,7 +116,7 @@ class ClockTest(SimulatorTest):
 
     def test_an_interrupt_stops_a_compiled_loop(self):
         program = self.write("endless.sl", "function main() { while (true) { } }")
-        command = [harness.TRIFLE, "--jit=sim", "--sync", "--trace-compilation", program]
+        command = [harness.TRIFLE, "--jit=sim", "--trace-compilation", program]
         with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
             self.addCleanup(process.kill)
             self.assertIn(b"opt done", process.stderr.readline())
@@ -118,47 +128,50 @@ class ClockTest(SimulatorTest):
         functions = "".join(f"function f{n}(x) {{ {LARGE_BODY} }} " for n in range(60))
         calls = "".join(f"f{n}(1); " for n in range(60))
         source = functions + f"function main() {{ while (true) {{ {calls} }} }}"
-        result = harness.run_source(source, "--jit=sim", *harness.EAGER, "--inline=none",
-                                    self.only(compile_instruction=10**9), "--compiler-speed=0.001")
+        result = harness.run_source(source, "--jit=sim", "--sync", "--gcc-threshold=1",
+                                    *harness.THRESHOLDS, "--inline=none", "--compiler-speed=0.001",
+                                    self.only(compile_instruction=10**9))
         self.assertEqual(result.returncode, 1)
         self.assertIn("The virtual clock has passed 100 days", result.stderr)
 
 
 class WhatIfTest(SimulatorTest):
     def test_call_cost(self):
-        flags = ["--sync", "--inline=none", self.only()]
+        flags = ["--inline=none", self.only()]
         calls = self.accounts(SURPRISED, *flags, "--call-cost=1000")["calls"]
         self.assertEqual(calls, 4.0)  # The loop is compiled after 1,000 of its 5,000 iterations.
 
     def test_deopt_cost(self):
-        accounts = self.accounts(SURPRISED, "--sync", "--deopt-cost=2500000")
+        accounts = self.accounts(SURPRISED, "--deopt-cost=2500000")
         self.assertEqual(accounts["deoptimization"], 2.5)
 
     def test_compiler_speed(self):
-        slow, fast = (self.accounts(SURPRISED, "--sync", f"--compiler-speed={speed}")["waiting"]
-                      for speed in (0.5, 2))
+        slow, fast = (self.accounts(SURPRISED, "--sync", "--gcc-threshold=100",
+                                    f"--compiler-speed={speed}")["waiting"] for speed in (0.5, 2))
         self.assertGreater(fast, 0)
         self.assertAlmostEqual(slow, 4 * fast, delta=0.01)
 
     def test_more_threads_warm_up_sooner(self):
-        one, four = (self.accounts(CROWDED, "--inline=none", "--queue-order=first-come",
-                                   self.only(node=10, compile_batch=20000000),
+        one, four = (self.accounts(CROWDED, "--inline=none", "--gcc-threshold=100",
+                                   self.only(quick_code=10, compile_batch=20000000),
                                    f"--compiler-threads={count}") for count in (1, 4))
-        self.assertLess(four["interpreter"], 0.8 * one["interpreter"])
+        self.assertLess(four["quick code"], 0.8 * one["quick code"])
 
     def test_queue_order(self):
-        source = """
-            function brief(x) { return x + 1; }
-            function busy(x) { return x * x + x * 3 - 1; }
-            function main() {
-              for (i = 0; i < 1500; i = i + 1) { brief(i); }
-              for (i = 0; i < 3000000; i = i + 1) { busy(i); }
-            }"""
-        for order, compiles_brief in ("first-come", True), ("hottest-first", False):
-            events = self.events(source, f"--queue-order={order}", "--trace-compilation")
-            done = [json.dumps(event) for event in events if event["event"] == "opt done"]
-            self.assertTrue(done)
-            self.assertEqual(any("brief" in line for line in done), compiles_brief, order)
+        # Both wait for GCC to start, by when only the second is still running.
+        source = f"""
+            function brief(x) {{ {LARGE_BODY} }}
+            function busy(x) {{ {LARGE_BODY} }}
+            function main() {{
+              for (i = 0; i < 1500; i = i + 1) {{ brief(i); }}
+              for (i = 0; i < 60000; i = i + 1) {{ busy(i); }}
+            }}"""
+        for order, first in ("first-come", "brief"), ("hottest-first", "busy"):
+            events = self.events(source, f"--queue-order={order}", "--trace-compilation",
+                                 "--gcc-threshold=100", "--inline=none", "--osr-threshold=1000000",
+                                 self.only(quick_code=2))
+            promoted = [event["function"] for event in events if event["event"] == "opt promoted"]
+            self.assertEqual(promoted[0], first, order)
 
     def test_wrong_values_are_refused(self):
         for flag in ["--compiler-speed=0", "--compiler-threads=65", "--call-cost=-1",
@@ -170,18 +183,29 @@ class WhatIfTest(SimulatorTest):
 
 class CostFileTest(SimulatorTest):
     def test_files_as_people_save_them(self):
-        expected = self.accounts(SURPRISED, "--sync", "--deopt-cost=7000")
+        expected = self.accounts(SURPRISED, "--deopt-cost=7000")
         clean = "trifle costs 1\n\ndeopt 7000 # slow\n"
         for text in [clean, "\ufeff" + clean.replace("\n", "\r\n"), clean.replace("\n", "\r"),
                      "# mine\n trifle\tcosts 1\ndeopt\t7000."]:
             costs = self.write("my.costs", text)
-            self.assertEqual(self.accounts(SURPRISED, "--sync", f"--costs={costs}"), expected)
+            self.assertEqual(self.accounts(SURPRISED, f"--costs={costs}"), expected)
+
+    def test_a_file_of_version_1_keeps_its_costs_and_gets_the_quick_tiers(self):
+        old = (harness.ROOT / "tests/released/default.costs").read_text().splitlines()[2:]
+        given = dict(line.split()[:2] for line in old)
+        defaults = dict(line.split()[:2] for line in DEFAULT_COSTS.splitlines()[2:])
+        self.assertLess(given.keys(), defaults.keys())
+        lines = [f"{name} {cost}\n" for name, cost in {**defaults, **given}.items()]
+        same = self.write("same.costs", "trifle costs 2\n" + "".join(lines))
+        self.assertEqual(
+            self.accounts(DISTANCES, f"--costs={harness.ROOT}/tests/released/default.costs"),
+            self.accounts(DISTANCES, f"--costs={same}"))
 
     def test_mistakes_are_named(self):
         for text, message in [
-            ("", "starts with 'trifle costs 1'"),
+            ("", "starts with 'trifle costs 2'"),
             ("call 1", ":1: a cost model starts with"),
-            ("trifle costs 2", "this is version 2"),
+            ("trifle costs 3", "this is version 3"),
             ("trifle costs 1\ncal 1", ":2: unknown cost 'cal'; did you mean 'call'?"),
             ("trifle costs 1\ncall 1\ncall 2", ":3: 'call' is given twice"),
             ("trifle costs 1\ncall 1,5", "'call' takes one number"),
@@ -199,7 +223,8 @@ class CostFileTest(SimulatorTest):
 class CalibrateTest(SimulatorTest):
     def test_it_writes_a_model_that_the_simulator_reads(self):
         costs = self.folder / "my.costs"
-        result = harness.run("calibrate", self.write("short.sl", SURPRISED), "-o", costs)
+        result = harness.run("calibrate", self.write("short.sl", SURPRISED), "-o", costs,
+                             "--gcc-threshold=1000")
         self.assertEqual(result.returncode, 0, result.stderr)
         self.assertIn("median error", result.stdout)
         names = [line.split()[0] for line in costs.read_text().splitlines()[2:]]
@@ -208,7 +233,7 @@ class CalibrateTest(SimulatorTest):
 
     def test_a_failure_keeps_the_old_file(self):
         costs = self.write("my.costs", "old")
-        for source, message in [("function main() {}", "nothing was compiled"),
+        for source, message in [("function main() {}", "GCC compiled nothing"),
                                 ("function main() { f(); }", "Undefined function: f")]:
             result = harness.run("calibrate", self.write("bad.sl", source), "-o", costs)
             self.assertEqual(result.returncode, 1)

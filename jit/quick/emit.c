@@ -226,7 +226,7 @@ static void emit_hot_loop(Emitter *e, ColdPath *path) {
   target_report_fuel(e, full_tank(e));
   target_set(e, e->q->fuel, full_tank(e));
   target_set(e, target.arguments[0], (int64_t)e->q->heat);
-  call_address(e, (int64_t)report_heat);
+  call_address(e, (int64_t)report_loop_heat);
   make_room(e);
   target_restore(e, live);
   if (!block_of(e->q, path->subject)->is_takeover) return target_jump(e, &path->resume);

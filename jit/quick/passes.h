@@ -93,6 +93,8 @@ static inline Registers register_bit(Place place) {
 // quick.c
 // Called by code whose count may have run out. Returns the top tier's code, or NULL.
 const void *report_heat(Heat *heat);
+// The same for a running loop, which it gives a way into the successor.
+const void *report_loop_heat(Heat *heat);
 
 // blocks.c
 void order_blocks(Quick *q);

@@ -16,6 +16,20 @@ const void *report_heat(Heat *heat) {
   return heat->successor;
 }
 
+static const void *takeover_successor;
+
+// Runs once the quick code's frame is gone. What that left on the stack would show through the gaps
+// of the successor's frame, and keep garbage alive for as long as the loop runs.
+static Value take_over(intptr_t block) {
+  wipe_stack(DEEP_WIPE);
+  return ((Value(*)(intptr_t))takeover_successor)(block);
+}
+
+const void *report_loop_heat(Heat *heat) {
+  takeover_successor = report_heat(heat);
+  return takeover_successor ? take_over : NULL;
+}
+
 QuickCode quick_compile(Graph *graph, Heat *heat) {
   Quick q = {.graph = graph, .heat = heat};
   graph->takeover_buffer = (uintptr_t)takeover_buffer;

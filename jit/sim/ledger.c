@@ -8,7 +8,7 @@
 #include <sys/param.h>
 
 enum { MAX_RUNS_AT_ONE_PRICE = 1 << 14, DROP_INTERVAL = 1024 };
-#define FIRST_SAMPLE_TIME 1000000000 // 1 ms; each later one is at half as much again.
+#define FIRST_SAMPLE_TIME 100000000 // 0.1 ms; each later one is at half as much again.
 
 static uint64_t price_of(const Simulator *sim, const Work *work) {
   unsigned __int128 price = 0;

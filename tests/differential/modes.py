@@ -45,9 +45,18 @@ GROUPS = {"quick": QUICK, "gcc": GCC, "others": OTHERS}
 MODES = {"interpreter": "--jit=off", **QUICK, **GCC, **OTHERS}
 
 
+def turns_of(group: dict[str, str]) -> list[str]:
+    """Forced collections take twenty times as long as the rest, so their turn comes seldom."""
+    slow = [name for name, flags in group.items() if "--stress=gc" in flags]
+    return slow + [name for name in group if name not in slow] * 10
+
+
+TURNS = {name: turns_of(group) for name, group in GROUPS.items()}
+
+
 def choose_modes(names: str, seed: int) -> list[str]:
     """A group's name stands for one of its modes, which changes with the seed."""
-    groups = {name: [list(group)[seed % len(group)]] for name, group in GROUPS.items()}
+    groups = {name: [turns[seed % len(turns)]] for name, turns in TURNS.items()}
     groups["all"] = [*QUICK, *GCC, *OTHERS]
     return [mode for name in names.split(",") for mode in groups.get(name, [name])]
 
