@@ -53,6 +53,7 @@ static void run_action(void) {
   __sanitizer_finish_switch_fiber(NULL, &outer_base, &outer_size);
   heap_use_stack(stack.base + stack.size);
   heap_start();
+  wipe_stack(DEEP_WIPE); // That has left addresses at which cells will be made.
   stack.result = stack.action(stack.context);
   __sanitizer_start_switch_fiber(NULL, outer_base, outer_size);
 }

@@ -2,20 +2,13 @@
 // that only dead ones refer to. The interpreter clears them, so that they keep nothing alive.
 //
 // The analysis covers the whole function, untaken branches included, since the interpreter may go
-// on there. A set is one word: its last bit stands for all the remaining variables together.
+// on there.
 #include "interp/tree/liveness.h"
-
-typedef uint64_t Variables;
-enum { SHARED_BIT = 63 };
 
 typedef struct Analysis {
   Variables *after; // By node index; NULL while only finding what a loop reads.
   Variables at_break, at_continue;
 } Analysis;
-
-static Variables bit_of(int slot) {
-  return (Variables)1 << (slot < SHARED_BIT ? slot : SHARED_BIT);
-}
 
 static Variables live_before(Analysis analysis, const Node *node, Variables after);
 
@@ -61,12 +54,12 @@ static Variables live_before(Analysis analysis, const Node *node, Variables afte
   }
 }
 
-bool is_read_after(Target *target, const Node *node, int slot) {
-  if (target->engine->inspects_frames) return true;
+Variables read_after(Target *target, const Node *node) {
+  if (target->engine->inspects_frames) return ~(Variables)0;
   if (!target->liveness) {
     Variables *after = allocate_plain((size_t)target->node_count * sizeof(Variables));
     live_before((Analysis){.after = after}, target->body, 0);
     target->liveness = after;
   }
-  return target->liveness[node->index] & bit_of(slot);
+  return target->liveness[node->index];
 }

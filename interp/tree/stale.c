@@ -16,10 +16,12 @@
 #include "interp/tree/liveness.h"
 
 void clear_dead_variables(Frame *frame, const Node *node) {
-  Target *target = frame->target;
-  for (int slot = 0; slot < frame_room(target); slot++)
-    if (slot >= target->slot_count || !is_read_after(target, node, slot))
-      frame->slots[slot] = VALUE_UNSET;
+  Variables live = read_after(frame->target, node);
+  int slot_count = frame->target->slot_count;
+  for (int slot = 0; slot < slot_count; slot++)
+    if (!(live & bit_of(slot))) frame->slots[slot] = VALUE_UNSET;
+  memset(frame->slots + slot_count, 0,
+         (size_t)(frame_room(frame->target) - slot_count) * sizeof(Value));
 }
 
 // A frame with no site was called by compiled code, and an outer pause leads on from there.

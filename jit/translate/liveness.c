@@ -3,7 +3,7 @@
 #include "jit/translate/translate.h"
 
 bool is_live_after(Builder *b, const Node *node, int slot) {
-  return is_read_after(b->scope->call->target, node, slot);
+  return read_after(b->scope->call->target, node) & bit_of(slot);
 }
 
 void forget_dead_variables(Builder *b, const Node *node) {
