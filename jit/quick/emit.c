@@ -2,6 +2,7 @@
 //
 // This file knows what has to happen around calls, jumps and exits. The processor's file knows the
 // instructions for it.
+#include "interp/tree/stale.h"
 #include "jit/quick/moves.h"
 
 enum { ROOM = 1024, FIRST_BYTES_PER_INSTRUCTION = 24 };
@@ -197,6 +198,12 @@ static void emit_hot_call(Emitter *e, ColdPath *path) {
   target_leave(e, target.callee);
 }
 
+// The new frame lies where the old one was, and its gaps would keep that one's values alive.
+static Value enter_top_tier(int64_t block, Value (*code)(int64_t block)) {
+  WIPE_NEXT_FRAME(SHALLOW_WIPE / sizeof(Value));
+  return code(block);
+}
+
 // Like an exit, but to the top tier's code for the same block; see Block.
 static void emit_takeover(Emitter *e, int index) {
   const Block *header = block_of(e->q, index);
@@ -212,6 +219,8 @@ static void emit_takeover(Emitter *e, int index) {
   bind_label(e, copy);
   target_copy_pushed(e);
   target_set(e, target.arguments[0], index);
+  target_move(e, target.arguments[1], target.callee);
+  target_set(e, target.callee, (int64_t)enter_top_tier);
   target_leave(e, target.callee);
 }
 
