@@ -53,7 +53,7 @@ struct Target {
   CallTally tally; // The original's counts its clones too.
 
   struct Unit *unit;       // Belongs to profile/.
-  uint64_t *liveness;      // Belongs to tree/liveness.c.
+  int32_t *liveness;       // Belongs to tree/liveness.c.
   struct Context *context; // Belongs to jit/sim/.
 };
 

@@ -21,8 +21,12 @@ typedef struct Linkage {
   Provenance **provenance; // If not NULL, gets an array with an entry for each instruction.
 } Linkage;
 
+// A graph's exits, one after another. Code that may still run needs someone to keep them.
+typedef struct Exits {
+  uint8_t *bytes;
+} Exits;
+
 // Fills in the compilation's sizes and views, and sends EVENT_BUILT. On failure, returns NULL and
-// the reason. The graph keeps its exits alive, as long as someone keeps `*exits`.
-typedef LIST(Exit *) Exits;
+// the reason.
 Graph *compile_to_graph(Profile *profile, Compilation *compilation, const Linkage *linkage,
                         Exits *exits, const char **failure);

@@ -2,155 +2,173 @@
 #include "jit/deopt.h"
 
 #include "interp/tree/execute.h"
+#include "interp/tree/generic.h"
 #include "interp/values/array.h"
+#include "jit/self_check.h"
+
+// A guard's exit leads to a rewrite, which throws the code away. One that is taken this often has
+// broken that rule.
+enum { MAX_IDLE_EXITS = 16 };
+
+typedef struct RebuiltFrame {
+  Frame *frame;
+  Value *pending; // With room for the result of its call.
+  int pending_count;
+} RebuiltFrame;
 
 typedef struct Rebuild {
   ExitBuffer *buffer;
+  const uint8_t *next; // In the exit's frames.
   size_t stored_count; // Of the buffer's values that have been read.
-  Value *objects;
-  Frame **frames;
-  Value **pending; // For each frame, with room for the result of its call.
+  LIST(Value) objects;
+  RebuiltFrame *frames;
 } Rebuild;
+
+static uint64_t read_number(Rebuild *rebuild) {
+  uint64_t number = 0;
+  for (uint64_t weight = 1;; weight *= MORE_BYTES) {
+    uint8_t byte = *rebuild->next++;
+    number += byte % MORE_BYTES * weight;
+    if (byte < MORE_BYTES) return number;
+  }
+}
 
 static Value stored_word(Rebuild *rebuild, size_t index) {
   rebuild->stored_count = MAX(rebuild->stored_count, index + 1);
   return rebuild->buffer->values[index];
 }
 
-static Value value_of(Rebuild *rebuild, ExitValue value) {
-  switch (value.origin) {
-  case FROM_NOWHERE: return VALUE_UNSET;
-  case FROM_CONSTANT: return value.number;
-  case FROM_WORD: return stored_word(rebuild, value.number);
-  case FROM_BOOL: return from_bool(stored_word(rebuild, value.number));
-  case FROM_OBJECT: return rebuild->objects[value.number];
-  default: return from_bits(true, stored_word(rebuild, value.number));
+static Value read_value(Rebuild *rebuild);
+
+// It exists before it is filled in, since its fields may lead back to it.
+static Value read_object(Rebuild *rebuild, size_t count) {
+  ShapeId shape = (ShapeId)read_number(rebuild);
+  int capacity = (int)read_number(rebuild);
+  int site = (int)read_number(rebuild);
+  uint64_t unboxed = read_number(rebuild);
+  Value object = shape == SHAPE_ARRAY ? from_cell(array_new(count)) : object_new(capacity, site);
+  as_object(object)->shape = shape;
+  LIST_ADD(rebuild->objects, object);
+  Value *fields = shape == SHAPE_ARRAY ? as_array(object)->elements : as_object(object)->slots;
+  for (size_t i = 0; i < count; i++)
+    fields[i] = to_bits(unboxed >> i & 1, read_value(rebuild));
+  return object;
+}
+
+static Value read_value(Rebuild *rebuild) {
+  uint64_t number = read_number(rebuild), index = number / ORIGIN_COUNT;
+  switch (number % ORIGIN_COUNT) {
+  case FROM_WORD: return stored_word(rebuild, index);
+  case FROM_FLOAT: return from_bits(true, stored_word(rebuild, index));
+  case FROM_BOOL: return from_bool(stored_word(rebuild, index));
+  case FROM_CONSTANT: return read_number(rebuild);
+  case FROM_NEW_OBJECT: return read_object(rebuild, index);
+  default: return rebuild->objects.items[index];
   }
 }
 
-// All objects exist before any is filled in, since they may refer to each other.
-static void rebuild_objects(Rebuild *rebuild, const Exit *exit) {
-  rebuild->objects = NEW_ARRAY(Value, exit->objects.count);
-  Value **fields = NEW_ARRAY(Value *, exit->objects.count);
-  for (int i = 0; i < exit->objects.count; i++) {
-    const ExitObject *object = &exit->objects.items[i];
-    if (object->shape == SHAPE_ARRAY) {
-      rebuild->objects[i] = from_cell(array_new((size_t)object->fields.count));
-      fields[i] = as_array(rebuild->objects[i])->elements;
-    } else {
-      rebuild->objects[i] = object_new(object->capacity, object->site);
-      as_object(rebuild->objects[i])->shape = object->shape;
-      fields[i] = as_object(rebuild->objects[i])->slots;
-    }
-  }
-  for (int i = 0; i < exit->objects.count; i++) {
-    const ExitObject *object = &exit->objects.items[i];
-    for (int j = 0; j < object->fields.count; j++)
-      fields[i][j] = to_bits(object->unboxed >> j & 1, value_of(rebuild, object->fields.items[j]));
-  }
-}
-
-static Frame *make_frame(const Rebuild *rebuild, const Call *call, int level) {
-  if (level == 0 && call->site) return (Frame *)rebuild->buffer->values[0];
+static Frame *make_frame(const Rebuild *rebuild, const Call *call) {
+  if (!call->parent && call->site) return (Frame *)rebuild->buffer->values[0];
   Target *target = call->target;
   Frame *frame = allocate(frame_size(target));
-  Frame *caller = level ? rebuild->frames[level - 1] : target->engine->top_frame;
-  *frame =
-      (Frame){caller, call->site, target, level ? caller->depth + 1 : target->engine->depth, 1};
+  Frame *caller = call->parent ? rebuild->frames[call->depth - 1].frame : target->engine->top_frame;
+  *frame = (Frame){caller, call->site, target,
+                   call->parent ? caller->depth + 1 : target->engine->depth, 1};
   return frame;
 }
 
-static int pending_count(const ExitFrame *frame) {
-  return frame->values.count - frame->call->target->slot_count;
-}
-
-static void rebuild_frames(Rebuild *rebuild, const Exit *exit) {
-  rebuild->frames = NEW_ARRAY(Frame *, exit->frames.count);
-  rebuild->pending = NEW_ARRAY(Value *, exit->frames.count);
-  for (int level = 0; level < exit->frames.count; level++) {
-    const ExitFrame *saved = &exit->frames.items[level];
-    Frame *frame = rebuild->frames[level] = make_frame(rebuild, saved->call, level);
-    rebuild->pending[level] = NEW_ARRAY(Value, pending_count(saved) + 1);
-    int slots = frame->target->slot_count;
-    for (int i = 0; i < saved->values.count; i++) {
-      ExitValue value = saved->values.items[i];
-      if (i >= slots)
-        rebuild->pending[level][i - slots] = value_of(rebuild, value);
-      else if (value.origin != FROM_NOWHERE)
-        frame->slots[i] = value_of(rebuild, value);
-    }
-  }
+static void read_frames(Rebuild *rebuild, const Call *call) {
+  if (call->parent) read_frames(rebuild, call->parent);
+  Frame *frame = make_frame(rebuild, call);
+  for (uint64_t place; (place = read_number(rebuild));)
+    frame->slots[place - 1] = read_value(rebuild);
+  int count = (int)read_number(rebuild);
+  Value *pending = NEW_ARRAY(Value, count + 1);
+  for (int i = 0; i < count; i++)
+    pending[i] = read_value(rebuild);
+  rebuild->frames[call->depth] = (RebuiltFrame){frame, pending, count};
 }
 
 // Apart, so that no copy of a value stays on the stack, or anywhere else, while the frames run.
 __attribute__((noinline)) static void unpack(Rebuild *rebuild, const Exit *exit) {
-  rebuild_objects(rebuild, exit);
-  rebuild_frames(rebuild, exit);
-  memset(rebuild->objects, 0, (size_t)exit->objects.count * sizeof(Value));
+  rebuild->next = exit->frames;
+  rebuild->frames = NEW_ARRAY(RebuiltFrame, exit->call->depth + 1);
+  read_frames(rebuild, exit->call);
+  FOR_EACH (object, rebuild->objects)
+    *object = 0;
   memset(rebuild->buffer->values, 0, rebuild->stored_count * sizeof(Value));
 }
 
-__attribute__((noinline)) static void report(const Exit *exit, Tier tier, const Value *pending,
-                                             int count) {
-  const Call *call = exit->frames.items[exit->frames.count - 1].call;
+// The node that was about to act or, after a call, has acted.
+static Node *node_of(const Exit *exit) {
+  return exit->has_acted ? exit->finished : exit->finished->parent;
+}
+
+__attribute__((noinline)) static void report(const Rebuild *rebuild, const Exit *exit) {
+  Node *node = node_of(exit);
   Deopt deopt = {.cause = exit->cause,
-                 .call = call,
-                 .node = exit->node,
-                 .rebuilt_objects = exit->objects.count};
-  if (exit->node != exit->finished) {
-    deopt.operand_count = node_specializes(exit->node) ? (int)exit->node->child_count : 1;
-    deopt.operands = pending + count - deopt.operand_count;
+                 .call = exit->call,
+                 .node = node,
+                 .rebuilt_objects = rebuild->objects.count};
+  if (!exit->has_acted) {
+    const RebuiltFrame *innermost = &rebuild->frames[exit->call->depth];
+    deopt.operand_count = node_specializes(node) ? (int)node->child_count : 1;
+    deopt.operands = innermost->pending + innermost->pending_count - deopt.operand_count;
   }
-  Compilation *compilation = exit->compilation;
-  profile_emit(call->target->engine->profile, (Event){.kind = EVENT_DEOPT,
-                                                      .unit = compilation->unit,
-                                                      .compilation = compilation,
-                                                      .tier = tier,
-                                                      .deopt = &deopt});
+  Profile *profile = exit->call->target->engine->profile;
+  profile_emit(profile, (Event){.kind = EVENT_DEOPT,
+                                .unit = exit->compilation->unit,
+                                .compilation = exit->compilation,
+                                .tier = rebuild->buffer->tier,
+                                .deopt = &deopt});
+  if (exit->is_counted) --*operation_counter(profile, node);
+}
+
+// The backstop for a guard that draws its line where the interpreter does not. Such a guard is a
+// fault in the compiler, so the tests allow none.
+__attribute__((noinline)) static void stop_idle_exits(const Exit *exit) {
+  Node *node = node_of(exit);
+  if (is_verifying())
+    report_fault(exit->compilation,
+                 format_text("%s keeps exiting without a rewrite", node_describe(node)));
+  make_generic(exit->call->target, node);
 }
 
 static Value run_frames(void *context) {
   Rebuild rebuild = {.buffer = context};
   // The buffer is free for other exits once the frames are made.
-  const Exit *exit = rebuild.buffer->exit;
+  Exit *exit = rebuild.buffer->exit;
   unpack(&rebuild, exit);
-  int level = exit->frames.count - 1, count = pending_count(&exit->frames.items[level]);
-  report(exit, rebuild.buffer->tier, rebuild.pending[level], count);
-  if (exit->counter) --*exit->counter;
+  report(&rebuild, exit);
+  if (exit->cause == DEOPT_GUARD && ++exit->times_taken == MAX_IDLE_EXITS) stop_idle_exits(exit);
 
   Node *finished = exit->finished;
-  for (; level > 0; level--) {
-    Frame *frame = rebuild.frames[level];
-    int result_index = pending_count(&exit->frames.items[level - 1]);
+  const Node *loop = exit->compilation->unit->loop;
+  RebuiltFrame *frames = rebuild.frames;
+  for (int level = exit->call->depth; level > 0; level--) {
+    RebuiltFrame *callee = &frames[level], *caller = &frames[level - 1];
     wipe_stack(SHALLOW_WIPE);
-    rebuild.pending[level - 1][result_index] =
-        resume(frame, finished, rebuild.pending[level], count, NULL);
-    finished = frame->site;
-    count = result_index + 1;
-    memset(frame, 0, frame_size(frame->target));
+    caller->pending[caller->pending_count++] =
+        resume(callee->frame, finished, callee->pending, callee->pending_count, NULL);
+    finished = callee->frame->site;
+    memset(callee->frame, 0, frame_size(callee->frame->target));
   }
   wipe_stack(SHALLOW_WIPE);
-  return resume(rebuild.frames[0], finished, rebuild.pending[0], count,
-                exit->compilation->unit->loop);
+  return resume(frames->frame, finished, frames->pending, frames->pending_count, loop);
 }
 
 static bool has_call_failed(const ExitBuffer *buffer) {
   const Exit *exit = buffer->exit;
-  const ExitValues *values = &exit->frames.items[exit->frames.count - 1].values;
-  ExitValue last = values->items[values->count - 1];
-  if (last.origin == FROM_WORD) return buffer->values[last.number] == VALUE_FAILED;
-  return last.origin == FROM_CONSTANT && last.number == VALUE_FAILED;
+  return exit->cause == DEOPT_INVALIDATED && buffer->values[exit->result] == VALUE_FAILED;
 }
 
 // The error itself is the news, so the calls only add themselves to its trace.
 static Value unwind(void *context) {
   const ExitBuffer *buffer = context;
   const Exit *exit = buffer->exit;
-  Node *node = exit->node;
-  for (int level = exit->frames.count - 1; level >= 0; level--) {
-    trace_failure(exit->frames.items[level].call->target, node);
-    node = exit->frames.items[level].call->site;
-  }
+  Node *node = node_of(exit);
+  for (const Call *call = exit->call; call; node = call->site, call = call->parent)
+    trace_failure(call->target, node);
   if (!exit->compilation->unit->loop) return VALUE_FAILED;
   const Frame *frame = (Frame *)buffer->values[0];
   throw_failure(frame->target->engine, frame->caller, frame->site);

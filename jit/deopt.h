@@ -9,47 +9,41 @@
 
 enum { MAX_EXIT_VALUES = 2048 };
 
+// Where a value comes from, and what the index that goes with it means.
 typedef enum Origin {
-  FROM_NOWHERE, // Dead or, in a loop's own frame, still in place.
-  FROM_CONSTANT,
-  FROM_WORD, // The next three are stored by the code.
+  FROM_WORD, // These three are stored by the code, at the index.
   FROM_FLOAT,
   FROM_BOOL,
-  FROM_OBJECT, // Is rebuilt.
+  FROM_CONSTANT,    // Follows.
+  FROM_NEW_OBJECT,  // Its shape, capacity, site and unboxed fields follow, then that many values.
+  FROM_SAME_OBJECT, // One of the new objects so far.
+  ORIGIN_COUNT
 } Origin;
 
-typedef struct ExitValue {
-  Origin origin;
-  Value number; // The constant, or an index into the stored values or the objects.
-} ExitValue;
-
-typedef LIST(ExitValue) ExitValues;
-
-typedef struct ExitObject {
-  ShapeId shape;
-  int capacity, site;
-  uint32_t unboxed; // A bit for each field that is a plain double.
-  ExitValues fields;
-} ExitObject;
-
-typedef struct ExitFrame {
-  const Call *call;
-  ExitValues values; // Its variables, then its pending operands.
-} ExitFrame;
+// Exits are many and seldom taken, so their frames are packed, as numbers of seven bits a byte:
+//
+//   frame = {slot + 1, value}, 0, count of pending operands, {value}     outermost first
+//   value = index * ORIGIN_COUNT + origin, and whatever follows that origin
+//
+// A variable that is left out is dead or, in a loop's own frame, still in place. The collector does
+// not look into exits: their compilation's plan keeps alive all that they refer to.
+enum { MORE_BYTES = 128 }; // Set in each byte of a number but its last.
 
 typedef struct Exit {
-  DeoptCause cause;
   Compilation *compilation;
-  Node *node;             // The one that was about to act or, after a call, has acted.
-  Node *finished;         // The one whose value is the innermost frame's last.
-  uint64_t *counter;      // Raised already for an operation that the interpreter will count again.
-  LIST(ExitFrame) frames; // Outermost first.
-  LIST(ExitObject) objects;
+  const Call *call; // The innermost.
+  Node *finished;   // The node whose value is the innermost frame's last.
+  uint16_t result;  // For DEOPT_INVALIDATED: which stored value the call has returned.
+  DeoptCause cause : 6;
+  bool has_acted : 1;  // It is about `finished` itself. Else that one's parent was about to act.
+  bool is_counted : 1; // The interpreter will count the operation a second time.
+  uint8_t times_taken;
+  uint8_t frames[];
 } Exit;
 
 // What compiled code stores at an exit. For a loop, the first value is the interpreter's frame.
 typedef struct ExitBuffer {
-  const Exit *exit;
+  Exit *exit;
   Value values[MAX_EXIT_VALUES];
   Tier tier; // Each has a buffer of its own.
 } ExitBuffer;

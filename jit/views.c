@@ -7,38 +7,48 @@
 
 #include <stdlib.h>
 
-// Past its own instructions, the builder's record ends; a select belongs to its condition.
-static const Info *origin_of(const Builder *b, Ref ref) {
-  return info_of(b, ref < b->infos.count ? ref : instruction_at(b, ref)->a);
+// The finished graph, with the builder's record of the instructions that it was copied from.
+typedef struct Subject {
+  const Builder *b;
+  Graph *graph;
+  const Ref *old_refs;
+} Subject;
+
+static const Instruction *at(const Subject *s, Ref ref) {
+  return &s->graph->instructions.items[ref];
 }
 
-static bool holds_address(const Instruction *user, int operand) {
-  bool is_access = user->op >= OP_LOAD && user->op <= OP_COUNT_UP;
-  return user->op == OP_ALLOCATE || (operand == 0 && (is_access || user->op == OP_CALL));
+// NULL for an instruction that a pass has made.
+static const Info *record_of(const Subject *s, Ref ref) {
+  return s->old_refs[ref] < s->b->infos.count ? info_of(s->b, s->old_refs[ref]) : NULL;
 }
 
-static void print_operand(FILE *out, const Builder *b, Ref ref, bool is_address) {
-  const Instruction *value = instruction_at(b, ref);
+// A select that a pass has made belongs to its condition.
+static const Info *origin_of(const Subject *s, Ref ref) {
+  return record_of(s, record_of(s, ref) ? ref : at(s, ref)->a);
+}
+
+static void print_operand(FILE *out, const Subject *s, Ref ref) {
+  const Instruction *value = at(s, ref);
   double number;
   memcpy(&number, &value->number, sizeof number);
-  // A constant that a pass has made is a plain number.
-  Info info = ref < b->infos.count ? *info_of(b, ref) : (Info){.type = type_of_kinds(KIND_INT)};
+  unsigned kinds = record_of(s, ref) ? record_of(s, ref)->type.kinds : KIND_RAW;
   if (value->op != OP_CONSTANT)
     fprintf(out, " v%d", ref);
   else if (value->representation == FLOAT)
     fprintf(out, " %#.17g", number);
   else if (value->representation == BOOL)
     fputs(value->number ? " true" : " false", out);
-  else if (is_address || info.is_address)
+  else if (kinds == KIND_ADDRESS && value->number)
     fputs(" <address>", out);
-  else if (info.type.kinds & (KIND_INT | KIND_TYPE | KIND_UNSET))
+  else if (kinds & (KIND_RANGED | KIND_ADDRESS | KIND_TYPE | KIND_UNSET))
     fprintf(out, " %ld", value->number);
   else
-    fprintf(out, " <%s>", describe_value(b->engine, (Value)value->number));
+    fprintf(out, " <%s>", describe_value(s->b->engine, (Value)value->number));
 }
 
-static void print_instruction(FILE *out, const Builder *b, Ref ref, const Block *block) {
-  const Instruction *instruction = instruction_at(b, ref);
+static void print_instruction(FILE *out, const Subject *s, Ref ref, const Block *block) {
+  const Instruction *instruction = at(s, ref);
   Operation op = instruction->op;
   long start = ftell(out);
   fputs("  ", out);
@@ -47,36 +57,36 @@ static void print_instruction(FILE *out, const Builder *b, Ref ref, const Block 
   if (op == OP_CALL && instruction->a == NONE) fputs(" <itself>", out);
   Ref operands[] = {instruction->a, instruction->b, instruction->c};
   for (int i = 0; i < 3; i++)
-    if (operands[i] != NONE) print_operand(out, b, operands[i], holds_address(instruction, i));
+    if (operands[i] != NONE) print_operand(out, s, operands[i]);
   if (op == OP_PARAMETER || (op >= OP_LOAD && op <= OP_ALLOCATE))
     fprintf(out, " #%ld", instruction->number);
   if (instruction->list_size) fputs(op == OP_CALL ? " with" : " keeping", out);
   for (int i = 0; i < instruction->list_size; i++)
-    print_operand(out, b, b->graph->lists.items[instruction->list + i], false);
+    print_operand(out, s, s->graph->lists.items[instruction->list + i]);
   if (op == OP_JUMP || op == OP_BRANCH) fprintf(out, " block%d", block->successors[0]);
   if (op == OP_BRANCH)
     fprintf(out, " block%d (%ld%%)", block->successors[1], instruction->number * 100 / CERTAIN);
 
   enum { COMMENT_COLUMN = 56 };
-  const Info *origin = origin_of(b, ref);
+  const Info *origin = origin_of(s, ref);
   int width = (int)(ftell(out) - start);
   if (origin->node) {
-    Position at = source_position(origin->call->target->source, origin->node->position);
+    Position position = source_position(origin->call->target->source, origin->node->position);
     fprintf(out, "%*s ; %s %d:%d %s", width < COMMENT_COLUMN ? COMMENT_COLUMN - width : 0, "",
-            target_name(origin->call->target), at.line, at.column,
+            target_name(origin->call->target), position.line, position.column,
             node_kinds[origin->node->kind].name);
   }
   fputc('\n', out);
 }
 
-static const char *graph_text(const Builder *b) {
+static const char *graph_text(const Subject *s) {
   char *text;
   size_t size;
   FILE *out = open_memstream(&text, &size);
-  FOR_EACH (block, b->graph->blocks) {
-    if (block->first) fprintf(out, "block%d:\n", (int)(block - b->graph->blocks.items));
-    FOR_INSTRUCTIONS (ref, b->graph, block)
-      print_instruction(out, b, ref, block);
+  FOR_EACH (block, s->graph->blocks) {
+    fprintf(out, "block%d:\n", (int)(block - s->graph->blocks.items));
+    FOR_INSTRUCTIONS (ref, s->graph, block)
+      print_instruction(out, s, ref, block);
   }
   fclose(out);
   const char *kept = format_text("%s", text);
@@ -102,27 +112,29 @@ static int line_in_root_source(const Info *origin, Source *source) {
   return source_position(source, node->position).line;
 }
 
-static Provenance *list_provenance(const Builder *b) {
-  Provenance *list = NEW_ARRAY(Provenance, b->graph->instructions.count);
-  for (Ref ref = 0; ref < b->graph->instructions.count; ref++) {
-    const Info *origin = origin_of(b, ref);
+static Provenance *list_provenance(const Subject *s) {
+  Provenance *list = NEW_ARRAY(Provenance, s->graph->instructions.count);
+  for (Ref ref = 0; ref < s->graph->instructions.count; ref++) {
+    const Info *origin = origin_of(s, ref);
     if (!origin->is_peeled) list[ref] = (Provenance){origin->call, origin->node};
   }
   return list;
 }
 
-void describe_graph(Builder *b) {
-  if (b->linkage->provenance) *b->linkage->provenance = list_provenance(b);
+void describe_graph(const Builder *b, Graph *graph, const Ref *old_refs) {
+  const Subject *s = &(Subject){b, graph, old_refs};
+  if (b->linkage->provenance) *b->linkage->provenance = list_provenance(s);
   Compilation *compilation = b->compilation;
   const Unit *unit = compilation->unit;
   if (b->linkage->wants_lines)
-    b->graph->line = source_position(unit->target->source,
+    s->graph->line = source_position(unit->target->source,
                                      unit->loop ? unit->loop->position : unit->target->position)
                          .line;
-  FOR_EACH (block, b->graph->blocks) {
-    FOR_INSTRUCTIONS (ref, b->graph, block) {
-      Instruction *instruction = &b->graph->instructions.items[ref];
-      const Info *origin = origin_of(b, ref);
+  if (!b->linkage->wants_lines && !(b->profile->views & (VIEW_EXPANSIONS | VIEW_GRAPH))) return;
+  FOR_EACH (block, s->graph->blocks) {
+    FOR_INSTRUCTIONS (ref, s->graph, block) {
+      Instruction *instruction = &s->graph->instructions.items[ref];
+      const Info *origin = origin_of(s, ref);
       if (!origin->node) continue;
       if (b->linkage->wants_lines)
         instruction->line = line_in_root_source(origin, unit->target->source);
@@ -130,5 +142,5 @@ void describe_graph(Builder *b) {
         add_to_expansion(compilation, origin, operations[instruction->op].name);
     }
   }
-  if (b->profile->views & VIEW_GRAPH) compilation->graph_text = graph_text(b);
+  if (b->profile->views & VIEW_GRAPH) compilation->graph_text = graph_text(s);
 }

@@ -203,10 +203,25 @@ Plan *plan_inlining(const Inlining *inlining, Target *target, Node *loop) {
   return plan;
 }
 
-Call *plan_inlined_call(const Call *caller, const Node *site, const Target *target) {
-  FOR_EACH (call, caller->children) {
-    if ((*call)->site == site && (*call)->target == target && (*call)->fate == FATE_INLINED)
-      return *call;
+// Children are in preorder, as nodes are numbered.
+CallList plan_calls_at(const Call *caller, const Node *site) {
+  Call **children = caller->children.items;
+  int first = 0, end = caller->children.count;
+  while (first < end) {
+    int middle = (first + end) / 2;
+    if (children[middle]->site->index < site->index)
+      first = middle + 1;
+    else
+      end = middle;
   }
+  while (end < caller->children.count && children[end]->site == site)
+    end++;
+  return first < end ? (CallList){children + first, end - first, 0} : (CallList){0};
+}
+
+Call *plan_inlined_call(const Call *caller, const Node *site, const Target *target) {
+  CallList calls = plan_calls_at(caller, site);
+  FOR_EACH (call, calls)
+    if ((*call)->target == target && (*call)->fate == FATE_INLINED) return *call;
   return NULL;
 }

@@ -8,6 +8,7 @@
 #include "interp/function.h"
 
 typedef struct Call Call;
+typedef LIST(Call *) CallList;
 typedef struct Inlining Inlining; // The chosen policy, its parameters and the overrides.
 
 typedef enum Fate {
@@ -37,10 +38,10 @@ typedef struct Ruling {
 
 // One callee at one site that has run. A polymorphic site gives several; builtins give none.
 struct Call {
-  Call *parent;          // NULL for the root.
-  Node *site;            // The call node. For the root: the loop being compiled, or NULL.
-  Target *target;        // NULL if indirect.
-  LIST(Call *) children; // In tree order; filled in by plan_expand().
+  Call *parent;      // NULL for the root.
+  Node *site;        // The call node. For the root: the loop being compiled, or NULL.
+  Target *target;    // NULL if indirect.
+  CallList children; // In tree order; filled in by plan_expand().
   bool is_expanded;
 
   int size;               // Of the callee's own tree.
@@ -85,6 +86,8 @@ enum { MAX_PLAN_SIZE = 6000, MAX_PLAN_DEPTH = 100, MAX_EXPLORED_SIZE = 200000 };
 // inlined call are expanded, and each of their children is decided. Changes nothing else.
 Plan *plan_inlining(const Inlining *inlining, Target *target, Node *loop);
 
+// The caller's children for one site, as a part of its list.
+CallList plan_calls_at(const Call *caller, const Node *site);
 // The child for this callee at this site, if it is inlined; else NULL.
 Call *plan_inlined_call(const Call *caller, const Node *site, const Target *target);
 

@@ -9,6 +9,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 TRIFLE = Path(os.environ.get("TRIFLE", ROOT / "build" / "trifle")).resolve()
 TIMEOUT_SECONDS = 120
+# The compiler checks its graphs and its exits, and aborts at a fault; see jit/self_check.h.
+os.environ["TRIFLE_VERIFY"] = "1"
 
 THRESHOLDS = ["--compile-threshold=2", "--osr-threshold=2"]
 EAGER = ["--jit=quick", *THRESHOLDS]

@@ -16,10 +16,14 @@
 #include "interp/tree/liveness.h"
 
 void clear_dead_variables(Frame *frame, const Node *node) {
-  Variables live = read_after(frame->target, node);
+  const Variables *live = read_after(frame->target, node);
   int slot_count = frame->target->slot_count;
-  for (int slot = 0; slot < slot_count; slot++)
-    if (!(live & bit_of(slot))) frame->slots[slot] = VALUE_UNSET;
+  for (int slot = 0, next = 0; slot < slot_count; slot++) {
+    if (next < live->count && live->slots[next] == slot)
+      next++;
+    else
+      frame->slots[slot] = VALUE_UNSET;
+  }
   memset(frame->slots + slot_count, 0,
          (size_t)(frame_room(frame->target) - slot_count) * sizeof(Value));
 }

@@ -1,12 +1,13 @@
 // Removes the instructions that nothing with an effect depends on.
 #include "jit/graph/passes.h"
 
-void append_to_block(Graph *graph, int index, Ref ref) {
-  Block *block = &graph->blocks.items[index];
-  graph->instructions.items[ref].next = NONE;
-  *(block->first ? &graph->instructions.items[block->last].next : &block->first) = ref;
-  block->last = ref;
-}
+typedef struct Marking {
+  const Graph *graph;
+  bool *is_live;
+  Ref *moves; // For a phi, one of its moves; for a move, the next one to the same phi.
+  Ref *pending;
+  int pending_count;
+} Marking;
 
 int count_instructions(const Graph *graph, Operation op) {
   int count = 0;
@@ -16,41 +17,49 @@ int count_instructions(const Graph *graph, Operation op) {
   return count;
 }
 
-static void mark(const Graph *graph, bool *is_live, Ref ref) {
-  if (ref == NONE || is_live[ref]) return;
-  is_live[ref] = true;
-  const Instruction *instruction = &graph->instructions.items[ref];
-  mark(graph, is_live, instruction->a);
-  mark(graph, is_live, instruction->b);
-  mark(graph, is_live, instruction->c);
+static void mark(Marking *marking, Ref ref) {
+  if (marking->is_live[ref]) return;
+  marking->is_live[ref] = true;
+  marking->pending[marking->pending_count++] = ref;
+}
+
+// A move is needed once its phi is.
+static void mark_inputs(Marking *marking, Ref ref) {
+  const Instruction *instruction = &marking->graph->instructions.items[ref];
+  mark(marking, instruction->a);
+  mark(marking, instruction->b);
+  mark(marking, instruction->c);
+  mark(marking, marking->moves[ref]);
   for (int i = 0; i < instruction->list_size; i++)
-    mark(graph, is_live, graph->lists.items[instruction->list + i]);
+    mark(marking, marking->graph->lists.items[instruction->list + i]);
 }
 
-// A move is needed once its phi is, so marking repeats until it finds no more.
-static bool mark_roots(const Graph *graph, bool *is_live) {
-  bool has_marked = false;
-  for (Ref ref = graph->instructions.count - 1; ref > NONE; ref--) {
-    const Instruction *instruction = &graph->instructions.items[ref];
-    bool is_needed = instruction->op == OP_MOVE ? is_live[instruction->a]
-                                                : operations[instruction->op].purity == EFFECT;
-    if (!is_needed || is_live[ref]) continue;
-    mark(graph, is_live, ref);
-    has_marked = true;
+static void mark_effects(Marking *marking, const Block *block) {
+  FOR_INSTRUCTIONS (ref, marking->graph, block) {
+    const Instruction *instruction = &marking->graph->instructions.items[ref];
+    if (operations[instruction->op].purity == EFFECT) mark(marking, ref);
+    if (instruction->op != OP_MOVE) continue;
+    marking->moves[ref] = marking->moves[instruction->a];
+    marking->moves[instruction->a] = ref;
   }
-  return has_marked;
 }
 
-void remove_dead_code(Graph *graph) {
-  bool *is_live = NEW_ARRAY(bool, graph->instructions.count);
-  while (mark_roots(graph, is_live)) {
-  }
+void remove_dead_code(Graph *graph, Arena *arena) {
+  int count = graph->instructions.count;
+  Marking marking = {graph, ARENA_ZEROED(arena, bool, count), ARENA_ZEROED(arena, Ref, count),
+                     ARENA_TAKE(arena, Ref, count), 0};
+  marking.is_live[NONE] = true;
+  FOR_EACH (block, graph->blocks)
+    mark_effects(&marking, block);
+  while (marking.pending_count)
+    mark_inputs(&marking, marking.pending[--marking.pending_count]);
+
   for (int block = 0; block < graph->blocks.count; block++) {
     Ref ref = graph->blocks.items[block].first;
     graph->blocks.items[block].first = NONE;
     for (Ref next; ref != NONE; ref = next) {
       next = graph->instructions.items[ref].next;
-      if (is_live[ref]) append_to_block(graph, block, ref);
+      if (marking.is_live[ref]) append_to_block(graph, block, ref);
     }
   }
 }

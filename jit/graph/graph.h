@@ -96,6 +96,10 @@ typedef struct OperationInfo {
 
 extern const OperationInfo operations[OPERATION_COUNT];
 
+static inline bool is_checked(Operation op) {
+  return op == OP_CHECKED_ADD || op == OP_CHECKED_SUBTRACT || op == OP_CHECKED_MULTIPLY;
+}
+
 enum { CERTAIN = 1000, MAX_CALL_ARGUMENTS = 6, MAX_TAKEOVER_VALUES = 1024 };
 
 typedef struct Instruction {

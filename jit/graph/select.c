@@ -31,64 +31,79 @@ static Ref moved_value(const Graph *graph, const Block *arm, Ref phi) {
   return NONE;
 }
 
-typedef LIST(Ref) Refs;
+// The block that a branch's arms are being moved into.
+typedef struct Flattening {
+  Graph *graph;
+  Arena *arena;
+  int block;
+  Instruction branch;
+} Flattening;
 
-static Ref add_instruction(Graph *graph, Instruction instruction) {
-  LIST_ADD(graph->instructions, instruction);
-  return graph->instructions.count - 1;
+static Ref add_instruction(const Flattening *f, Instruction instruction) {
+  ARENA_ADD(f->arena, f->graph->instructions, instruction);
+  return f->graph->instructions.count - 1;
 }
 
-static Ref add_select(Graph *graph, const Instruction *branch, Ref if_true, Ref if_false,
-                      Refs *refs) {
+static Ref add_select(const Flattening *f, Ref if_true, Ref if_false) {
   Ref select =
-      add_instruction(graph, (Instruction){.op = OP_SELECT,
-                                           .representation = at(graph, if_true)->representation,
-                                           .a = branch->a,
-                                           .b = if_true,
-                                           .c = if_false,
-                                           .line = branch->line});
-  LIST_ADD(*refs, select);
+      add_instruction(f, (Instruction){.op = OP_SELECT,
+                                       .representation = at(f->graph, if_true)->representation,
+                                       .a = f->branch.a,
+                                       .b = if_true,
+                                       .c = if_false});
+  append_to_block(f->graph, f->block, select);
   return select;
 }
 
-// A listener's counter in the arm that is not taken gets 0 added.
-static void take_computations(Graph *graph, const Instruction *branch, const Block *arm, bool truth,
-                              Refs *refs) {
-  FOR_INSTRUCTIONS (ref, graph, arm) {
-    Instruction instruction = *at(graph, ref);
+// Leaves the arm with only its moves and its jump. A listener's counter in the arm that is not
+// taken gets 0 added.
+static void take_computations(const Flattening *f, int arm, bool truth) {
+  Graph *graph = f->graph;
+  Ref ref = graph->blocks.items[arm].first;
+  graph->blocks.items[arm].first = NONE;
+  for (Instruction instruction; ref != NONE; ref = instruction.next) {
+    instruction = *at(graph, ref);
     if (instruction.op == OP_COUNT_UP) {
-      Ref zero = add_instruction(graph, (Instruction){.op = OP_CONSTANT});
-      Ref amount = add_select(graph, branch, truth ? instruction.c : zero,
-                              truth ? zero : instruction.c, refs);
+      Ref zero = add_instruction(f, (Instruction){.op = OP_CONSTANT});
+      Ref amount = add_select(f, truth ? instruction.c : zero, truth ? zero : instruction.c);
       at(graph, ref)->c = amount;
     }
-    if (instruction.op != OP_MOVE && instruction.op != OP_JUMP) LIST_ADD(*refs, ref);
+    bool stays = instruction.op == OP_MOVE || instruction.op == OP_JUMP;
+    append_to_block(graph, stays ? arm : f->block, ref);
   }
 }
 
-static void flatten(Graph *graph, int index, Block *if_true, Block *if_false) {
+static void remove_last(Graph *graph, int index) {
   Block *block = &graph->blocks.items[index];
-  Instruction branch = *at(graph, block->last);
-  Refs refs = {0};
+  Ref previous = NONE;
   FOR_INSTRUCTIONS (ref, graph, block)
-    if (ref != block->last) LIST_ADD(refs, ref);
-  take_computations(graph, &branch, if_true, true, &refs);
-  take_computations(graph, &branch, if_false, false, &refs);
-  FOR_INSTRUCTIONS (ref, graph, if_true) {
-    if (at(graph, ref)->op != OP_MOVE) continue;
-    Ref other = moved_value(graph, if_false, at(graph, ref)->a);
-    Ref select = add_select(graph, &branch, at(graph, ref)->b, other, &refs);
-    at(graph, ref)->b = select;
-    LIST_ADD(refs, ref);
-  }
-  LIST_ADD(refs, if_true->last);
-  *block = (Block){.successors = {if_true->successors[0]}};
-  *if_true = *if_false = (Block){0};
-  FOR_EACH (ref, refs)
-    append_to_block(graph, index, *ref);
+    if (ref != block->last) previous = ref;
+  block->last = previous;
+  if (previous == NONE) block->first = NONE;
 }
 
-void convert_to_selects(Graph *graph) {
+static void flatten(const Flattening *f, int if_true, int if_false) {
+  Graph *graph = f->graph;
+  Block *blocks = graph->blocks.items;
+  remove_last(graph, f->block);
+  take_computations(f, if_true, true);
+  take_computations(f, if_false, false);
+  for (Ref ref = blocks[if_true].first, next; ref != NONE; ref = next) {
+    Instruction instruction = *at(graph, ref);
+    next = instruction.next;
+    if (instruction.op == OP_MOVE) {
+      Ref other = moved_value(graph, &blocks[if_false], instruction.a);
+      Ref select = add_select(f, instruction.b, other);
+      at(graph, ref)->b = select;
+    }
+    append_to_block(graph, f->block, ref);
+  }
+  blocks[f->block].successors[0] = blocks[if_true].successors[0];
+  blocks[f->block].successors[1] = 0;
+  blocks[if_true] = blocks[if_false] = (Block){0};
+}
+
+void convert_to_selects(Graph *graph, Arena *arena) {
   for (int index = 0; index < graph->blocks.count; index++) {
     const Block *block = &graph->blocks.items[index];
     if (!block->first || at(graph, block->last)->op != OP_BRANCH) continue;
@@ -97,6 +112,7 @@ void convert_to_selects(Graph *graph) {
     Block *if_false = &graph->blocks.items[block->successors[1]];
     if (share >= MIN_SHARE && share <= CERTAIN - MIN_SHARE && is_cheap_arm(graph, if_true) &&
         is_cheap_arm(graph, if_false) && if_true->successors[0] == if_false->successors[0])
-      flatten(graph, index, if_true, if_false);
+      flatten(&(Flattening){graph, arena, index, *at(graph, block->last)}, block->successors[0],
+              block->successors[1]);
   }
 }

@@ -1,12 +1,30 @@
 // Adding instructions. A pure one is first folded, then looked for among those that have already
 // run (value numbering), and only then appended.
-#include "jit/graph/passes.h"
 #include "jit/optimize/builder.h"
 
+enum { MIN_HASH_BITS = 5, INSTRUCTIONS_PER_NODE = 3, SPARE_INSTRUCTIONS = 32 };
+
+void start_graph(Builder *b, int size) {
+  int bits = MIN_HASH_BITS;
+  while (1 << bits < size)
+    bits++;
+  b->hash_shift = 64 - bits;
+  b->constants = ARENA_ZEROED(b->arena, Ref, 1 << bits);
+  b->computed = ARENA_ZEROED(b->arena, const Fact *, 1 << bits);
+  b->guesses = ARENA_ZEROED(b->arena, struct LoopGuess *, 1 << bits);
+  b->graph = ARENA_ZEROED(b->arena, Graph, 1);
+  int expected = size * INSTRUCTIONS_PER_NODE + SPARE_INSTRUCTIONS;
+  ARENA_RESERVE(b->arena, b->graph->instructions, expected);
+  ARENA_RESERVE(b->arena, b->infos, expected);
+  ARENA_RESERVE(b->arena, b->state.stack, 1);
+  new_instruction(b, (Instruction){.op = OP_PARAMETER}, type_of_kinds(KIND_ANY)); // Takes up NONE.
+  b->state.block = new_block(b);
+}
+
 Ref new_instruction(Builder *b, Instruction instruction, Type type) {
-  LIST_ADD(b->graph->instructions, instruction);
-  LIST_ADD(
-      b->infos,
+  ARENA_ADD(b->arena, b->graph->instructions, instruction);
+  ARENA_ADD(
+      b->arena, b->infos,
       (Info){.type = type, .is_peeled = b->is_peeling, .call = b->scope->call, .node = b->node});
   return b->graph->instructions.count - 1;
 }
@@ -22,16 +40,18 @@ Ref append(Builder *b, Instruction instruction, Type type) {
   return ref;
 }
 
-static Ref find_computed(const Builder *b, const Instruction *wanted) {
-  // An instruction is newer than its operands.
-  for (const Fact *entry = b->state.computed;
-       entry && entry->ref > wanted->a && entry->ref > wanted->b; entry = entry->older) {
+static Ref append_unless_computed(Builder *b, const Instruction *wanted) {
+  int bucket = bucket_of(b, (uint64_t)wanted->a << 32 | (uint64_t)wanted->b,
+                         (uint64_t)wanted->c << 8 | wanted->op);
+  for (const Fact *entry = b->computed[bucket]; entry; entry = entry->hidden) {
     const Instruction *old = instruction_at(b, entry->ref);
     if (old->op == wanted->op && old->a == wanted->a && old->b == wanted->b &&
         old->c == wanted->c && old->number == wanted->number)
       return entry->ref;
   }
-  return NONE;
+  Ref ref = append(b, *wanted, result_type(b, wanted));
+  add_fact(b, ref, bucket, (Type){0});
+  return ref;
 }
 
 // The constant, if the value's type leaves it only one.
@@ -41,7 +61,7 @@ static Ref sharpen(Builder *b, Ref ref) {
   if (type.kinds == KIND_NULL) return constant_value(b, VALUE_NULL);
   if (type.low != type.high) return ref;
   if (instruction_at(b, ref)->representation == BOOL) return constant_bool(b, type.low);
-  return type.kinds == KIND_INT ? constant_word(b, type.low) : ref;
+  return is_only(b, ref, KIND_RANGED) ? constant_number(b, type.kinds, type.low) : ref;
 }
 
 Ref compute(Builder *b, Instruction instruction) {
@@ -49,22 +69,21 @@ Ref compute(Builder *b, Instruction instruction) {
   instruction.b = sharpen(b, instruction.b);
   normalize(b, &instruction);
   Ref ref = fold(b, &instruction);
-  if (ref == NONE) ref = find_computed(b, &instruction);
-  if (ref == NONE) {
-    ref = append(b, instruction, result_type(b, &instruction));
-    b->state.computed = add_fact(b, b->state.computed, ref, (Type){0});
-  }
+  if (ref == NONE) ref = append_unless_computed(b, &instruction);
   // A checked operation's type holds only once its check has passed.
-  bool is_checked = instruction.op >= OP_CHECKED_ADD && instruction.op <= OP_CHECKED_MULTIPLY;
-  return is_checked ? ref : sharpen(b, ref);
+  return is_checked(instruction.op) ? ref : sharpen(b, ref);
 }
 
 Ref emit(Builder *b, Operation op, Ref left, Ref right) {
   return compute(b, (Instruction){.op = op, .a = left, .b = right});
 }
 
-Ref emit_with(Builder *b, Operation op, Ref left, int64_t constant) {
-  return emit(b, op, left, constant_word(b, constant));
+Ref emit_with(Builder *b, Operation op, Ref left, int64_t raw) {
+  return emit(b, op, left, constant_raw(b, raw));
+}
+
+Ref emit_with_int(Builder *b, Operation op, Ref left, int64_t integer) {
+  return emit(b, op, left, constant_int(b, integer));
 }
 
 Ref emit_select(Builder *b, Ref condition, Ref if_true, Ref if_false) {
@@ -79,32 +98,49 @@ Ref emit_call(Builder *b, Ref function, const Ref *arguments, int count, Type re
   Instruction call = {
       .op = OP_CALL, .a = function, .list = b->graph->lists.count, .list_size = count};
   for (int i = 0; i < count; i++)
-    LIST_ADD(b->graph->lists, arguments[i]);
+    ARENA_ADD(b->arena, b->graph->lists, arguments[i]);
   return append(b, call, result);
 }
 
+// A constant is in no block, so its `next` is free to chain it in its bucket.
 static Ref constant(Builder *b, Representation representation, int64_t number, Type type) {
-  FOR_EACH (ref, b->constants) {
-    const Instruction *old = instruction_at(b, *ref);
+  Ref *bucket = &b->constants[bucket_of(b, (uint64_t)number, type.kinds)];
+  for (Ref ref = *bucket; ref != NONE; ref = instruction_at(b, ref)->next) {
+    const Instruction *old = instruction_at(b, ref);
     if (old->number == number && old->representation == representation &&
-        info_of(b, *ref)->type.kinds == type.kinds)
-      return *ref;
+        info_of(b, ref)->type.kinds == type.kinds)
+      return ref;
   }
-  Ref ref = new_instruction(
-      b, (Instruction){.op = OP_CONSTANT, .representation = representation, .number = number},
-      type);
-  LIST_ADD(b->constants, ref);
-  return ref;
+  Instruction instruction = {
+      .op = OP_CONSTANT, .representation = representation, .number = number, .next = *bucket};
+  return *bucket = new_instruction(b, instruction, type);
 }
 
-Ref constant_word(Builder *b, int64_t number) {
-  return constant(b, WORD, number, int_type(number, number));
+void drop_instructions(Builder *b, Ref first) {
+  for (Ref ref = b->graph->instructions.count - 1; ref >= first; ref--) {
+    if (!is_constant(b, ref)) continue;
+    const Instruction *dropped = instruction_at(b, ref);
+    Ref *bucket =
+        &b->constants[bucket_of(b, (uint64_t)dropped->number, info_of(b, ref)->type.kinds)];
+    if (*bucket == ref) *bucket = dropped->next;
+  }
+  b->graph->instructions.count = b->infos.count = first;
+}
+
+Ref constant_number(Builder *b, unsigned kind, int64_t word) {
+  return constant(b, WORD, word, (Type){kind, word, word});
+}
+
+Ref constant_raw(Builder *b, int64_t number) {
+  return constant_number(b, KIND_RAW, number);
+}
+
+Ref constant_int(Builder *b, int64_t integer) {
+  return constant_number(b, KIND_INT, (int64_t)from_int(integer));
 }
 
 Ref constant_address(Builder *b, const void *address) {
-  Ref ref = constant_word(b, (int64_t)address);
-  info_of(b, ref)->is_address = true;
-  return ref;
+  return constant(b, WORD, (int64_t)address, type_of_kinds(KIND_ADDRESS));
 }
 
 Ref constant_bool(Builder *b, bool truth) {
@@ -122,13 +158,9 @@ static Ref constant_tagged(Builder *b, Value value) {
 }
 
 Ref constant_value(Builder *b, Value value) {
-  if (is_int(value)) return constant_word(b, (int64_t)value);
+  if (is_int(value)) return constant_int(b, as_int(value));
   if (is_bool(value)) return constant_bool(b, value == VALUE_TRUE);
   return is_float(value) ? constant_float(b, as_float(value)) : constant_tagged(b, value);
-}
-
-bool is_constant(const Builder *b, Ref ref) {
-  return instruction_at(b, ref)->op == OP_CONSTANT;
 }
 
 static Ref tag_float(Builder *b, Ref ref) {

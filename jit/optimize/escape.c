@@ -6,8 +6,13 @@
 #include "interp/values/array.h"
 #include "jit/optimize/builder.h"
 
+// The last search for an object's record, so that the next need only look at newer records.
+typedef struct Memo {
+  const Virtual *start, *found;
+} Memo;
+
 Virtual *change_virtual(Builder *b, const Virtual *old) {
-  Virtual *virtual = NEW(Virtual);
+  Virtual *virtual = ARENA_TAKE(b->arena, Virtual, 1);
   *virtual = *old;
   virtual->older = b->state.virtuals;
   b->state.virtuals = virtual;
@@ -16,9 +21,9 @@ Virtual *change_virtual(Builder *b, const Virtual *old) {
 
 Virtual *new_virtual(Builder *b, ShapeId shape) {
   Type type = type_of_kinds(shape == SHAPE_ARRAY ? KIND_ARRAY : KIND_OBJECT);
-  return change_virtual(
-      b,
-      &(Virtual){.ref = new_instruction(b, (Instruction){.op = OP_VIRTUAL}, type), .shape = shape});
+  Ref ref = new_instruction(b, (Instruction){.op = OP_VIRTUAL}, type);
+  info_of(b, ref)->memo = ARENA_ZEROED(b->arena, Memo, 1);
+  return change_virtual(b, &(Virtual){.ref = ref, .shape = shape});
 }
 
 bool have_same_layout(const Virtual *left, const Virtual *right) {
@@ -28,10 +33,12 @@ bool have_same_layout(const Virtual *left, const Virtual *right) {
 
 static const Virtual *latest_record(const Builder *b, const State *state, Ref ref) {
   if (instruction_at(b, ref)->op != OP_VIRTUAL) return NULL;
+  Memo *memo = info_of(b, ref)->memo;
   const Virtual *virtual = state->virtuals;
-  while (virtual && virtual->ref != ref)
+  while (virtual && virtual != memo->start && virtual->ref != ref)
     virtual = virtual->older;
-  return virtual;
+  *memo = (Memo){state->virtuals, virtual == memo->start ? memo->found : virtual};
+  return memo->found;
 }
 
 const Virtual *virtual_in(const Builder *b, const State *state, Ref ref) {
@@ -54,9 +61,9 @@ static Ref allocate_cell(Builder *b, const Virtual *virtual, size_t size, uint32
                     info_of(b, virtual->ref)->type);
   // Fields may lead back to this object, so it counts as real from here on.
   change_virtual(b, virtual)->real = cell;
-  Ref header = constant_word(b, (int64_t)((uint64_t)upper_half << 32 | virtual->shape));
+  Ref header = constant_raw(b, (int64_t)((uint64_t)upper_half << 32 | virtual->shape));
   initialize(b, OP_STORE, FIELD(ALIAS_UNTRACKED, cell, Object, shape), header);
-  remember(b, FIELD(ALIAS_SHAPE, cell, Object, shape), constant_word(b, virtual->shape));
+  remember(b, FIELD(ALIAS_SHAPE, cell, Object, shape), constant_raw(b, virtual->shape));
   return cell;
 }
 
@@ -75,11 +82,11 @@ static Ref allocate_array(Builder *b, const Virtual *virtual) {
       allocate_cell(b, virtual, sizeof(Array) + capacity * sizeof(Value), (uint32_t)capacity);
   Ref elements = emit_with(b, OP_ADD, array, sizeof(Array) - TAG_CELL);
   initialize(b, OP_STORE, FIELD(ALIAS_ARRAY_HEADER, array, Array, size),
-             constant_value(b, from_int(virtual->count)));
-  remember(b, FIELD(ALIAS_ARRAY_HEADER, array, Array, float_size), constant_word(b, 0));
+             constant_int(b, virtual->count));
+  remember(b, FIELD(ALIAS_ARRAY_HEADER, array, Array, float_size), constant_int(b, 0));
   initialize(b, OP_STORE, FIELD(ALIAS_ARRAY_HEADER, array, Array, elements), elements);
   for (int i = 0; i < virtual->count; i++)
-    initialize(b, OP_STORE, (Address){ALIAS_ELEMENT, elements, constant_value(b, from_int(i)), 0},
+    initialize(b, OP_STORE, (Address){ALIAS_ELEMENT, elements, constant_int(b, i), 0},
                virtual->fields[i]);
   return array;
 }

@@ -5,7 +5,7 @@
 #include "jit/optimize/builder.h"
 
 void push(Builder *b, Ref ref) {
-  LIST_ADD(b->state.stack, ref);
+  ARENA_ADD(b->arena, b->state.stack, ref);
 }
 
 Ref pop(Builder *b) {
@@ -13,7 +13,7 @@ Ref pop(Builder *b) {
 }
 
 int new_block(Builder *b) {
-  LIST_ADD(b->graph->blocks, (Block){0});
+  ARENA_ADD(b->arena, b->graph->blocks, (Block){0});
   return b->graph->blocks.count - 1;
 }
 
@@ -27,17 +27,61 @@ void end_with_jump(Builder *b, int block) {
   end_block(b, (Instruction){.op = OP_JUMP});
 }
 
-static State *copy_state(const State *state) {
-  State *copy = NEW(State);
-  *copy = *state;
-  copy->stack.items = NEW_ARRAY(Ref, state->stack.capacity + 1);
-  for (int i = 0; i < state->stack.count; i++)
-    copy->stack.items[i] = state->stack.items[i];
-  return copy;
+// All but the facts, which the present state cannot simply be given.
+static void copy_values(Builder *b, State *to, const State *from) {
+  to->block = from->block;
+  ARENA_RESERVE(b->arena, to->stack, from->stack.count + 1);
+  to->stack.count = from->stack.count;
+  memcpy(to->stack.items, from->stack.items, (size_t)from->stack.count * sizeof(Ref));
+  to->virtuals = from->virtuals;
+  to->known_count = from->known_count;
+  memcpy(to->known, from->known, (size_t)from->known_count * sizeof(Known));
+}
+
+void update_saved_state(Builder *b, State *saved) {
+  copy_values(b, saved, &b->state);
+  saved->facts = b->state.facts;
+}
+
+State *save_state(Builder *b) {
+  State *saved = b->spare_states ? b->spare_states : ARENA_ZEROED(b->arena, State, 1);
+  b->spare_states = saved->next;
+  saved->next = NULL;
+  update_saved_state(b, saved);
+  return saved;
+}
+
+void restore_state(Builder *b, const State *saved) {
+  copy_values(b, &b->state, saved);
+  adopt_facts(b, saved->facts);
+}
+
+void release_state(Builder *b, State *saved) {
+  saved->next = b->spare_states;
+  b->spare_states = saved;
+}
+
+void forward_paths(Label *from, Label *to) {
+  if (!from->first) return;
+  *(to->last ? &to->last->next : &to->first) = from->first;
+  to->last = from->last;
+  *from = (Label){0};
+}
+
+void rewind_label(Builder *b, Label *label, Label earlier) {
+  for (State *state = earlier.last ? earlier.last->next : label->first, *next; state;
+       state = next) {
+    next = state->next;
+    release_state(b, state);
+  }
+  if (earlier.last) earlier.last->next = NULL;
+  *label = earlier;
 }
 
 void jump_to(Builder *b, Label *label) {
-  if (is_reachable(b)) LIST_ADD(*label, copy_state(&b->state));
+  if (!is_reachable(b)) return;
+  State *saved = save_state(b);
+  forward_paths(&(Label){saved, saved}, label);
   b->state.block = UNREACHABLE;
 }
 
@@ -54,22 +98,22 @@ void branch_unless(Builder *b, Ref condition, Label *label, int share) {
   block->successors[1] = if_false;
   end_block(b, (Instruction){.op = OP_BRANCH, .a = condition, .number = share});
 
-  const Fact *before = b->state.facts;
+  Fact *before = b->state.facts;
   b->state.block = if_false;
   assume(b, condition, false);
   jump_to(b, label);
-  b->state.facts = before;
+  adopt_facts(b, before);
   b->state.block = if_true;
   assume(b, condition, true);
 }
 
 void arrive_at(Builder *b, Label *label) {
-  if (!label->count) return;
+  if (!label->first) return;
   b->shared_exit = (Instruction){0};
   jump_to(b, label);
-  if (label->count == 1)
-    b->state = *label->items[0];
+  if (label->first == label->last)
+    restore_state(b, label->first);
   else
-    merge_states(b, label->items, label->count);
-  *label = (Label){0};
+    merge_paths(b, label);
+  rewind_label(b, label, (Label){0});
 }

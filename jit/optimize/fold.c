@@ -15,7 +15,7 @@ static const Range any_word = {INT64_MIN, INT64_MAX};
 
 static Range range_of(const Builder *b, Ref ref) {
   Type type = known_type(b, ref);
-  return type.kinds == KIND_INT ? (Range){type.low, type.high} : any_word;
+  return is_only(b, ref, KIND_RANGED) ? (Range){type.low, type.high} : any_word;
 }
 
 static bool fits(Range range) {
@@ -81,14 +81,37 @@ bool may_overflow(const Builder *b, Operation unchecked, Ref left, Ref right) {
   return !fits(exact_range(unchecked, range_of(b, left), range_of(b, right)));
 }
 
+// A result counts as an integer only where its operands make sure that it has the tag.
+static unsigned result_kind(const Builder *b, const Instruction *instruction) {
+  bool is_left_int = is_only(b, instruction->a, KIND_INT);
+  bool is_right_int = is_only(b, instruction->b, KIND_INT), is_int = false;
+  switch (instruction->op) {
+  case OP_ADD:
+    if (is_only(b, instruction->a, KIND_ADDRESS | KIND_CELL)) return KIND_ADDRESS;
+    is_int = is_left_int && is_right_int;
+    break;
+  case OP_SUBTRACT:
+  case OP_CHECKED_ADD:
+  case OP_CHECKED_SUBTRACT:
+  case OP_OR:
+  case OP_XOR: is_int = is_left_int && is_right_int; break;
+  case OP_MULTIPLY:
+  case OP_CHECKED_MULTIPLY:
+  case OP_AND: is_int = is_left_int || is_right_int; break;
+  case OP_SHIFT_LEFT: is_int = is_left_int || range_of(b, instruction->b).low > 0; break;
+  default: break;
+  }
+  return is_int ? KIND_INT : KIND_RAW;
+}
+
 static Type word_result(const Builder *b, const Instruction *instruction) {
-  if (instruction->b == NONE) return type_of_kinds(KIND_INT);
+  unsigned kind = result_kind(b, instruction);
   Range range =
       exact_range(instruction->op, range_of(b, instruction->a), range_of(b, instruction->b));
-  bool is_checked = instruction->op >= OP_CHECKED_ADD && instruction->op <= OP_CHECKED_MULTIPLY;
-  if (is_checked) range = (Range){larger(range.low, INT64_MIN), smaller(range.high, INT64_MAX - 1)};
-  if (!fits(range) || range.low > range.high) range = any_word;
-  return int_type((int64_t)range.low, (int64_t)range.high);
+  if (is_checked(instruction->op))
+    range = (Range){larger(range.low, INT64_MIN), smaller(range.high, INT64_MAX - 1)};
+  if (!fits(range) || range.low > range.high || kind == KIND_ADDRESS) range = any_word;
+  return ranged_type(kind, (int64_t)range.low, (int64_t)range.high);
 }
 
 Type result_type(const Builder *b, const Instruction *instruction) {
@@ -105,16 +128,25 @@ Type result_type(const Builder *b, const Instruction *instruction) {
   }
 }
 
-static Ref fold_comparison(Builder *b, const Instruction *instruction) {
-  Range x = range_of(b, instruction->a), y = range_of(b, instruction->b);
-  if (instruction->op == OP_EQUAL) {
-    if (instruction->a == instruction->b) return constant_bool(b, true);
-    bool are_constants = is_constant(b, instruction->a) && is_constant(b, instruction->b);
-    bool share_a_kind = known_type(b, instruction->a).kinds & known_type(b, instruction->b).kinds;
-    bool differ = are_constants || !share_a_kind || x.high < y.low || y.high < x.low;
-    return differ ? constant_bool(b, false) : NONE;
-  }
-  if (instruction->op == OP_BELOW && (x.low < 0 || y.low < 0)) return NONE;
+static Ref fold_equality(Builder *b, Ref left, Ref right) {
+  if (left == right) return constant_bool(b, true);
+  if (is_constant(b, left) && is_constant(b, right))
+    return constant_bool(b, instruction_at(b, left)->number == instruction_at(b, right)->number);
+  Range x = range_of(b, left), y = range_of(b, right);
+  unsigned left_kinds = known_type(b, left).kinds, right_kinds = known_type(b, right).kinds;
+  bool are_values = !((left_kinds | right_kinds) & ~KIND_ANY);
+  bool differ = (are_values && !(left_kinds & right_kinds)) || x.high < y.low || y.high < x.low;
+  return differ ? constant_bool(b, false) : NONE;
+}
+
+// The same words, read without a sign.
+static Range unsigned_range(Range range) {
+  const Wide wrap = (Wide)1 << 64;
+  if (range.high < 0) return (Range){range.low + wrap, range.high + wrap};
+  return range.low < 0 ? (Range){0, UINT64_MAX} : range;
+}
+
+static Ref fold_order(Builder *b, Range x, Range y) {
   if (x.high < y.low) return constant_bool(b, true);
   return x.low >= y.high ? constant_bool(b, false) : NONE;
 }
@@ -134,19 +166,20 @@ static void gather_constants(Builder *b, Operation op, Ref *variable, Ref *const
   Ref base = split_offset(b, *variable, &offset);
   Wide number = instruction_at(b, *constant)->number + (op == OP_ADD ? offset : -offset);
   if (!offset || !fits((Range){number, number})) return;
+  bool is_tagged = is_only(b, *variable, KIND_INT) && is_only(b, *constant, KIND_INT);
   *variable = base;
-  *constant = constant_word(b, (int64_t)number);
+  *constant = constant_number(b, is_tagged ? KIND_INT : KIND_RAW, (int64_t)number);
 }
 
 void normalize(Builder *b, Instruction *instruction) {
   Ref *left = &instruction->a, *right = &instruction->b;
-  if (*right == NONE || !is_only(b, *left, KIND_INT) || !is_only(b, *right, KIND_INT)) return;
+  if (*right == NONE || !is_only(b, *left, KIND_RANGED) || !is_only(b, *right, KIND_RANGED)) return;
   Range x = range_of(b, *left), y = range_of(b, *right);
   // This lets a loop's own test stand for the bounds check.
   if (instruction->op == OP_BELOW && x.low >= 0 && y.low >= 0) instruction->op = OP_LESS;
   if (instruction->op == OP_SUBTRACT && y.low == y.high && y.low != INT64_MIN) {
     instruction->op = OP_ADD;
-    *right = constant_word(b, (int64_t)-y.low);
+    *right = constant_number(b, known_type(b, *right).kinds, (int64_t)-y.low);
   }
   Operation op = instruction->op;
   if (op != OP_ADD && op != OP_LESS && op != OP_EQUAL) return;
@@ -157,32 +190,36 @@ void normalize(Builder *b, Instruction *instruction) {
 }
 
 Ref fold(Builder *b, const Instruction *instruction) {
-  Instruction left = *instruction_at(b, instruction->a), right = *instruction_at(b, instruction->b);
+  const Instruction *left = instruction_at(b, instruction->a),
+                    *right = instruction_at(b, instruction->b);
   switch (instruction->op) {
-  case OP_EQUAL:
-  case OP_LESS:
-  case OP_BELOW: return fold_comparison(b, instruction);
+  case OP_EQUAL: return fold_equality(b, instruction->a, instruction->b);
+  case OP_LESS: return fold_order(b, range_of(b, instruction->a), range_of(b, instruction->b));
+  case OP_BELOW:
+    return fold_order(b, unsigned_range(range_of(b, instruction->a)),
+                      unsigned_range(range_of(b, instruction->b)));
   case OP_NOT:
-    if (left.op == OP_CONSTANT) return constant_bool(b, !left.number);
-    return left.op == OP_NOT ? left.a : NONE;
+    if (left->op == OP_CONSTANT) return constant_bool(b, !left->number);
+    return left->op == OP_NOT ? left->a : NONE;
   case OP_EITHER:
-    if (left.op == OP_CONSTANT) return left.number ? instruction->a : instruction->b;
-    if (right.op == OP_CONSTANT) return right.number ? instruction->b : instruction->a;
+    if (left->op == OP_CONSTANT) return left->number ? instruction->a : instruction->b;
+    if (right->op == OP_CONSTANT) return right->number ? instruction->b : instruction->a;
     return NONE;
   case OP_SELECT:
-    if (left.op != OP_CONSTANT) return NONE;
-    return left.number ? instruction->b : instruction->c;
+    if (left->op != OP_CONSTANT) return NONE;
+    return left->number ? instruction->b : instruction->c;
   case OP_ADD:
-    return right.op == OP_CONSTANT && right.number == 0 && is_only(b, instruction->a, KIND_INT)
+    return right->op == OP_CONSTANT && right->number == 0 &&
+                   is_only(b, instruction->a, KIND_RANGED | KIND_ADDRESS)
                ? instruction->a
                : NONE;
   case OP_SUBTRACT: // x - (x - y) is y.
-    return right.op == OP_SUBTRACT && right.a == instruction->a ? right.b : NONE;
-  case OP_TO_FLOAT: return left.op == OP_CONSTANT ? constant_float(b, (double)left.number) : NONE;
+    return right->op == OP_SUBTRACT && right->a == instruction->a ? right->b : NONE;
+  case OP_TO_FLOAT: return left->op == OP_CONSTANT ? constant_float(b, (double)left->number) : NONE;
   case OP_SHIFT_RIGHT: // Untags what was just tagged.
-    return left.op == OP_SHIFT_LEFT && left.b == instruction->b &&
-                   !may_overflow(b, OP_SHIFT_LEFT, left.a, left.b)
-               ? left.a
+    return left->op == OP_SHIFT_LEFT && left->b == instruction->b &&
+                   !may_overflow(b, OP_SHIFT_LEFT, left->a, left->b)
+               ? left->a
                : NONE;
   default: return NONE;
   }

@@ -9,13 +9,15 @@ Address fixed_address(Builder *b, const void *address) {
 }
 
 // Properties of different names never share a location. Past the number of classes, names share
-// one, which only makes the builder forget more than it has to.
+// the last one, which only makes the builder forget more than it has to.
 Alias property_alias(Builder *b, const String *name) {
   int index = 0;
   while (index < b->aliased_names.count && b->aliased_names.items[index] != name)
     index++;
-  if (index == b->aliased_names.count) LIST_ADD(b->aliased_names, name);
-  return ALIAS_FIRST_PROPERTY + index % (ALIAS_COUNT - ALIAS_FIRST_PROPERTY);
+  Alias alias = ALIAS_FIRST_PROPERTY + index;
+  if (index == b->aliased_names.count && alias < ALIAS_COUNT - 1)
+    ARENA_ADD(b->arena, b->aliased_names, name);
+  return alias;
 }
 
 Ref recall(const State *state, Address address) {
@@ -74,13 +76,13 @@ void store(Builder *b, Operation op, Address address, Ref value) {
 
 Ref load_shape(Builder *b, Ref cell) {
   const Virtual *virtual = virtual_in(b, &b->state, cell);
-  if (virtual) return constant_word(b, virtual->shape);
+  if (virtual) return constant_raw(b, virtual->shape);
   if (is_constant(b, cell) && is_only(b, cell, KIND_CELL) && is_reachable(b))
-    return constant_word(b, shape_of((Value)instruction_at(b, cell)->number));
-  return load(b, OP_LOAD_32, FIELD(ALIAS_SHAPE, cell, Object, shape), int_type(0, UINT32_MAX));
+    return constant_raw(b, shape_of((Value)instruction_at(b, cell)->number));
+  return load(b, OP_LOAD_32, FIELD(ALIAS_SHAPE, cell, Object, shape), raw_type(0, UINT32_MAX));
 }
 
 Ref scratch(Builder *b, int words) {
   if (words > b->graph->scratch_words) b->graph->scratch_words = words;
-  return append(b, (Instruction){.op = OP_SCRATCH}, type_of_kinds(KIND_INT));
+  return append(b, (Instruction){.op = OP_SCRATCH}, type_of_kinds(KIND_ADDRESS));
 }

@@ -4,29 +4,51 @@
 // each is matched with the same partners wherever it appears. The rest are allocated first.
 #include "jit/optimize/builder.h"
 
+#include <sys/param.h>
+
+// Variables that hold the same values share a phi, if they are no more than this many phis apart.
+enum { PHI_SEARCH_DEPTH = 16 };
+
 // One value from each path.
 typedef struct Match {
   Ref *refs;
   Ref merged;
+  Type type;       // The join of their types.
+  Address address; // Where they were found, if in memory.
 } Match;
+
+// A value whose type every path so far has narrowed since they split.
+typedef struct Narrowing {
+  Ref ref;
+  Type type;
+} Narrowing;
 
 typedef struct Merge {
   Builder *b;
   State **states;
   int count;
-  int block;
+  Fact *shared_facts;
   LIST(Match) matches; // Of virtual objects.
   LIST(Match) phis;
+  LIST(Match) loads; // Of locations that every path knows, with different values.
+  LIST(Narrowing) narrowings;
 } Merge;
 
-Ref new_phi(Builder *b, Type type) {
+static void set_phi_type(Builder *b, Ref phi, Type type) {
   Representation representation = type.kinds == KIND_FLOAT  ? FLOAT
                                   : type.kinds == KIND_BOOL ? BOOL
                                                             : WORD;
   if (representation == BOOL) type = (Type){KIND_BOOL, 0, 1};
   // Tagging a float may box it.
   if (representation == WORD && type.kinds & KIND_FLOAT) type.kinds |= KIND_BOXED_FLOAT;
-  return append(b, (Instruction){.op = OP_PHI, .representation = representation}, type);
+  b->graph->instructions.items[phi].representation = representation;
+  info_of(b, phi)->type = type;
+}
+
+Ref new_phi(Builder *b, Type type) {
+  Ref phi = append(b, (Instruction){.op = OP_PHI}, type);
+  set_phi_type(b, phi, type);
+  return phi;
 }
 
 void move_to_phi(Builder *b, Ref phi, Ref value) {
@@ -40,7 +62,7 @@ static const Virtual *virtual_on(const Merge *merge, const Ref *refs, int path) 
 
 // A stack slot on each path or, given `objects`, a field. NULL if it is dead on any.
 static Ref *gather(const Merge *merge, const Ref *objects, int index) {
-  Ref *refs = NEW_ARRAY(Ref, merge->count);
+  Ref *refs = ARENA_TAKE(merge->b->arena, Ref, merge->count);
   for (int path = 0; path < merge->count; path++) {
     const State *state = merge->states[path];
     Ref ref = objects ? virtual_on(merge, objects, path)->fields[index] : state->stack.items[index];
@@ -69,9 +91,9 @@ static bool allocate_all(Merge *merge, const Ref *refs) {
   bool has_allocated = false;
   for (int path = 0; path < merge->count; path++) {
     if (!virtual_on(merge, refs, path)) continue;
-    merge->b->state = *merge->states[path];
+    restore_state(merge->b, merge->states[path]);
     materialize(merge->b, refs[path]);
-    *merge->states[path] = merge->b->state;
+    update_saved_state(merge->b, merge->states[path]);
     has_allocated = true;
   }
   return has_allocated;
@@ -86,17 +108,26 @@ static bool line_up(Merge *merge, Ref *refs) {
     if (equal == merge->count) return true;
     if (equal > 0) return !allocate_all(merge, refs);
   }
-  LIST_ADD(merge->matches, (Match){refs, NONE});
+  ARENA_ADD(merge->b->arena, merge->matches, (Match){.refs = refs});
   for (int i = 0; i < virtual_on(merge, refs, 0)->count; i++)
     if (!line_up(merge, gather(merge, refs, i))) return false;
   return true;
 }
 
-static Type joined_type(const Merge *merge, const Ref *refs) {
-  Type type = {0};
-  for (int path = 0; path < merge->count; path++)
-    type = join_types(type, type_in(merge->b, merge->states[path], refs[path]));
-  return type;
+static bool holds_virtual(const Merge *merge, int slot) {
+  for (int path = 0; path < merge->count; path++) {
+    const State *state = merge->states[path];
+    if (instruction_at(merge->b, state->stack.items[slot])->op == OP_VIRTUAL) return true;
+  }
+  return false;
+}
+
+static void line_up_stacks(Merge *merge) {
+  for (int slot = 0; slot < merge->states[0]->stack.count; slot++) {
+    if (!holds_virtual(merge, slot) || line_up(merge, gather(merge, NULL, slot))) continue;
+    merge->matches.count = 0;
+    slot = -1;
+  }
 }
 
 static Ref merge_values(Merge *merge, Ref *refs);
@@ -114,91 +145,155 @@ static Ref merge_objects(Merge *merge, Match *match) {
   return merged->ref;
 }
 
+static bool are_all_same(const Merge *merge, const Ref *refs) {
+  for (int path = 1; path < merge->count; path++)
+    if (refs[path] != refs[0]) return false;
+  return true;
+}
+
+// A new phi gets its type later, from join_path_types().
 static Ref merge_values(Merge *merge, Ref *refs) {
   if (!refs) return NONE;
-  FOR_EACH (match, merge->matches)
-    if (count_equal(merge, match->refs, refs) == merge->count) return merge_objects(merge, match);
-  FOR_EACH (phi, merge->phis)
-    if (count_equal(merge, phi->refs, refs) == merge->count) return phi->merged;
-  int path = 1;
-  while (path < merge->count && refs[path] == refs[0])
-    path++;
-  if (path == merge->count) return refs[0];
-  Ref phi = new_phi(merge->b, joined_type(merge, refs));
-  LIST_ADD(merge->phis, (Match){refs, phi});
+  if (virtual_on(merge, refs, 0)) {
+    FOR_EACH (match, merge->matches)
+      if (count_equal(merge, match->refs, refs) == merge->count) return merge_objects(merge, match);
+  }
+  if (are_all_same(merge, refs)) return refs[0];
+  for (int i = MAX(0, merge->phis.count - PHI_SEARCH_DEPTH); i < merge->phis.count; i++)
+    if (count_equal(merge, merge->phis.items[i].refs, refs) == merge->count)
+      return merge->phis.items[i].merged;
+  Ref phi = new_phi(merge->b, (Type){0});
+  ARENA_ADD(merge->b->arena, merge->phis, (Match){.refs = refs, .merged = phi});
   return phi;
 }
 
-static const Fact *shared_part(const Fact *left, const Fact *right) {
-  while (left && right && left != right) {
-    if (left->depth >= right->depth)
-      left = left->older;
-    else
-      right = right->older;
-  }
-  return left == right ? left : NULL;
+// Most slots are dead, or the same on every path.
+static Ref merge_slot(Merge *merge, int slot) {
+  Ref first = merge->states[0]->stack.items[slot];
+  if (first == NONE) return NONE;
+  bool is_plain = instruction_at(merge->b, first)->op != OP_VIRTUAL;
+  for (int path = 1; is_plain && path < merge->count; path++)
+    is_plain = merge->states[path]->stack.items[slot] == first;
+  return is_plain ? first : merge_values(merge, gather(merge, NULL, slot));
 }
 
-static void merge_facts(Merge *merge) {
-  State *merged = &merge->b->state;
-  const State *first = merge->states[0];
-  merged->facts = first->facts;
-  merged->computed = first->computed;
-  for (int path = 1; path < merge->count; path++) {
-    merged->facts = shared_part(merged->facts, merge->states[path]->facts);
-    merged->computed = shared_part(merged->computed, merge->states[path]->computed);
-  }
-  Ref *refs = NEW_ARRAY(Ref, merge->count);
-  for (const Fact *fact = first->facts, *end = merged->facts; fact != end; fact = fact->older) {
-    for (int path = 0; path < merge->count; path++)
-      refs[path] = fact->ref;
-    narrow(merge->b, fact->ref, joined_type(merge, refs));
-  }
+// Paths mostly know the same locations in the same order.
+static Ref recall_like(const State *state, const Known *known, int index) {
+  bool is_alike = index < state->known_count && !memcmp(&state->known[index], known, sizeof *known);
+  return is_alike ? known->value : recall(state, known->address);
 }
 
-// A location stays known if every path has the same value there, or has narrowed its own load to
-// the same constant, as a shape check does.
+// A location stays known if every path has the same value there. So does one where each path has
+// narrowed its own load to the same constant, as a shape check does; see keep_joined_types().
 static void merge_memory(Merge *merge) {
+  Builder *b = merge->b;
   const State *first = merge->states[0];
+  Ref *refs = ARENA_TAKE(b->arena, Ref, merge->count);
   for (int i = 0; i < first->known_count; i++) {
-    Known known = first->known[i];
-    Type type = {0};
-    bool is_same = true;
+    const Known *known = &first->known[i];
     int path = 0;
-    for (Ref value; path < merge->count && (value = recall(merge->states[path], known.address));
-         path++) {
-      type = join_types(type, type_in(merge->b, merge->states[path], value));
-      is_same &= value == known.value;
-    }
+    while (path < merge->count && (refs[path] = recall_like(merge->states[path], known, i)))
+      path++;
     if (path < merge->count) continue;
-    if (is_same)
-      remember(merge->b, known.address, known.value);
-    else if (type.kinds == KIND_INT && type.low == type.high)
-      remember(merge->b, known.address, constant_word(merge->b, type.low));
+    if (are_all_same(merge, refs)) {
+      remember(b, known->address, known->value);
+      continue;
+    }
+    ARENA_ADD(b->arena, merge->loads, (Match){.refs = refs, .address = known->address});
+    refs = ARENA_TAKE(b->arena, Ref, merge->count);
   }
 }
 
-void merge_states(Builder *b, State **states, int count) {
-  Merge merge = {.b = b, .states = states, .count = count, .block = new_block(b)};
-  int height = states[0]->stack.count;
-  for (int slot = 0; slot < height; slot++) {
-    if (line_up(&merge, gather(&merge, NULL, slot))) continue;
-    merge.matches.count = 0;
-    slot = -1;
+// Paths that follow each other have split recently, so those are the ones to compare.
+static Fact *find_shared_facts(const Merge *merge) {
+  Fact *oldest = merge->states[0]->facts;
+  for (int path = 1; oldest && path < merge->count; path++) {
+    Fact *shared = shared_facts(merge->states[path - 1]->facts, merge->states[path]->facts);
+    if (!shared || shared->depth < oldest->depth) oldest = shared;
   }
+  return oldest;
+}
 
-  b->state = (State){.block = merge.block};
-  merge_facts(&merge);
-  merge_memory(&merge);
+static void list_narrowings(Merge *merge) {
+  Builder *b = merge->b;
+  for (const Fact *fact = b->state.facts; fact != merge->shared_facts; fact = fact->older)
+    if (info_of(b, fact->ref)->fact == fact)
+      ARENA_ADD(b->arena, merge->narrowings, (Narrowing){fact->ref, fact->type});
+}
+
+static void join_narrowings(Merge *merge) {
+  int kept = 0, shared_depth = merge->shared_facts ? merge->shared_facts->depth : 0;
+  FOR_EACH (narrowing, merge->narrowings) {
+    const Fact *fact = info_of(merge->b, narrowing->ref)->fact;
+    if (fact && fact->depth > shared_depth)
+      merge->narrowings.items[kept++] =
+          (Narrowing){narrowing->ref, join_types(narrowing->type, fact->type)};
+  }
+  merge->narrowings.count = kept;
+}
+
+// Changing paths costs something, so all that needs a path's types is done in one visit.
+static void join_path_types(Merge *merge, int path) {
+  Builder *b = merge->b;
+  adopt_facts(b, merge->states[path]->facts);
+  FOR_EACH (phi, merge->phis)
+    phi->type = join_types(phi->type, known_type(b, phi->refs[path]));
+  FOR_EACH (load, merge->loads)
+    load->type = join_types(load->type, known_type(b, load->refs[path]));
+  if (path == 0)
+    list_narrowings(merge);
+  else
+    join_narrowings(merge);
+}
+
+static void leave_path(Merge *merge, int path, int block) {
+  Builder *b = merge->b;
+  b->state.block = merge->states[path]->block;
+  if (merge->phis.count) adopt_facts(b, merge->states[path]->facts);
+  FOR_EACH (phi, merge->phis)
+    move_to_phi(b, phi->merged, phi->refs[path]);
+  end_with_jump(b, block);
+}
+
+static void keep_joined_types(Merge *merge) {
+  Builder *b = merge->b;
+  adopt_facts(b, merge->shared_facts);
+  FOR_EACH (narrowing, merge->narrowings)
+    narrow(b, narrowing->ref, narrowing->type);
+  FOR_EACH (load, merge->loads)
+    if (!(load->type.kinds & ~KIND_RANGED) && load->type.low == load->type.high)
+      remember(b, load->address, constant_number(b, load->type.kinds, load->type.low));
+}
+
+static void list_states(Merge *merge, const Label *label) {
+  for (const State *state = label->first; state; state = state->next)
+    merge->count++;
+  State **states = merge->states = ARENA_TAKE(merge->b->arena, State *, merge->count);
+  for (State *state = label->first; state; state = state->next)
+    *states++ = state;
+}
+
+void merge_paths(Builder *b, const Label *label) {
+  Merge merge = {.b = b};
+  list_states(&merge, label);
+  line_up_stacks(&merge);
+
+  int block = b->state.block = new_block(b), height = label->first->stack.count;
+  b->state.virtuals = NULL;
+  b->state.known_count = 0;
+  ARENA_RESERVE(b->arena, b->state.stack, height);
+  b->state.stack.count = height;
   for (int slot = 0; slot < height; slot++)
-    push(b, merge_values(&merge, gather(&merge, NULL, slot)));
-  State merged = b->state;
+    b->state.stack.items[slot] = merge_slot(&merge, slot);
+  merge_memory(&merge);
 
-  for (int path = 0; path < count; path++) {
-    b->state = *states[path];
-    FOR_EACH (phi, merge.phis)
-      move_to_phi(b, phi->merged, phi->refs[path]);
-    end_with_jump(b, merge.block);
-  }
-  b->state = merged;
+  merge.shared_facts = find_shared_facts(&merge);
+  for (int path = 0; path < merge.count; path++)
+    join_path_types(&merge, path);
+  FOR_EACH (phi, merge.phis)
+    set_phi_type(b, phi->merged, phi->type);
+  for (int path = merge.count - 1; path >= 0; path--)
+    leave_path(&merge, path, block);
+  b->state.block = block;
+  keep_joined_types(&merge);
 }

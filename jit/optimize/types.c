@@ -2,71 +2,58 @@
 // looked at, so that the same check, or a weaker one, folds away further on.
 #include "jit/optimize/builder.h"
 
-Type type_of_kinds(unsigned kinds) {
-  return (Type){kinds, INT64_MIN, INT64_MAX};
-}
-
-Type int_type(int64_t low, int64_t high) {
-  return (Type){KIND_INT, low, high};
-}
+#include <sys/param.h>
 
 Type join_types(Type left, Type right) {
   unsigned kinds = left.kinds | right.kinds;
-  if (!(left.kinds & KIND_INT))
-    return right.kinds & KIND_INT ? (Type){kinds, right.low, right.high} : type_of_kinds(kinds);
-  if (!(right.kinds & KIND_INT)) return (Type){kinds, left.low, left.high};
-  return (Type){kinds, left.low < right.low ? left.low : right.low,
-                left.high > right.high ? left.high : right.high};
+  if (kinds & KIND_RAW) kinds &= ~KIND_INT; // Among raw numbers, an integer's word is one more.
+  if (!(left.kinds & KIND_RANGED))
+    return right.kinds & KIND_RANGED ? (Type){kinds, right.low, right.high} : type_of_kinds(kinds);
+  if (!(right.kinds & KIND_RANGED)) return (Type){kinds, left.low, left.high};
+  return (Type){kinds, MIN(left.low, right.low), MAX(left.high, right.high)};
 }
 
 bool is_subtype(Type type, Type wider) {
   if (type.kinds & ~wider.kinds) return false;
-  return !(type.kinds & KIND_INT) || (type.low >= wider.low && type.high <= wider.high);
-}
-
-Type type_in(const Builder *b, const State *state, Ref ref) {
-  for (const Fact *fact = state->facts; fact && fact->newest >= ref; fact = fact->older)
-    if (fact->ref == ref) return fact->type;
-  return info_of(b, ref)->type;
-}
-
-Type known_type(const Builder *b, Ref ref) {
-  return is_constant(b, ref) ? info_of(b, ref)->type : type_in(b, &b->state, ref);
-}
-
-bool is_only(const Builder *b, Ref ref, unsigned kinds) {
-  return !(known_type(b, ref).kinds & ~kinds);
-}
-
-const Fact *add_fact(const Builder *b, const Fact *facts, Ref ref, Type type) {
-  Fact *fact = NEW(Fact);
-  *fact = (Fact){facts, facts ? facts->depth + 1 : 1, ref, b->graph->instructions.count - 1, type};
-  return fact;
+  return !(type.kinds & KIND_RANGED) || (type.low >= wider.low && type.high <= wider.high);
 }
 
 void narrow(Builder *b, Ref ref, Type type) {
   Type old = known_type(b, ref);
-  Type both = {old.kinds & type.kinds, old.low > type.low ? old.low : type.low,
-               old.high < type.high ? old.high : type.high};
+  Type both = ranged_type(old.kinds & type.kinds, MAX(old.low, type.low), MIN(old.high, type.high));
   // A contradiction means that the path is never taken, so there is nothing worth knowing.
   if (is_constant(b, ref) || !both.kinds || both.low > both.high) return;
   if (both.kinds != old.kinds || both.low != old.low || both.high != old.high)
-    b->state.facts = add_fact(b, b->state.facts, ref, both);
+    add_fact(b, ref, ABOUT_TYPE, both);
+}
+
+void narrow_range(Builder *b, Ref ref, int64_t low, int64_t high) {
+  narrow(b, ref, (Type){KIND_RANGED, low, high});
+}
+
+static bool are_ranged(const Builder *b, Ref left, Ref right) {
+  return is_only(b, left, KIND_RANGED) && is_only(b, right, KIND_RANGED);
 }
 
 // Assumes that left + gap <= right.
 static void assume_order(Builder *b, Ref left, Ref right, int gap) {
-  if (!is_only(b, left, KIND_INT) || !is_only(b, right, KIND_INT)) return;
+  if (!are_ranged(b, left, right)) return;
   Type low = known_type(b, left), high = known_type(b, right);
-  if (high.high > INT64_MIN) narrow(b, left, int_type(INT64_MIN, high.high - gap));
-  if (low.low < INT64_MAX) narrow(b, right, int_type(low.low + gap, INT64_MAX));
+  if (high.high > INT64_MIN) narrow_range(b, left, INT64_MIN, high.high - gap);
+  if (low.low < INT64_MAX) narrow_range(b, right, low.low + gap, INT64_MAX);
+}
+
+static void assume_same(Builder *b, Ref ref, Ref other) {
+  Type type = known_type(b, other);
+  if (are_ranged(b, ref, other)) type.kinds = KIND_RANGED;
+  narrow(b, ref, type);
 }
 
 static void assume_differs(Builder *b, Ref ref, Ref other) {
   Type type = known_type(b, ref), excluded = known_type(b, other);
   if (excluded.kinds == KIND_NULL || excluded.kinds == KIND_UNSET)
     narrow(b, ref, type_of_kinds(~excluded.kinds));
-  if (type.kinds != KIND_INT || excluded.kinds != KIND_INT || excluded.low != excluded.high) return;
+  if (!are_ranged(b, ref, other) || excluded.low != excluded.high) return;
   if (type.low == excluded.low)
     assume_order(b, other, ref, 1);
   else if (type.high == excluded.low)
@@ -75,28 +62,28 @@ static void assume_differs(Builder *b, Ref ref, Ref other) {
 
 static void assume_comparison(Builder *b, Instruction test, bool truth) {
   if (test.op == OP_EQUAL && truth) {
-    narrow(b, test.a, known_type(b, test.b));
-    narrow(b, test.b, known_type(b, test.a));
+    assume_same(b, test.a, test.b);
+    assume_same(b, test.b, test.a);
   } else if (test.op == OP_EQUAL) {
     assume_differs(b, test.a, test.b);
     assume_differs(b, test.b, test.a);
   } else if (test.op == OP_LESS) {
     assume_order(b, truth ? test.a : test.b, truth ? test.b : test.a, truth);
-  } else if (test.op == OP_BELOW && truth && known_type(b, test.b).low >= 0 &&
-             is_only(b, test.a, KIND_INT)) {
-    narrow(b, test.a, int_type(0, INT64_MAX));
+  } else if (test.op == OP_BELOW && truth && are_ranged(b, test.a, test.b) &&
+             known_type(b, test.b).low >= 0) {
+    narrow_range(b, test.a, 0, INT64_MAX);
     assume_order(b, test.a, test.b, 1);
   }
 }
 
 void assume(Builder *b, Ref condition, bool truth) {
   Instruction test = *instruction_at(b, condition);
-  Info info = *info_of(b, condition);
+  const Info *info = info_of(b, condition);
   narrow(b, condition, (Type){KIND_BOOL, truth, truth});
   if (test.op == OP_NOT)
     assume(b, test.a, !truth);
-  else if (info.kinds)
-    narrow(b, info.subject, type_of_kinds(truth ? info.kinds : ~info.kinds));
+  else if (info->kinds)
+    narrow(b, info->subject, type_of_kinds(truth ? info->kinds : ~(unsigned)info->kinds));
   else
     assume_comparison(b, test, truth);
 }
@@ -121,8 +108,8 @@ static Ref test_bits(Builder *b, Ref ref, unsigned kinds) {
   case KIND_BOXED_FLOAT: return emit_with(b, OP_EQUAL, shape, SHAPE_BOXED_FLOAT);
   case KIND_FUNCTION: return emit_with(b, OP_EQUAL, shape, SHAPE_FUNCTION);
   case KIND_ARRAY: return emit_with(b, OP_EQUAL, shape, SHAPE_ARRAY);
-  case KIND_OBJECT: return emit(b, OP_LESS, constant_word(b, SHAPE_EMPTY_OBJECT - 1), shape);
-  default: return emit(b, OP_LESS, constant_word(b, SHAPE_FUNCTION - 1), shape);
+  case KIND_OBJECT: return emit(b, OP_LESS, constant_raw(b, SHAPE_EMPTY_OBJECT - 1), shape);
+  default: return emit(b, OP_LESS, constant_raw(b, SHAPE_FUNCTION - 1), shape);
   }
 }
 

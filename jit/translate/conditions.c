@@ -53,11 +53,7 @@ void test_logical(Builder *b, const Test *test) {
 // Hands the outcomes that arrived at a label to the node, as if they had been a value.
 static void pass_outcome(Builder *b, Node *node, const Test *test, Label *arrived, bool outcome) {
   Label *onward = outcome ? test->if_true : test->if_false;
-  if (has_seen(node, test->node, outcome)) {
-    FOR_EACH (state, *arrived)
-      LIST_ADD(*onward, *state);
-    return;
-  }
+  if (has_seen(node, test->node, outcome)) return forward_paths(arrived, onward);
   arrive_at(b, arrived);
   if (is_reachable(b)) push(b, constant_bool(b, outcome));
   test_value(b, node, test);

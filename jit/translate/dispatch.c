@@ -46,7 +46,7 @@ void translate_cases(Builder *b, unsigned fast, CaseTranslator translate) {
 Ref spill_values(Builder *b, const Ref *values, int count, int skip) {
   Ref start = emit_with(b, OP_ADD, scratch(b, skip + count), skip * (int64_t)sizeof(Value));
   for (int i = 0; i < count; i++)
-    store(b, OP_STORE, (Address){ALIAS_UNTRACKED, start, NONE, i * (int64_t)sizeof(Value)},
+    store(b, OP_STORE, (Address){ALIAS_UNTRACKED, start, NONE, i * (int32_t)sizeof(Value)},
           values[i]);
   return start;
 }

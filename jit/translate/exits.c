@@ -1,86 +1,108 @@
 // Guards, and the descriptors of their exits.
 #include "jit/translate/translate.h"
 
+#include <sys/param.h>
+
 enum { USUALLY = CERTAIN * 9 / 10 };
 
 typedef struct Snapshot {
   Builder *b;
-  Exit *exit;
   int first_stored;  // Where its values start in the graph's lists.
-  LIST(Ref) objects; // Parallel to the exit's.
+  LIST(Ref) objects; // The virtual ones that it has described.
 } Snapshot;
 
-static ExitValue describe(Snapshot *snapshot, Ref ref);
-
-static ExitValue describe_object(Snapshot *snapshot, const Virtual *virtual) {
-  int index = 0;
-  while (index < snapshot->objects.count && snapshot->objects.items[index] != virtual->ref)
-    index++;
-  if (index == snapshot->objects.count) {
-    LIST_ADD(snapshot->objects, virtual->ref);
-    LIST_ADD(snapshot->exit->objects,
-             (ExitObject){virtual->shape, virtual->capacity, virtual->site, virtual->unboxed, {0}});
-    ExitValues fields = {0};
-    for (int i = 0; i < virtual->count; i++)
-      LIST_ADD(fields, describe(snapshot, virtual->fields[i]));
-    snapshot->exit->objects.items[index].fields = fields;
-  }
-  return (ExitValue){FROM_OBJECT, (Value)index};
+// See read_number() in deopt.c.
+static void write_number(Builder *b, uint64_t number) {
+  for (; number >= MORE_BYTES; number /= MORE_BYTES)
+    ARENA_ADD(b->arena, b->exits, (uint8_t)(number | MORE_BYTES));
+  ARENA_ADD(b->arena, b->exits, (uint8_t)number);
 }
 
-static ExitValue describe_stored(Snapshot *snapshot, Ref ref) {
+static void write_origin(Builder *b, Origin origin, int index) {
+  write_number(b, (uint64_t)index * ORIGIN_COUNT + origin);
+}
+
+static void describe(Snapshot *snapshot, Ref ref);
+
+// An `exit_index` may be left from another exit, so it counts only if the list bears it out.
+static void describe_object(Snapshot *snapshot, const Virtual *virtual) {
+  Builder *b = snapshot->b;
+  int *index = &info_of(b, virtual->ref)->exit_index;
+  if (*index < snapshot->objects.count && snapshot->objects.items[*index] == virtual->ref)
+    return write_origin(b, FROM_SAME_OBJECT, *index);
+  *index = snapshot->objects.count;
+  ARENA_ADD(b->arena, snapshot->objects, virtual->ref);
+  write_origin(b, FROM_NEW_OBJECT, virtual->count);
+  write_number(b, virtual->shape);
+  write_number(b, virtual->capacity);
+  write_number(b, virtual->site);
+  write_number(b, virtual->unboxed);
+  for (int i = 0; i < virtual->count; i++)
+    describe(snapshot, virtual->fields[i]);
+}
+
+// Has the code store the value, and returns its index in the exit buffer.
+static int list_value(Snapshot *snapshot, Ref ref) {
+  Builder *b = snapshot->b;
+  int *index = &info_of(b, ref)->exit_index;
+  int count = b->graph->lists.count - snapshot->first_stored;
+  if (*index < count && b->graph->lists.items[snapshot->first_stored + *index] == ref)
+    return *index;
+  if (count == MAX_EXIT_VALUES)
+    b->failure = format_text("too large: more than %d live values", MAX_EXIT_VALUES);
+  ARENA_ADD(b->arena, b->graph->lists, ref);
+  return *index = count;
+}
+
+static void describe(Snapshot *snapshot, Ref ref) {
   static const Origin origins[] = {[WORD] = FROM_WORD, [FLOAT] = FROM_FLOAT, [BOOL] = FROM_BOOL};
   Builder *b = snapshot->b;
-  int index = snapshot->first_stored;
-  while (index < b->graph->lists.count && b->graph->lists.items[index] != ref)
-    index++;
-  if (index == b->graph->lists.count) LIST_ADD(b->graph->lists, ref);
-  index -= snapshot->first_stored;
-  if (index >= MAX_EXIT_VALUES)
-    b->failure = format_text("too large: more than %d live values", MAX_EXIT_VALUES);
-  return (ExitValue){origins[instruction_at(b, ref)->representation], (Value)index};
-}
-
-static ExitValue describe(Snapshot *snapshot, Ref ref) {
-  Builder *b = snapshot->b;
-  if (ref == NONE) return (ExitValue){FROM_NOWHERE, 0};
   const Virtual *virtual = virtual_in(b, &b->state, ref);
   if (virtual) return describe_object(snapshot, virtual);
   ref = resolve_in(b, &b->state, ref);
   const Instruction *value = instruction_at(b, ref);
   if (value->op != OP_CONSTANT || value->representation == FLOAT)
-    return describe_stored(snapshot, ref);
-  return (ExitValue){FROM_CONSTANT, value->representation == BOOL ? from_bool(value->number)
-                                                                  : (Value)value->number};
+    return write_origin(b, origins[value->representation], list_value(snapshot, ref));
+  write_origin(b, FROM_CONSTANT, 0);
+  write_number(b, value->representation == BOOL ? from_bool(value->number) : (Value)value->number);
 }
 
 // Outer frames come first, so that the exits of one inlined call share the start of their lists.
-static void describe_frames(Snapshot *snapshot, const Scope *scope, int end) {
+static void describe_frames(Snapshot *snapshot, const Scope *scope, const Node *finished, int end) {
   Builder *b = snapshot->b;
-  if (scope->caller) describe_frames(snapshot, scope->caller, scope->base);
-  ExitFrame frame = {.call = scope->call};
-  for (int slot = 0; slot < end - scope->base; slot++) {
-    bool is_dead = scope == b->scope && slot < scope->call->target->slot_count &&
-                   !is_live_after(b, snapshot->exit->finished, slot);
-    LIST_ADD(frame.values,
-             describe(snapshot, is_dead ? NONE : b->state.stack.items[scope->base + slot]));
+  if (scope->caller) describe_frames(snapshot, scope->caller, scope->call->site, scope->base);
+  Target *target = scope->call->target;
+  const Ref *values = b->state.stack.items + scope->base;
+  const Variables *live = read_after(target, finished);
+  for (int i = 0; i < live->count; i++) {
+    if (values[live->slots[i]] == NONE) continue;
+    write_number(b, (uint64_t)live->slots[i] + 1);
+    describe(snapshot, values[live->slots[i]]);
   }
-  LIST_ADD(snapshot->exit->frames, frame);
+  write_number(b, 0);
+  write_number(b, (uint64_t)(end - scope->base - target->slot_count));
+  for (int i = target->slot_count; i < end - scope->base; i++)
+    describe(snapshot, values[i]);
 }
 
 static Instruction new_exit(Builder *b, DeoptCause cause, Node *finished) {
-  Exit *exit = NEW(Exit);
-  *exit = (Exit){.cause = cause,
-                 .compilation = b->compilation,
-                 .node = b->node,
-                 .finished = finished,
-                 .counter = finished == b->node ? NULL : b->counter};
-  LIST_ADD(b->guesses->exits, exit);
-  Snapshot snapshot = {.b = b, .exit = exit, .first_stored = b->graph->lists.count};
-  if (b->frame != NONE) describe_stored(&snapshot, b->frame);
-  describe_frames(&snapshot, b->scope, b->state.stack.count);
+  int offset = (int)roundup((size_t)b->exits.count, _Alignof(Exit));
+  ARENA_RESERVE(b->arena, b->exits, offset + (int)sizeof(Exit));
+  b->exits.count = offset + (int)offsetof(Exit, frames);
+  *(Exit *)(b->exits.items + offset) = (Exit){.compilation = b->compilation,
+                                              .call = b->scope->call,
+                                              .finished = finished,
+                                              .cause = cause,
+                                              .has_acted = finished == b->node,
+                                              .is_counted = finished != b->node && b->counter};
+  Snapshot snapshot = {.b = b, .first_stored = b->graph->lists.count};
+  if (b->frame != NONE) list_value(&snapshot, b->frame);
+  describe_frames(&snapshot, b->scope, finished, b->state.stack.count);
+  if (cause == DEOPT_INVALIDATED)
+    ((Exit *)(b->exits.items + offset))->result =
+        (uint16_t)list_value(&snapshot, b->state.stack.items[b->state.stack.count - 1]);
   return (Instruction){.op = OP_EXIT,
-                       .number = (int64_t)exit,
+                       .number = offset,
                        .list = snapshot.first_stored,
                        .list_size = b->graph->lists.count - snapshot.first_stored};
 }
@@ -88,7 +110,7 @@ static Instruction new_exit(Builder *b, DeoptCause cause, Node *finished) {
 // The guards of one node share an exit, unless something has been allocated between them.
 static Instruction find_exit(Builder *b, DeoptCause cause, Node *finished) {
   if (cause != DEOPT_GUARD) return new_exit(b, cause, finished);
-  if (!b->shared_exit.number || b->shared_exit_virtuals != b->state.virtuals) {
+  if (b->shared_exit.op != OP_EXIT || b->shared_exit_virtuals != b->state.virtuals) {
     b->shared_exit = new_exit(b, cause, finished);
     b->shared_exit_virtuals = b->state.virtuals;
   }
@@ -119,7 +141,7 @@ static Value survives_stress(Profile *profile) {
 void stress_exit(Builder *b, Node *finished) {
   if (!b->profile->tiering.stress_deopt) return;
   Ref profile = constant_address(b, b->profile);
-  Ref answer = emit_call(b, constant_address(b, survives_stress), &profile, 1, int_type(0, 1));
+  Ref answer = emit_call(b, constant_address(b, survives_stress), &profile, 1, raw_type(0, 1));
   exit_unless(b, emit_with(b, OP_EQUAL, answer, true), DEOPT_STRESS, finished);
 }
 
@@ -138,12 +160,12 @@ void require_kind(Builder *b, Ref ref, unsigned kinds) {
 
 void push_call_result(Builder *b, Ref result, Type type) {
   push(b, result);
-  Ref alarm = load(b, OP_LOAD, fixed_address(b, b->linkage->alarm), type_of_kinds(KIND_INT));
+  Ref alarm = load(b, OP_LOAD, fixed_address(b, b->linkage->alarm), type_of_kinds(KIND_RAW));
   exit_unless(b, emit(b, OP_BELOW, result, alarm), DEOPT_INVALIDATED, b->node);
   narrow(b, result, type);
   stress_exit(b, b->node);
 }
 
 void add_to_counter(Builder *b, Address counter, int amount) {
-  initialize(b, OP_COUNT_UP, counter, constant_word(b, amount));
+  initialize(b, OP_COUNT_UP, counter, constant_raw(b, amount));
 }

@@ -1,14 +1,14 @@
 // Which variables the code being translated needs.
-#include "interp/tree/liveness.h"
 #include "jit/translate/translate.h"
 
-bool is_live_after(Builder *b, const Node *node, int slot) {
-  return read_after(b->scope->call->target, node) & bit_of(slot);
-}
-
 void forget_dead_variables(Builder *b, const Node *node) {
-  for (int slot = 0; is_reachable(b) && slot < b->scope->call->target->slot_count; slot++)
-    if (!is_live_after(b, node, slot)) b->state.stack.items[b->scope->base + slot] = NONE;
+  if (!is_reachable(b)) return;
+  Target *target = b->scope->call->target;
+  const Variables *live = read_after(target, node);
+  Ref *variables = b->state.stack.items + b->scope->base;
+  for (int i = 0, slot = 0; i <= live->count; i++, slot++)
+    for (int end = i < live->count ? live->slots[i] : target->slot_count; slot < end; slot++)
+      variables[slot] = NONE;
 }
 
 void find_variables(const Node *node, bool *found, bool includes_reads) {

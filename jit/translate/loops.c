@@ -8,15 +8,15 @@
 
 enum { MAX_PEELED_SIZE = 120, MIN_PEELED_ITERATIONS = 3 };
 
-// With what is inlined in it. An inner loop counts as too much.
+// With what is inlined in it. An inner loop counts as too much, and the count stops there.
 static int size_for_peeling(const Call *call, const Node *node) {
   if (node->kind == NODE_LOOP) return MAX_PEELED_SIZE + 1;
   int size = node->kind != NODE_BLOCK && node->kind != NODE_EXPRESSION;
-  for (uint32_t i = 0; i < node->child_count; i++)
+  for (uint32_t i = 0; i < node->child_count && size <= MAX_PEELED_SIZE; i++)
     if (node_child_has_run(node, i)) size += size_for_peeling(call, node->children[i]);
   if (node->kind != NODE_CALL) return size;
-  FOR_EACH (child, call->children) {
-    if ((*child)->site != node) continue;
+  CallList callees = plan_calls_at(call, node);
+  FOR_EACH (child, callees) {
     // A real call costs more than peeling could save.
     size += (*child)->fate == FATE_INLINED ? size_for_peeling(*child, (*child)->target->body)
                                            : MAX_PEELED_SIZE + 1;
@@ -51,6 +51,63 @@ static void translate_iteration(Builder *b, LoopScope *loop) {
   b->node = node;
 }
 
+// All that translating a loop adds to, so that a try can be taken back.
+typedef struct Checkpoint {
+  State *state;
+  Block entry;
+  int instruction_count, block_count, list_count, exit_bytes;
+  uint64_t changed_aliases;
+  Label breaks, returns, if_true, if_false; // Those that lead out of the loop.
+} Checkpoint;
+
+static Checkpoint take_checkpoint(Builder *b) {
+  const Scope *scope = b->scope;
+  return (Checkpoint){.state = save_state(b),
+                      .entry = b->graph->blocks.items[b->state.block],
+                      .instruction_count = b->graph->instructions.count,
+                      .block_count = b->graph->blocks.count,
+                      .list_count = b->graph->lists.count,
+                      .exit_bytes = b->exits.count,
+                      .changed_aliases = b->changed_aliases,
+                      .breaks = scope->loop->breaks,
+                      .returns = scope->returns,
+                      .if_true = scope->result ? *scope->result->if_true : (Label){0},
+                      .if_false = scope->result ? *scope->result->if_false : (Label){0}};
+}
+
+static void roll_back(Builder *b, const Checkpoint *checkpoint) {
+  Scope *scope = b->scope;
+  rewind_label(b, &scope->loop->breaks, checkpoint->breaks);
+  rewind_label(b, &scope->returns, checkpoint->returns);
+  if (scope->result) {
+    rewind_label(b, scope->result->if_true, checkpoint->if_true);
+    rewind_label(b, scope->result->if_false, checkpoint->if_false);
+  }
+  restore_state(b, checkpoint->state);
+  Graph *graph = b->graph;
+  graph->blocks.items[b->state.block] = checkpoint->entry;
+  graph->instructions.items[checkpoint->entry.last].next = NONE;
+  graph->blocks.count = checkpoint->block_count;
+  graph->lists.count = checkpoint->list_count;
+  drop_instructions(b, checkpoint->instruction_count);
+  b->exits.count = checkpoint->exit_bytes;
+  b->changed_aliases = checkpoint->changed_aliases;
+}
+
+static void translate_loop_proper(Builder *b, LoopScope *loop) {
+  Ref outer_start = b->loop_start;
+  b->loop_start = b->graph->instructions.count;
+  Checkpoint checkpoint = take_checkpoint(b);
+  for (;;) {
+    struct Header *header = enter_header(b, loop->node);
+    translate_iteration(b, loop);
+    if (return_to_header(b, header) || b->failure) break;
+    roll_back(b, &checkpoint);
+  }
+  release_state(b, checkpoint.state);
+  b->loop_start = outer_start;
+}
+
 void translate_loop(Builder *b, Node *node) {
   LoopScope loop = {.node = node}, *outer = b->scope->loop;
   b->scope->loop = &loop;
@@ -61,14 +118,7 @@ void translate_loop(Builder *b, Node *node) {
     translate_iteration(b, &loop);
     b->is_peeling = false;
   }
-  if (is_reachable(b)) {
-    Ref outer_start = b->loop_start;
-    b->loop_start = b->graph->instructions.count;
-    struct Header *header = enter_header(b, node);
-    translate_iteration(b, &loop);
-    return_to_header(b, header);
-    b->loop_start = outer_start;
-  }
+  if (is_reachable(b)) translate_loop_proper(b, &loop);
   arrive_at(b, &loop.breaks);
   b->scope->loop = outer;
 }

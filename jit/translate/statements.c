@@ -1,6 +1,9 @@
 // The walk over the tree. A branch that the interpreter never took becomes an exit.
 #include "jit/translate/translate.h"
 
+// This bounds a compilation's time and memory. A value that an exit lists counts as a part of one.
+enum { MAX_GRAPH_SIZE = 1000000, LISTED_PER_INSTRUCTION = 8 };
+
 static Ref *variable(const Builder *b, int slot) {
   return &b->state.stack.items[b->scope->base + slot];
 }
@@ -114,6 +117,10 @@ static void translate_return(Builder *b, Node *node) {
 }
 
 void translate_statement(Builder *b, Node *node) {
+  if (b->graph->instructions.count + b->graph->lists.count / LISTED_PER_INSTRUCTION >
+      MAX_GRAPH_SIZE)
+    b->failure = format_text("too large: more than %d instructions", MAX_GRAPH_SIZE);
+  if (b->failure) b->state.block = UNREACHABLE;
   if (!is_reachable(b)) return;
   LoopScope *loop = b->scope->loop;
   switch (node->kind) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "interp/builtins.h"
+#include "interp/tree/liveness.h"
 #include "jit/compile.h"
 #include "jit/optimize/builder.h"
 
@@ -43,21 +44,13 @@ typedef struct LoopScope {
 void translate_loop(Builder *b, Node *node);
 
 // headers.c
-// What loops are assumed to do, kept from one attempt at the graph to the next.
-typedef struct Guesses {
-  LIST(struct LoopGuess *) loops;
-  bool makes_calls;
-  bool were_wrong;
-  bool assume_nothing;
-  Exits exits;
-} Guesses;
-
 struct Header *enter_header(Builder *b, const Node *loop);
-void return_to_header(Builder *b, struct Header *header);
+// Returns false if the iteration has not kept to what the header assumed. It must then be taken
+// back and translated again, from a header that assumes less.
+bool return_to_header(Builder *b, struct Header *header);
 
 // liveness.c
-// Whether the innermost scope's variable may be read after `node`.
-bool is_live_after(Builder *b, const Node *node, int slot);
+// Drops the innermost scope's variables that are not read after `node`.
 void forget_dead_variables(Builder *b, const Node *node);
 // Marks the variables that the tree writes, or also reads.
 void find_variables(const Node *node, bool *found, bool includes_reads);

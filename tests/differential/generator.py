@@ -9,16 +9,35 @@ from random import Random
 
 from expressions import Expressions, World
 from statements import Body, random_type
-from values import Type, Values
+from values import Type, Values, literal
 
 # Each feature, and the share of programs that have it.
 FEATURES = {
     "division": 0.35, "bits": 0.3, "ranges": 0.35, "floats": 0.35, "strings": 0.15, "arrays": 0.3,
     "objects": 0.45, "keys": 0.12, "shapes": 0.15, "mixed": 0.3, "loops": 0.55, "helpers": 0.6,
     "callees": 0.2, "recursion": 0.12, "parameters": 0.12, "variables": 0.08, "frames": 0.1,
-    "redefinition": 0.12, "error": 0.2, "overflow": 0.02, "probes": 0.3,
+    "redefinition": 0.12, "error": 0.2, "overflow": 0.02, "probes": 0.3, "extremes": 0.3,
+    "fields": 0.15,
 }
 NEEDS = {"keys": "objects", "shapes": "objects", "redefinition": "callees"}
+# What a helper does with a `key` of 1 or 2, and could not do with most other numbers.
+RISKS = [
+    "list[key] = value;", "result = list[key];", "list[key - 1] = list[key];",
+    "result = typeOf(list[key]);", "result = value / key;", "result = value % key;",
+    "result = value << key;", "result = value >> key;", 'result = charCode("abc", key);',
+    'result = substring("abc", key, key + 1);', "result = newArray(key, value)[0];",
+    "result = [value, 1.5, null][key];", "result = floor(value % 9 * 0.5 / key);",
+]
+# What it does with a `value` whose range may be a single number, or empty.
+USES = [
+    "typeOf(value + 0)", "typeOf(value - low)", "[value * 1, -value]", '"" + (value | 0)',
+    "list[value - value]", "toFloat(value + 0)", "(value + 0 == high)", "abs(value) / 3",
+]
+# Values of each kind that a field may remember.
+FIELD_VALUES = [
+    "{I}", "{B}", "null", '"text"', "[{I}]", "new()", "main", "typeOf(1)", "({I} % 9 * 0.5)",
+    "({I} % 9 * 1e100)", "(1e-100 / 3)", "({I} + 9223372036854775808)",
+]
 TAME_COUNT, TABLE_SIZE = 5, 12
 # The first phase lasts long enough to be compiled. Each later one adds a row to the tables.
 WARM_UP, PHASE, ROUNDS = 40, 16, 200
@@ -128,13 +147,44 @@ class Program:
         self.add_rule(result, template)
         return template
 
-    def add_subject(self, kinds: list[Type], calls: list[str]) -> None:
-        """It returns most of its variables, what its objects hold, and some small probes."""
+    def add_extremes(self, name: str) -> list[str]:
+        """A helper that one call makes hot. Where the other is inlined, its extreme constants
+        reach paths that never run, since the compiler cannot tell that the gate is shut."""
+        random = self.random
+        lines = [
+            f"list = [{', '.join(['value'] * random.choice([3, 3, 9]))}];", "result = 0;",
+            "if (gate) {", *random.sample(RISKS, random.randint(1, 3)), "}",
+            "if (value > low && value < high) {", f"result = {random.choice(USES)};", "}",
+            "return [result, list[0], list[1]];",
+        ]
+        self.lines += function(name, ["gate", "key", "value", "low", "high"], lines)
+        key = random.choice(["{K}", "0", literal(-random.randint(1, 12)), "9", "64", "null", "0.5"])
+        low = random.choice([-1, 0, 1, 2, 2**62 - 2])
+        bounds = f"{literal(low)}, {literal(low + random.randint(0, 2))}"
+        return [
+            f"{name}(!isExecutable({{I}}), 1 + ({{I}} & 1), {{I}} % 8, 0, 5)",
+            f"{name}(isExecutable({{I}}), {key}, {{I}} % 8, {bounds})",
+        ]
+
+    def add_field_writer(self) -> str:
+        """One field takes values of two or three kinds, which compiled code has just computed."""
+        values = [self.random.choice(FIELD_VALUES) for _ in range(self.random.randint(2, 3))]
+        body = self.body("", 0)
+        parameters = [body.declare(Type.INT)]
+        lines = ["box = new();"] + [body.fill(f"box.held = {value};", 0) for value in values]
+        self.lines += function("fill", parameters, [*lines, "return box.held;"])
+        return "fill({I})"
+
+    def add_subject(self, kinds: list[Type], calls: list[str], always: list[str]) -> None:
+        """It returns most of its variables, what its objects hold, and some small probes.
+
+        It may make any of the `calls`, and starts with each of those in `always`.
+        """
         is_probing = "probes" in self.features
         body = self.body("{v}", self.random.randint(*(0, 2) if is_probing else (3, 7)))
         parameters = [body.declare(kind) for kind in kinds]
         body.rules += [f"println({call});" for call in calls]
-        lines = body.lines()
+        lines = [body.fill(f"println({call});", 0) for call in always] + body.lines()
         shown = [body.fill(call, 1) for call in calls[-1:]]
         for _ in range(8 if is_probing else 1):
             shown.append(body.make(self.random.choice([Type.BOOL, Type.INT, Type.NUMBER]), 1))
@@ -192,8 +242,10 @@ class Program:
         calls = [self.add_helper(f"helper{index}", False) for index in range(count)]
         if "recursion" in self.features:
             calls.append(self.add_helper("recursive", True))
+        always = self.add_extremes("extreme") if "extremes" in self.features else []
+        always += [self.add_field_writer()] if "fields" in self.features else []
         kinds = self.parameter_types()
-        self.add_subject(kinds, calls)
+        self.add_subject(kinds, calls, always)
         self.add_main(kinds)
         return indent(self.lines)
 

@@ -88,7 +88,8 @@ class Runner:
             command += ["--trace-compilation", "--trace-deopt", "--log-format=json", f"--log={log}"]
         try:
             done = subprocess.run(command, cwd=program.parent, stdin=subprocess.DEVNULL,
-                                  capture_output=True, timeout=self.timeout)
+                                  capture_output=True, timeout=self.timeout,
+                                  env={**os.environ, "TRIFLE_VERIFY": "1"})
         except subprocess.TimeoutExpired:
             return Outcome(None)
         errors = done.stderr.decode(errors="replace")

@@ -13,12 +13,10 @@ static Target *load_body(const char *body) {
 // The one-letter variables that are live after the mark.
 static const char *live_in(const char *body) {
   Target *target = load_body(body);
-  Builder *b = new_builder();
-  b->scope->call = &(Call){.target = target};
   const char *names = "";
   for (int slot = 0; slot < target->slot_count; slot++)
     if (target->slot_names[slot]->size == 1 &&
-        is_live_after(b, find_number(target->body, MARK), slot))
+        is_read_after(target, find_number(target->body, MARK), slot))
       names = format_text("%s%s", names, target->slot_names[slot]->bytes);
   return names;
 }
@@ -38,11 +36,12 @@ TEST(liveness_goes_round_loops) {
   assert_string_equal(live_in("while (1) { a; while (1) { 77; break; } b = 1; } b;"), "a");
 }
 
-TEST(variables_past_the_sixty_fourth_stay_live) {
+TEST(liveness_is_exact_for_any_number_of_variables) {
   const char *spares = "";
   for (int i = 0; i < 70; i++)
     spares = format_text("%s spare%d = 0;", spares, i);
-  assert_non_null(strchr(live_in(format_text("%s y = 0; 77; z = 1; return y;", spares)), 'y'));
+  assert_string_equal(live_in(format_text("%s x = 0; y = 0; 77; z = 1; return y + z;", spares)),
+                      "y");
 }
 
 TEST(a_program_that_can_look_at_frames_keeps_everything) {
@@ -85,7 +84,7 @@ TEST(resuming_finishes_the_loops_around_it) {
 }
 
 RUN_TESTS(WITH_ENGINE(liveness_follows_every_path), WITH_ENGINE(liveness_goes_round_loops),
-          WITH_ENGINE(variables_past_the_sixty_fourth_stay_live),
+          WITH_ENGINE(liveness_is_exact_for_any_number_of_variables),
           WITH_ENGINE(a_program_that_can_look_at_frames_keeps_everything),
           WITH_ENGINE(resuming_uses_the_pending_operands_and_repeats_nothing),
           WITH_ENGINE(resuming_steers_by_the_value),

@@ -5,11 +5,14 @@
 #include "jit/translate/translate.h"
 #include "tests/unit/runtime_support.h"
 
+// It takes the place of the last one.
 static inline Builder *new_builder(void) {
+  static Arena arena;
+  if (arena.chunk) arena_close(&arena);
+  arena_open(&arena);
   Builder *b = NEW(Builder);
-  *b = (Builder){.engine = engine, .graph = NEW(Graph), .scope = NEW(Scope)};
-  new_instruction(b, (Instruction){.op = OP_PARAMETER}, type_of_kinds(KIND_ANY)); // Takes up NONE.
-  b->state.block = new_block(b);
+  *b = (Builder){.engine = engine, .arena = &arena, .scope = NEW(Scope)};
+  start_graph(b, 0);
   return b;
 }
 
@@ -55,6 +58,7 @@ static inline Word apply(Operation op, Word x, Word y) {
 
 // Runs a graph that has no loops, memory or exits.
 static inline int64_t run_graph(const Graph *graph, const int64_t *arguments) {
+  assert_null(verify_graph(graph));
   const Instruction *instructions = graph->instructions.items;
   Word *values = NEW_ARRAY(Word, graph->instructions.count);
   for (Ref ref = 0; ref < graph->instructions.count; ref++)

@@ -10,7 +10,7 @@ typedef struct Diamond {
 
 static Diamond begin_diamond(void) {
   Builder *b = new_builder();
-  return (Diamond){.b = b, .x = add_parameter(b, int_type(0, 100))};
+  return (Diamond){.b = b, .x = add_parameter(b, raw_type(0, 100))};
 }
 
 static void first_arm(Diamond *d, int share) {
@@ -60,8 +60,8 @@ TEST(what_one_path_knows_is_lost) {
   Diamond d = begin_diamond();
   Builder *b = d.b;
   Address kept = {ALIAS_ARRAY_HEADER, d.x, NONE, 0}, changed = {ALIAS_ELEMENT, d.x, NONE, 8};
-  Ref before = emit_with(b, OP_XOR, d.x, 5), loaded = load(b, OP_LOAD, kept, int_type(0, 9));
-  load(b, OP_LOAD, changed, int_type(0, 9));
+  Ref before = emit_with(b, OP_XOR, d.x, 5), loaded = load(b, OP_LOAD, kept, raw_type(0, 9));
+  load(b, OP_LOAD, changed, raw_type(0, 9));
   first_arm(&d, CERTAIN / 2);
   Ref inside = emit_with(b, OP_XOR, d.x, 6);
   second_arm(&d);
@@ -80,7 +80,7 @@ TEST(objects_that_line_up_stay_virtual_with_their_cycles) {
   first_arm(&d, CERTAIN / 2);
   for (int arm = 0; arm < 2; arm++) {
     if (arm) second_arm(&d);
-    Ref pair = push_pair(b, constant_word(b, 2 * arm), NONE);
+    Ref pair = push_pair(b, constant_raw(b, 2 * arm), NONE);
     change_virtual(b, virtual_in(b, &b->state, pair))->fields[1] = pair;
   }
   arrive_at(b, &d.done);
@@ -109,10 +109,10 @@ TEST(objects_that_are_one_on_only_one_path_are_allocated) {
 TEST(dead_code_goes_with_its_phis_and_effects_stay) {
   Diamond d = choose_number(CERTAIN / 2);
   Builder *b = d.b;
-  load(b, OP_LOAD, (Address){ALIAS_ELEMENT, pop(b), NONE, 0}, int_type(0, 9));
+  load(b, OP_LOAD, (Address){ALIAS_ELEMENT, pop(b), NONE, 0}, raw_type(0, 9));
   store(b, OP_STORE, (Address){ALIAS_ELEMENT, d.x, NONE, 0}, emit_with(b, OP_XOR, d.x, 1));
   return_value(b, d.x);
-  remove_dead_code(b->graph);
+  remove_dead_code(b->graph, b->arena);
   const Operation dead[] = {OP_LOAD, OP_PHI, OP_MOVE, OP_ADD, OP_MULTIPLY};
   for (size_t i = 0; i < sizeof dead / sizeof *dead; i++)
     assert_int_equal(count_instructions(b->graph, dead[i]), 0);
@@ -124,8 +124,8 @@ TEST(only_a_branch_that_goes_both_ways_becomes_a_select) {
   for (int is_even = 0; is_even <= 1; is_even++) {
     Diamond d = choose_number(is_even ? CERTAIN / 2 : 1);
     return_value(d.b, pop(d.b));
-    remove_dead_code(d.b->graph);
-    convert_to_selects(d.b->graph);
+    remove_dead_code(d.b->graph, d.b->arena);
+    convert_to_selects(d.b->graph, d.b->arena);
     assert_int_equal(count_instructions(d.b->graph, OP_SELECT), is_even);
     assert_int_equal(count_instructions(d.b->graph, OP_BRANCH), !is_even);
     assert_chooses(d.b->graph);
@@ -137,14 +137,46 @@ TEST(a_division_does_not_leave_the_branch_that_protects_it) {
   first_arm(&d, CERTAIN / 2);
   push(d.b, d.x);
   second_arm(&d);
-  push(d.b, emit(d.b, OP_DIVIDE, constant_word(d.b, 100), d.x));
+  push(d.b, emit(d.b, OP_DIVIDE, constant_raw(d.b, 100), d.x));
   arrive_at(d.b, &d.done);
   return_value(d.b, pop(d.b));
-  convert_to_selects(d.b->graph);
+  convert_to_selects(d.b->graph, d.b->arena);
   assert_int_equal(count_instructions(d.b->graph, OP_SELECT), 0);
 }
 
-RUN_TESTS(WITH_ENGINE(different_values_meet_in_a_phi_that_spans_both),
+TEST(a_compact_graph_has_only_what_is_used) {
+  Diamond d = choose_number(CERTAIN / 2);
+  Builder *b = d.b;
+  emit_with(b, OP_XOR, d.x, 77);
+  return_value(b, pop(b));
+  remove_dead_code(b->graph, b->arena);
+  convert_to_selects(b->graph, b->arena);
+  const Graph *graph = compact_graph(b->graph, b->arena, &(Ref *){NULL});
+  new_builder(); // The copy outlives the arena.
+  assert_int_equal(graph->blocks.count, 2);
+  // With NONE, and the constants 10, 1 and 3.
+  assert_int_equal(graph->instructions.count, count_instructions(graph, OPERATION_COUNT) + 4);
+  assert_chooses(graph);
+}
+
+TEST(what_every_path_knows_stays_known) {
+  Builder *b = new_builder();
+  Ref x = add_parameter(b, raw_type(0, 100));
+  Label done = {0};
+  for (int limit = 90; limit > 50; limit -= 10) {
+    Label above = {0};
+    branch_unless(b, emit_with(b, OP_LESS, x, limit), &above, CERTAIN / 2);
+    assert_int_equal(known_type(b, x).high, limit - 1);
+    if (limit < 90) forward_paths(&above, &done);
+  }
+  arrive_at(b, &done);
+  assert_int_equal(known_type(b, x).low, 0);
+  assert_int_equal(known_type(b, x).high, 89);
+}
+
+RUN_TESTS(WITH_ENGINE(a_compact_graph_has_only_what_is_used),
+          WITH_ENGINE(what_every_path_knows_stays_known),
+          WITH_ENGINE(different_values_meet_in_a_phi_that_spans_both),
           WITH_ENGINE(what_one_path_knows_is_lost),
           WITH_ENGINE(objects_that_line_up_stay_virtual_with_their_cycles),
           WITH_ENGINE(objects_that_are_one_on_only_one_path_are_allocated),

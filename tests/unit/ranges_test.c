@@ -13,7 +13,7 @@ static int64_t random_number(void) {
 }
 
 static Type between(int64_t x, int64_t y) {
-  return x < y ? int_type(x, y) : int_type(y, x);
+  return x < y ? raw_type(x, y) : raw_type(y, x);
 }
 
 static Type random_range(void) {
@@ -42,7 +42,9 @@ TEST(results_are_right_and_within_their_ranges) {
     if (index < 3) y = between(y.low & MAX_SHIFT, y.high & MAX_SHIFT);
     Builder *b = new_builder();
     Ref left = add_parameter(b, x), result = emit(b, tested[index], left, add_parameter(b, y));
-    return_value(b, result);
+    bool is_test = operations[tested[index]].result == BOOL;
+    return_value(b,
+                 is_test ? emit_select(b, result, constant_raw(b, 1), constant_raw(b, 0)) : result);
     for (int sample = 0; sample < SAMPLES; sample++) {
       int64_t in[] = {random_in(x), random_in(y)};
       int64_t expected = apply(tested[index], (Word){in[0]}, (Word){in[1]}).number;
@@ -85,15 +87,34 @@ TEST(what_a_comparison_teaches_is_true) {
 
 TEST(a_passed_check_folds_weaker_ones) {
   Builder *b = new_builder();
-  Ref number = add_parameter(b, type_of_kinds(KIND_INT));
+  Ref number = add_parameter(b, type_of_kinds(KIND_RAW));
   assume(b, emit_with(b, OP_BELOW, number, 10), true);
   assert_int_equal(emit_with(b, OP_LESS, number, 10), constant_bool(b, true));
   assert_int_equal(emit_with(b, OP_LESS, number, 0), constant_bool(b, false));
   assert_false(is_constant(b, emit_with(b, OP_LESS, number, 9)));
 }
 
+TEST(no_integer_is_between_two_neighbours) {
+  Builder *b = new_builder();
+  Ref number = add_parameter(b, type_of_kinds(KIND_INT));
+  assume(b, emit(b, OP_LESS, constant_int(b, 1), number), true);
+  assert_int_equal(emit_with_int(b, OP_LESS, number, 2), constant_bool(b, false));
+  assume(b, emit_with_int(b, OP_LESS, number, 3), true);
+  assert_int_equal(emit_with_int(b, OP_ADD, number, 5), constant_int(b, 7));
+}
+
+TEST(a_comparison_of_constants_is_always_folded) {
+  for (int round = 0; round < ROUNDS; round++) {
+    Operation op = (Operation[]){OP_EQUAL, OP_LESS, OP_BELOW}[round % 3];
+    int64_t first = random_number(), second = random_number();
+    Builder *b = new_builder();
+    assert_int_equal(emit_with(b, op, constant_raw(b, first), second),
+                     constant_bool(b, apply(op, (Word){first}, (Word){second}).bits));
+  }
+}
+
 static Type tagged(Type range) {
-  return int_type((int64_t)from_int(range.low), (int64_t)from_int(range.high));
+  return int_type(range.low, range.high);
 }
 
 // Returns the graph of the quotient. The ranges are of untagged numbers.
@@ -124,7 +145,7 @@ TEST(narrow_division_by_a_constant_needs_no_division) {
   for (int round = 1; round < ROUNDS / 4; round++) {
     int64_t divisor = round < 1000 ? round : random_number() & NARROW_MAX;
     if (!divisor) continue;
-    const Graph *graph = check_division(int_type(0, NARROW_MAX), int_type(divisor, divisor));
+    const Graph *graph = check_division(raw_type(0, NARROW_MAX), raw_type(divisor, divisor));
     assert_int_equal(
         count_instructions(graph, OP_DIVIDE) + count_instructions(graph, OP_DIVIDE_UNSIGNED) +
             count_instructions(graph, OP_DIVIDE_32) + count_instructions(graph, OP_FLOAT_DIVIDE),
@@ -136,8 +157,8 @@ TEST(division_is_right_for_any_ranges) {
   for (int round = 0; round < ROUNDS; round++) {
     Type x = random_range(), y = random_range();
     // Halving keeps them small, and short of the one dividend that a guard excludes.
-    x = int_type(x.low / 2 + (x.low == INT64_MIN), x.high / 2 + (x.high == INT64_MIN));
-    y = int_type(y.low / 2, y.high / 2);
+    x = raw_type(x.low / 2 + (x.low == INT64_MIN), x.high / 2 + (x.high == INT64_MIN));
+    y = raw_type(y.low / 2, y.high / 2);
     if (y.low || y.high) check_division(x, y);
   }
 }
@@ -146,5 +167,7 @@ RUN_TESTS(WITH_ENGINE(results_are_right_and_within_their_ranges),
           WITH_ENGINE(an_overflow_check_is_dropped_exactly_when_it_cannot_fail),
           WITH_ENGINE(what_a_comparison_teaches_is_true),
           WITH_ENGINE(a_passed_check_folds_weaker_ones),
+          WITH_ENGINE(no_integer_is_between_two_neighbours),
+          WITH_ENGINE(a_comparison_of_constants_is_always_folded),
           WITH_ENGINE(narrow_division_by_a_constant_needs_no_division),
           WITH_ENGINE(division_is_right_for_any_ranges))

@@ -22,7 +22,8 @@ static void bind_entry(DirectCall *entry, Target *caller, Function *function) {
     callee->first_caller = caller;
 }
 
-static void go_indirect(Node *node) {
+void go_indirect(Node *node) {
+  if (!node->call.cache) node->call.cache = NEW(CallCache);
   CallCache *cache = node->call.cache;
   for (int i = 0; i < cache->count; i++) {
     cache->entries[i].target->caller_count--;

@@ -4,6 +4,9 @@
 #include "interp/tree/cases.h"
 #include "interp/tree/execute.h"
 
+// Drops the node's direct calls. This is part of a rewrite.
+void go_indirect(Node *node);
+
 static inline DirectCall *find_entry(const Node *node, const Function *function) {
   CallCache *cache = node->call.cache;
   for (int i = 0; cache && i < cache->count; i++)

@@ -16,7 +16,7 @@ static Ref argument(Builder *b, int index) {
 static void tally(Builder *b, Ref original, size_t counter) {
   if (b->profile->counts_calls)
     add_to_counter(
-        b, (Address){ALIAS_UNTRACKED, original, NONE, (int64_t)(offsetof(Target, tally) + counter)},
+        b, (Address){ALIAS_UNTRACKED, original, NONE, (int32_t)(offsetof(Target, tally) + counter)},
         1);
 }
 
@@ -24,7 +24,7 @@ static Ref inline_call(Builder *b, const Call *call) {
   Node *site = b->node;
   const Target *target = call->target;
   tally(b, constant_address(b, target->original), offsetof(CallTally, inlined));
-  Ref *arguments = NEW_ARRAY(Ref, target->parameter_count);
+  Ref *arguments = ARENA_TAKE(b->arena, Ref, target->parameter_count);
   for (int i = 0; i < target->parameter_count; i++)
     arguments[i] = argument(b, i);
   drop_operands(b);
@@ -54,7 +54,7 @@ static Ref inline_call(Builder *b, const Call *call) {
 
 // The last step of every call that may run guest code.
 static Ref call_out(Builder *b, Ref function, const Ref *arguments, int count) {
-  if (!b->guesses->makes_calls) b->guesses->makes_calls = b->guesses->were_wrong = true;
+  b->makes_calls = true;
   Ref result = emit_call(b, function, arguments, count, type_of_kinds(KIND_ANY));
   forget_memory(b, ALL_MUTABLE);
   withdraw_frames(b);
@@ -75,13 +75,13 @@ static Ref call_entry(Builder *b, Ref target, bool is_self, int count) {
   }
   publish_frames(b);
   int index = count <= REGISTER_ARGUMENTS ? count : REGISTER_ARGUMENTS + 1;
-  Address entry = {ALIAS_UNTRACKED, target, NONE, (int64_t)offsetof(Target, entries[index])};
-  return call_out(b, is_self ? NONE : load(b, OP_LOAD, entry, type_of_kinds(KIND_INT)), arguments,
-                  1 + (count < REGISTER_ARGUMENTS ? count : REGISTER_ARGUMENTS));
+  Address entry = {ALIAS_UNTRACKED, target, NONE, (int32_t)offsetof(Target, entries[index])};
+  return call_out(b, is_self ? NONE : load(b, OP_LOAD, entry, type_of_kinds(KIND_ADDRESS)),
+                  arguments, 1 + (count < REGISTER_ARGUMENTS ? count : REGISTER_ARGUMENTS));
 }
 
 static Ref spill_arguments(Builder *b, int count, bool publishes) {
-  Ref *arguments = NEW_ARRAY(Ref, count);
+  Ref *arguments = ARENA_TAKE(b->arena, Ref, count);
   for (int i = 0; i < count; i++)
     arguments[i] = as_word(b, argument(b, i));
   return spill_values(b, arguments, count, publishes ? publish_frames(b) : 0);
@@ -90,7 +90,7 @@ static Ref spill_arguments(Builder *b, int count, bool publishes) {
 static Type builtin_result(const Builtin *builtin) {
   switch (builtin->id) {
   case BUILTIN_length:
-  case BUILTIN_char_code: return int_type(0, (int64_t)from_int(MAX_STRING_SIZE));
+  case BUILTIN_char_code: return int_type(0, MAX_STRING_SIZE);
   case BUILTIN_has:
   case BUILTIN_is_instance: return type_of_kinds(KIND_BOOL);
   case BUILTIN_substring: return type_of_kinds(KIND_STRING);
@@ -128,15 +128,15 @@ static void call_indirectly(Builder *b) {
   Ref function = operand(b, 0);
   require_kind(b, function, KIND_FUNCTION);
   if (!is_reachable(b)) return;
-  Ref target =
-      load(b, OP_LOAD, FIELD(ALIAS_UNTRACKED, function, Function, target), type_of_kinds(KIND_INT));
+  Ref target = load(b, OP_LOAD, FIELD(ALIAS_UNTRACKED, function, Function, target),
+                    type_of_kinds(KIND_ADDRESS));
   tally(b, target, offsetof(CallTally, indirect));
   int count = argument_count(b);
   if (count <= REGISTER_ARGUMENTS)
     call_entry(b, target, false, count);
   else
     call_out(b, constant_address(b, call_target),
-             (Ref[]){target, spill_arguments(b, count, true), constant_word(b, count)}, 3);
+             (Ref[]){target, spill_arguments(b, count, true), constant_raw(b, count)}, 3);
 }
 
 // The current entries, most frequent first. Returns their number.

@@ -12,13 +12,13 @@ void require_divisible(Builder *b, Ref left, Ref right) {
   if (!is_reachable(b)) return;
   unsigned state = b->node->state;
   if (state & SAW_NEGATIVE) {
-    require(b, negation(b, emit_with(b, OP_EQUAL, left, INT64_MIN)));
-    require(b, negation(b, emit_with(b, OP_EQUAL, right, 0)));
+    require(b, negation(b, emit_with_int(b, OP_EQUAL, left, SMALL_INT_MIN)));
+    require(b, negation(b, emit_with_int(b, OP_EQUAL, right, 0)));
     return;
   }
-  require(b, state & SAW_WIDE ? negation(b, emit_with(b, OP_LESS, left, 0))
-                              : emit_with(b, OP_BELOW, left, narrow_high + 1));
-  require(b, emit(b, OP_LESS, constant_word(b, 0), right));
+  require(b, state & SAW_WIDE ? negation(b, emit_with_int(b, OP_LESS, left, 0))
+                              : emit_with_int(b, OP_BELOW, left, (int64_t)NARROW_MAX + 1));
+  require(b, emit(b, OP_LESS, constant_int(b, 0), right));
 }
 
 static bool is_power_of_two(Type divisor) {
@@ -43,7 +43,7 @@ static Ref divide_narrow(Builder *b, Ref left, Ref right) {
     return emit(b, OP_TRUNCATE, exact, NONE);
   }
   // A larger divisor gives 0, and so does this one.
-  Ref largest = constant_word(b, UINT32_MAX);
+  Ref largest = constant_raw(b, UINT32_MAX);
   return emit(b, OP_DIVIDE_32, left,
               emit_select(b, emit(b, OP_LESS, right, largest), right, largest));
 }
@@ -56,21 +56,19 @@ static Ref raw_quotient(Builder *b, Ref left, Ref right) {
     int64_t bound = dividend.low == INT64_MIN
                         ? SMALL_INT_MAX
                         : (-dividend.low > dividend.high ? -dividend.low : dividend.high) / 2;
-    narrow(b, signed_result, int_type(-bound, bound));
+    narrow_range(b, signed_result, -bound, bound);
     return signed_result;
   }
-  // Tagged integers are even, whatever the range says.
-  divisor.low += divisor.low & 1;
   Ref result;
   if (is_power_of_two(divisor))
     result = emit_with(b, OP_SHIFT_RIGHT, left, __builtin_ctzll((uint64_t)divisor.low));
-  else if (dividend.high > narrow_high + 1 || divisor.low > narrow_high)
+  else if (dividend.high > narrow_high || divisor.low > narrow_high)
     result = emit(b, OP_DIVIDE_UNSIGNED, left, right);
   else if (divisor.low == divisor.high)
     result = divide_by_multiplying(b, left, divisor.low / 2);
   else
     result = divide_narrow(b, left, right);
-  narrow(b, result, int_type(dividend.low / divisor.high, dividend.high / divisor.low));
+  narrow_range(b, result, dividend.low / divisor.high, dividend.high / divisor.low);
   return result;
 }
 
@@ -86,10 +84,10 @@ Ref quotient(Builder *b, Ref left, Ref right) {
 Ref remainder_of(Builder *b, Ref left, Ref right) {
   Type dividend = known_type(b, left), divisor = known_type(b, right);
   if (dividend.low >= 0 && is_power_of_two(divisor))
-    return emit_with(b, OP_AND, left, divisor.low - 1);
+    return emit_with_int(b, OP_AND, left, divisor.low / 2 - 1);
   Ref result =
       emit(b, OP_SUBTRACT, left, emit(b, OP_MULTIPLY, raw_quotient(b, left, right), right));
   int64_t bound = divisor.low > 0 ? divisor.high - 2 : INT64_MAX - 1;
-  narrow(b, result, int_type(dividend.low >= 0 ? 0 : -bound, bound));
+  narrow_range(b, result, dividend.low >= 0 ? 0 : -bound, bound);
   return result;
 }

@@ -20,13 +20,12 @@ Ref translate_array_literal(Builder *b) {
       array->fields[array->count] = operand(b, array->count);
     return array->ref;
   }
-  Ref size = constant_word(b, count);
-  Ref cell = emit_call(b, constant_address(b, array_new), &size, 1, type_of_kinds(KIND_INT));
-  Ref array = append(b, (Instruction){.op = OP_ADD, .a = cell, .b = constant_word(b, TAG_CELL)},
+  Ref size = constant_raw(b, count);
+  Ref cell = emit_call(b, constant_address(b, array_new), &size, 1, type_of_kinds(KIND_ADDRESS));
+  Ref array = append(b, (Instruction){.op = OP_ADD, .a = cell, .b = constant_raw(b, TAG_CELL)},
                      type_of_kinds(KIND_ARRAY));
   for (int i = 0; i < count; i++)
-    initialize(b, OP_STORE, element_address(b, array, constant_value(b, from_int(i))),
-               operand(b, i));
+    initialize(b, OP_STORE, element_address(b, array, constant_int(b, i)), operand(b, i));
   return array;
 }
 
@@ -37,9 +36,8 @@ Address size_address(Ref array, Case form) {
 
 Ref array_size(Builder *b, Ref array, Case form) {
   const Virtual *virtual = virtual_in(b, &b->state, array);
-  if (virtual) return constant_value(b, from_int(form == SAW_ARRAY ? virtual->count : 0));
-  return load(b, OP_LOAD, size_address(array, form),
-              int_type(0, (int64_t)from_int(MAX_ARRAY_SIZE)));
+  if (virtual) return constant_int(b, form == SAW_ARRAY ? virtual->count : 0);
+  return load(b, OP_LOAD, size_address(array, form), int_type(0, MAX_ARRAY_SIZE));
 }
 
 Ref load_element(Builder *b, Address address, Case form) {
@@ -49,7 +47,8 @@ Ref load_element(Builder *b, Address address, Case form) {
 
 Address element_address(Builder *b, Ref array, Ref index) {
   Address elements = FIELD(ALIAS_ARRAY_HEADER, materialize(b, array), Array, elements);
-  return (Address){ALIAS_ELEMENT, load(b, OP_LOAD, elements, type_of_kinds(KIND_INT)), index, 0};
+  return (Address){ALIAS_ELEMENT, load(b, OP_LOAD, elements, type_of_kinds(KIND_ADDRESS)), index,
+                   0};
 }
 
 static void require_in_bounds(Builder *b, Ref array, Ref index, Case form) {
@@ -82,8 +81,9 @@ Ref access_array(Builder *b, Case form) {
   if (!is_reachable(b)) return NONE;
   if (form == SAW_FLOAT_ARRAY) return access_float(b, array, index);
   const Virtual *virtual = virtual_in(b, &b->state, array);
+  // The bounds check on two constants has been folded, so the index has passed it.
   if (virtual && is_constant(b, index))
-    return access_virtual(b, virtual, instruction_at(b, index)->number / 2);
+    return access_virtual(b, virtual, as_int((Value)instruction_at(b, index)->number));
   return access_memory(b, element_address(b, array, index));
 }
 

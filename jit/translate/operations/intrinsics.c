@@ -25,9 +25,9 @@ static Ref translate_math(Builder *b, BuiltinId id, Case which) {
   if (!is_reachable(b)) return NONE;
   if (which == SAW_INT && id == BUILTIN_floor) return number;
   if (which == SAW_INT && id == BUILTIN_abs) {
-    Ref negated = checked(b, OP_SUBTRACT, constant_word(b, 0), number);
-    Ref result = emit_select(b, emit_with(b, OP_LESS, number, 0), negated, number);
-    narrow(b, result, int_type(0, INT64_MAX));
+    Ref negated = checked(b, OP_SUBTRACT, constant_int(b, 0), number);
+    Ref result = emit_select(b, emit_with_int(b, OP_LESS, number, 0), negated, number);
+    narrow_range(b, result, 0, INT64_MAX);
     return result;
   }
   if (which == SAW_INT) number = int_as_double(b, number);
@@ -52,7 +52,7 @@ static Ref or_else_call(Builder *b, Ref result, Label *slow) {
 }
 
 static Ref string_field(Builder *b, Address field) {
-  return load(b, OP_LOAD_32, field, int_type(0, MAX_STRING_SIZE));
+  return load(b, OP_LOAD_32, field, raw_type(0, MAX_STRING_SIZE));
 }
 
 static Ref string_length(Builder *b, Ref string) {
@@ -64,10 +64,11 @@ static Ref load_character(Builder *b, Ref string, Ref index, Label *slow) {
   Ref size = string_field(b, FIELD(ALIAS_IMMUTABLE, string, String, size));
   branch_unless(b, emit(b, OP_EQUAL, string_length(b, string), size), slow, CERTAIN - RARELY);
   Ref bytes =
-      load(b, OP_LOAD, FIELD(ALIAS_UNTRACKED, string, String, bytes), type_of_kinds(KIND_INT));
-  branch_unless(b, negation(b, emit_with(b, OP_EQUAL, bytes, 0)), slow, CERTAIN - RARELY);
+      load(b, OP_LOAD, FIELD(ALIAS_UNTRACKED, string, String, bytes), type_of_kinds(KIND_ADDRESS));
+  branch_unless(b, negation(b, emit(b, OP_EQUAL, bytes, constant_address(b, NULL))), slow,
+                CERTAIN - RARELY);
   Address byte = {ALIAS_UNTRACKED, emit(b, OP_ADD, bytes, untag_int(b, index)), NONE, 0};
-  return tag_int(b, load(b, OP_LOAD_8, byte, int_type(0, ASCII_COUNT - 1)));
+  return tag_int(b, load(b, OP_LOAD_8, byte, raw_type(0, ASCII_COUNT - 1)));
 }
 
 static void require_within(Builder *b, Ref string, Ref index) {
@@ -89,8 +90,7 @@ static Ref translate_substring(Builder *b) {
   b->otherwise = &slow;
   require_kind(b, string, KIND_STRING);
   if (is_reachable(b)) require_within(b, string, from);
-  if (is_reachable(b))
-    require(b, identical(b, operand(b, 3), emit_with(b, OP_ADD, from, (int64_t)from_int(1))));
+  if (is_reachable(b)) require(b, identical(b, operand(b, 3), emit_with_int(b, OP_ADD, from, 1)));
   b->otherwise = NULL;
   if (is_reachable(b)) {
     Address character = {ALIAS_IMMUTABLE, constant_address(b, b->engine->characters),
@@ -107,33 +107,33 @@ static Ref translate_push(Builder *b, Ref array) {
   Case form = is_only(b, value, KIND_FLOAT) ? SAW_FLOAT_ARRAY : SAW_ARRAY;
   Ref size = array_size(b, array, form);
   Ref capacity = load(b, OP_LOAD_32, FIELD(ALIAS_ARRAY_HEADER, array, Array, capacity),
-                      int_type(0, UINT32_MAX));
+                      raw_type(0, UINT32_MAX));
   branch_unless(b, emit(b, OP_LESS, size, tag_int(b, capacity)), &slow, CERTAIN - RARELY);
-  branch_unless(b, emit(b, OP_LESS, constant_word(b, 0), size), &slow, CERTAIN - RARELY);
+  branch_unless(b, emit(b, OP_LESS, constant_int(b, 0), size), &slow, CERTAIN - RARELY);
   if (form == SAW_FLOAT_ARRAY)
     store(b, OP_STORE_FLOAT, element_address(b, array, size), as_double(b, value));
   else
     store(b, OP_STORE, element_address(b, array, size), value);
-  store(b, OP_STORE, size_address(array, form), emit_with(b, OP_ADD, size, (int64_t)from_int(1)));
+  store(b, OP_STORE, size_address(array, form), emit_with_int(b, OP_ADD, size, 1));
   return or_else_call(b, constant_value(b, VALUE_NULL), &slow);
 }
 
 static Ref translate_pop(Builder *b, Ref array, Case form) {
-  require(b, emit(b, OP_LESS, constant_word(b, 0), array_size(b, array, form)));
+  require(b, emit(b, OP_LESS, constant_int(b, 0), array_size(b, array, form)));
   if (!is_reachable(b)) return NONE;
   array = materialize(b, array);
-  Ref last = emit_with(b, OP_SUBTRACT, array_size(b, array, form), (int64_t)from_int(1));
+  Ref last = emit_with_int(b, OP_SUBTRACT, array_size(b, array, form), 1);
   Address address = element_address(b, array, last);
   Ref element = load_element(b, address, form);
   // Else the array would keep the element alive.
-  store(b, OP_STORE, address, constant_word(b, 0));
+  store(b, OP_STORE, address, constant_int(b, 0));
   store(b, OP_STORE, size_address(array, form), last);
   return element;
 }
 
 // An empty array counts as SAW_ARRAY.
 static Ref translate_array_length(Builder *b, Ref array, Case form) {
-  Ref has_floats = emit(b, OP_LESS, constant_word(b, 0), array_size(b, array, SAW_FLOAT_ARRAY));
+  Ref has_floats = emit(b, OP_LESS, constant_int(b, 0), array_size(b, array, SAW_FLOAT_ARRAY));
   require(b, form == SAW_FLOAT_ARRAY ? has_floats : negation(b, has_floats));
   return array_size(b, array, form);
 }

@@ -71,10 +71,10 @@ static Ref subtract(Builder *b, Ref left, Ref right) {
 }
 
 static Ref shift(Builder *b, NodeKind kind, Ref left, Ref right) {
-  require(b, emit_with(b, OP_BELOW, right, (int64_t)from_int(MAX_SHIFT) + 1));
+  require(b, emit_with_int(b, OP_BELOW, right, MAX_SHIFT + 1));
   Ref count = untag_int(b, right);
   if (kind == NODE_SHIFT_RIGHT)
-    return emit_with(b, OP_AND, emit(b, OP_SHIFT_RIGHT, left, count), ~1);
+    return emit_with_int(b, OP_AND, emit(b, OP_SHIFT_RIGHT, left, count), -1);
   Ref result = emit(b, OP_SHIFT_LEFT, left, count);
   if (may_overflow(b, OP_SHIFT_LEFT, left, count))
     require(b, emit(b, OP_EQUAL, emit(b, OP_SHIFT_RIGHT, result, count), left));
@@ -110,8 +110,8 @@ static Ref float_operand(Builder *b, Ref ref, bool is_integer) {
   require_kind(b, ref, KIND_INT);
   if (!is_reachable(b)) return ref;
   if (node_family(b->node) != FAMILY_ARITHMETIC) {
-    int64_t limit = (int64_t)from_int(EXACT_FLOAT_MAX);
-    require(b, emit_with(b, OP_BELOW, emit_with(b, OP_ADD, ref, limit), 2 * limit + 1));
+    Ref shifted = emit_with_int(b, OP_ADD, ref, EXACT_FLOAT_MAX);
+    require(b, emit_with_int(b, OP_BELOW, shifted, 2 * EXACT_FLOAT_MAX + 1));
   }
   return int_as_double(b, ref);
 }
@@ -171,7 +171,7 @@ static Ref translate_unary_case(Builder *b, Case which) {
     require_kind(b, value, which == SAW_INT ? KIND_INT : KIND_BOOL);
   if (!is_reachable(b)) return NONE;
   if (which == SAW_FLOAT) return emit(b, OP_FLOAT_NEGATE, value, NONE);
-  return which == SAW_INT ? checked(b, OP_SUBTRACT, constant_word(b, 0), value)
+  return which == SAW_INT ? checked(b, OP_SUBTRACT, constant_int(b, 0), value)
                           : negation(b, as_condition(b, value));
 }
 

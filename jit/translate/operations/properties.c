@@ -52,15 +52,15 @@ static void require_shape_among(Builder *b, Ref shape, const Group *group) {
     return require(b, any);
   Ref bit = first ? emit_with(b, OP_SUBTRACT, shape, first) : shape;
   require(b, emit_with(b, OP_BELOW, bit, WORD_BITS));
-  Ref shifted = emit(b, OP_SHIFT_RIGHT_UNSIGNED, constant_word(b, (int64_t)mask), bit);
+  Ref shifted = emit(b, OP_SHIFT_RIGHT_UNSIGNED, constant_raw(b, (int64_t)mask), bit);
   require(b, negation(b, emit_with(b, OP_EQUAL, emit_with(b, OP_AND, shifted, 1), 0)));
 }
 
 static Address field_address(Builder *b, Ref object, Location location, Alias alias) {
   if (location.spilled < 0) return FIELD(alias, object, Object, slots[location.slot]);
   Ref spill = load(b, OP_LOAD, FIELD(ALIAS_HIDDEN, object, Object, slots[location.slot]),
-                   type_of_kinds(KIND_INT));
-  return (Address){alias, spill, NONE, location.spilled * (int64_t)sizeof(Value)};
+                   type_of_kinds(KIND_ADDRESS));
+  return (Address){alias, spill, NONE, location.spilled * (int32_t)sizeof(Value)};
 }
 
 static Alias field_alias(Builder *b, const Group *group) {
@@ -81,6 +81,9 @@ static Ref read_from(Builder *b, Ref object, const Group *group) {
 static Ref require_allowed(Builder *b, Ref value, const Group *group) {
   if (group->entry.location.is_unboxed) return require_float(b, value, true);
   if (group->kinds == KIND_VALUE || is_only(b, value, group->kinds)) return value;
+  // A plain double has no kind of cell in its type, but may get a box when it is tagged.
+  if (group->kinds & KIND_BOXED_FLOAT && instruction_at(b, value)->representation == FLOAT)
+    value = as_word(b, value);
   if (group->kinds & KIND_NULL) {
     Ref is_allowed = identical(b, value, constant_value(b, VALUE_NULL));
     if (group->kinds & KIND_CELL)
@@ -97,9 +100,8 @@ static void require_room(Builder *b, Ref object, int slot) {
   const Virtual *virtual = virtual_in(b, &b->state, object);
   if (virtual) return require(b, constant_bool(b, slot < virtual->capacity));
   Ref upper_half = load(b, OP_LOAD_32, FIELD(ALIAS_IMMUTABLE, object, Object, capacity),
-                        int_type(0, UINT32_MAX));
-  require(b,
-          emit(b, OP_LESS, constant_word(b, slot), emit_with(b, OP_AND, upper_half, UINT16_MAX)));
+                        raw_type(0, UINT32_MAX));
+  require(b, emit(b, OP_LESS, constant_raw(b, slot), emit_with(b, OP_AND, upper_half, UINT16_MAX)));
 }
 
 static void write_virtual(Builder *b, Virtual *object, const Group *group, Ref value) {
@@ -129,7 +131,7 @@ static Ref write_to(Builder *b, const Group *group) {
   } else {
     initialize(b, op, address, value);
     store(b, OP_STORE_32, FIELD(ALIAS_SHAPE, object, Object, shape),
-          constant_word(b, entry->next_shape));
+          constant_raw(b, entry->next_shape));
   }
   return value;
 }

@@ -32,9 +32,9 @@ static Ref shown_value(Builder *b, const Scope *scope, int slot) {
 
 static Ref publish_frame(Builder *b, const Scope *scope) {
   const Target *target = scope->call->target;
-  Ref *words = NEW_ARRAY(Ref, HEADER_WORDS + target->slot_count);
+  Ref *words = ARENA_TAKE(b->arena, Ref, HEADER_WORDS + target->slot_count);
   for (int i = 0; i < HEADER_WORDS; i++)
-    words[i] = constant_word(b, 0);
+    words[i] = constant_raw(b, 0);
   words[offsetof(Frame, caller) / sizeof(Value)] =
       scope->caller ? publish_frame(b, scope->caller) : b->outer_frame;
   words[offsetof(Frame, target) / sizeof(Value)] = constant_address(b, target);
@@ -54,7 +54,7 @@ void withdraw_frames(Builder *b) {
   store(b, OP_STORE, fixed_address(b, &b->engine->top_frame), b->outer_frame);
   int slot = hello_slot(b);
   if (slot < 0) return;
-  int64_t offset = (words_below(b->scope) + HEADER_WORDS + slot) * (int64_t)sizeof(Value);
+  int32_t offset = (words_below(b->scope) + HEADER_WORDS + slot) * (int32_t)sizeof(Value);
   b->state.stack.items[b->scope->base + slot] = load(
       b, OP_LOAD, (Address){ALIAS_UNTRACKED, scratch(b, 0), NONE, offset}, type_of_kinds(KIND_ANY));
 }
