@@ -3,7 +3,7 @@
 import os
 import unittest
 
-from harness import TIERS, run_source
+from harness import TIERS, TRIFLE, run_source
 
 # Each program makes several times this much garbage. $LEAK_SCALE makes them longer.
 HEAP = "--max-heap=32M"
@@ -41,6 +41,10 @@ CHAINS = {
     "a queue in a callee": "churn(queue(), N);",
     "a queue in a warm callee": "q = queue();" + warm_then_long("churn(q, n);"),
     "a queue that was used before": "q = queue(); enqueue(q); dequeue(q); churn(q, N);",
+    "a queue in a warm callee within an argument": (
+        "q = queue();" + warm_then_long("length([q.tail]); ignore(outer(q, n));"),
+        "function outer(q, n) { x = 1 + inner(q, n); return x; }"
+        "function inner(q, n) { churn(q, n); return 0; }"),
     "nested loops": START + repeat(repeat(STEP, 100, "j"), "N / 100"),
     "a long inner loop": START + repeat(repeat(STEP, "N / 2", "j"), 2),
     "one loop after another": START + repeat(STEP, 300000) + repeat(STEP, "N", "j"),
@@ -107,6 +111,7 @@ class Leaks(unittest.TestCase):
                 result = run_source(source.replace("N", str(length * SCALE)), HEAP, *flags)
                 self.assertEqual((result.stdout, result.stderr), ("done\n", ""))
 
+    @unittest.skipIf(b"__asan_init" in TRIFLE.read_bytes(), "the sanitizer fills frames with gaps")
     def test_chains_of_cells(self):
         for name, program in CHAINS.items():
             body, functions = (program, "") if isinstance(program, str) else program

@@ -43,9 +43,8 @@ ALWAYS_INLINE Value call_code(Entry code, Frame *frame, Value a, Value b, Value 
 
 // enter_with_care() for a small frame that can call code. With a constant `count`, it costs about
 // as much as interpreting one operator.
-ALWAYS_INLINE Value enter_code_quickly(Frame *frame, int count) {
-  Pause pause;
-  begin_pause(frame->target->engine, &pause, frame);
+ALWAYS_INLINE Value enter_code_quickly(Frame *frame, int count, Pause *pause) {
+  begin_pause(frame->target->engine, pause, frame);
   Value first[REGISTER_ARGUMENTS] = {0};
 #pragma GCC unroll 5
   for (int i = 0; i < count; i++)
@@ -53,7 +52,7 @@ ALWAYS_INLINE Value enter_code_quickly(Frame *frame, int count) {
   wipe_words(frame->slots, SMALL_FRAME_SLOTS);
   Value result =
       call_code(frame->target->code, frame, first[0], first[1], first[2], first[3], first[4]);
-  end_pause(frame->target->engine, &pause);
+  end_pause(frame->target->engine, pause);
   return result;
 }
 

@@ -32,6 +32,8 @@ ALWAYS_INLINE Target *bound_target(Node *node, Value callee, bool is_named, uint
 // nests, the frame waits half made while another call runs, and must hold no stale words meanwhile.
 ALWAYS_INLINE Value call_quickly(Node *node, Frame *frame, bool is_named, bool nests, int count) {
   SmallFrame storage;
+  Pause pause; // Only a call to machine code fills it in; for others it would be a gap.
+  wipe_words(&pause, sizeof pause / sizeof(Value));
   Frame *inner = &storage.frame;
   if (nests) wipe_words(&storage, sizeof storage / sizeof(Value));
   Value callee = is_named ? node->children[0]->constant : evaluate(node->children[0], frame);
@@ -46,7 +48,7 @@ ALWAYS_INLINE Value call_quickly(Node *node, Frame *frame, bool is_named, bool n
     bool is_plain = !needs_care(inner);
     if (UNLIKELY(!is_plain) && can_call_code(inner)) {
       *counter += frame->profiling;
-      return enter_code_quickly(inner, count);
+      return enter_code_quickly(inner, count, &pause);
     }
     if (LIKELY(is_plain) || !target_is_stale(target)) {
       *counter += frame->profiling;
