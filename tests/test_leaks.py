@@ -34,6 +34,15 @@ def warm_then_long(call):
     return repeat(f"n = 3 + k / 3000 * N; {call}", 3001, "k")
 
 
+def walk_among(count):
+    """With enough other variables, the list's first cell is in a place that the loop never uses."""
+    return ("walk(N);", "function walk(n) { list = cell();"
+            + "".join(f"v{k} = n + {k};" for k in range(count))
+            + repeat("list = rest(list); if (i < 0) { nanoTime(); }"
+                     + "".join(f"v{k} = v{k} ^ i;" for k in range(count)), "n")
+            + "return " + " + ".join(f"v{k}" for k in range(count)) + "; }")
+
+
 # The body of main, and then any further functions.
 CHAINS = {
     "a queue in variables": START + repeat(STEP),
@@ -67,6 +76,8 @@ CHAINS = {
         "q = queue();" + warm_then_long("maybe(q, q.head, n); churn(q, 1);"),
         "function maybe(q, first, n) { if (n > 3) { ignore(first); churn(q, n); } }"),
     "a lazy list": "list = cell();" + repeat("list = rest(list);"),
+    "a lazy list that starts in a preserved register": walk_among(4),
+    "a lazy list that starts in a stack slot": walk_among(20),
     "a lazy list as an argument": "skip(cell(), N);",
     "a lazy list in a variable and as an argument": "list = cell(); list = skip(list, N);",
     "a lazy list passed on": (

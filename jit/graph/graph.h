@@ -1,4 +1,4 @@
-// The graph: what the compiler hands to GCC.
+// The graph: what the compiler hands to a back end.
 //
 // It is in static single assignment form, and knows nothing of SL but the shape of a float and of
 // a free list. Everything is indexes and plain numbers, so it crosses to the worker as it is.
@@ -119,6 +119,7 @@ typedef struct Block {
   // Whether the top tier's code can take over a running loop here, at its header. It is then called
   // with this block's index for its first parameter, and the live values in the takeover buffer.
   bool is_takeover;
+  // None of them may be an address in the scratch words, which go with the old frame.
   int32_t live, live_count; // Those values, in the graph's `lists`.
 } Block;
 

@@ -20,6 +20,12 @@ float successor_share(const Quick *q, int block, int index) {
   return (float)(index == 0 ? last->number : CERTAIN - last->number) / CERTAIN;
 }
 
+bool enters_outermost_loop(const Quick *q, int block) {
+  if (successor_count(q, block) != 1) return false;
+  const BlockFacts *successor = &q->blocks[block_of(q, block)->successors[0]];
+  return is_outermost_loop(successor) && successor->rank > q->blocks[block].rank;
+}
+
 // Fills `order` from its end. The rarer successor is visited first, so that it comes later.
 static void visit(Quick *q, int block, int *unfilled) {
   int count = successor_count(q, block), rarer = count == 2 && successor_share(q, block, 0) >= 0.5F;

@@ -2,7 +2,6 @@
 //
 // This file knows what has to happen around calls, jumps and exits. The processor's file knows the
 // instructions for it.
-#include "interp/tree/stale.h"
 #include "jit/quick/moves.h"
 
 enum { ROOM = 1024, FIRST_BYTES_PER_INSTRUCTION = 24 };
@@ -163,14 +162,17 @@ static bool relies_on_failing(const Quick *q, const Instruction *guard) {
 }
 
 // The guards of one node have the same exit, and can share its code.
+static bool can_share(const Quick *q, const ColdPath *path, const Instruction *guard) {
+  if (!path || path->emit != emit_guard_exit) return false;
+  const Instruction *other = instruction_of(q, path->subject);
+  return other->number == guard->number && !relies_on_failing(q, other) &&
+         !relies_on_failing(q, guard);
+}
+
 static void emit_guard(Emitter *e, Ref ref) {
   const Instruction *guard = instruction_of(e->q, ref);
   ColdPath *path = e->cold_paths;
-  const Instruction *last =
-      path && path->emit == emit_guard_exit ? instruction_of(e->q, path->subject) : NULL;
-  if (!last || last->number != guard->number || relies_on_failing(e->q, last) ||
-      relies_on_failing(e->q, guard))
-    path = add_cold_path(e, emit_guard_exit, ref);
+  if (!can_share(e->q, path, guard)) path = add_cold_path(e, emit_guard_exit, ref);
   target_jump_if(e, guard->a, false, &path->start);
 }
 
@@ -198,29 +200,21 @@ static void emit_hot_call(Emitter *e, ColdPath *path) {
   target_leave(e, target.callee);
 }
 
-// The new frame lies where the old one was, and its gaps would keep that one's values alive.
-static Value enter_top_tier(int64_t block, Value (*code)(int64_t block)) {
-  WIPE_NEXT_FRAME(SHALLOW_WIPE / sizeof(Value));
-  return code(block);
-}
-
 // Like an exit, but to the top tier's code for the same block; see Block.
 static void emit_takeover(Emitter *e, int index) {
   const Block *header = block_of(e->q, index);
-  target_move(e, e->q->fuel, target.result);
   for (int i = header->live_count - 1; i >= 0; i--) {
     make_room(e);
     target_push(e, place_of(e, e->q->graph->lists.items[header->live + i]));
   }
-  target_move(e, target.callee, e->q->fuel);
   target_set(e, target.arguments[0], (int64_t)e->q->graph->takeover_buffer);
   CodeLabel *copy = QUICK_NEW(e->q, CodeLabel, 1);
   target_jump_with_pushed(e, copy);
   bind_label(e, copy);
   target_copy_pushed(e);
   target_set(e, target.arguments[0], index);
-  target_move(e, target.arguments[1], target.callee);
-  target_set(e, target.callee, (int64_t)enter_top_tier);
+  target_set(e, target.arguments[1], (int64_t)e->q->heat);
+  target_set(e, target.callee, (int64_t)enter_successor);
   target_leave(e, target.callee);
 }
 
@@ -235,7 +229,7 @@ static void emit_hot_loop(Emitter *e, ColdPath *path) {
   target_report_fuel(e, full_tank(e));
   target_set(e, e->q->fuel, full_tank(e));
   target_set(e, target.arguments[0], (int64_t)e->q->heat);
-  call_address(e, (int64_t)report_loop_heat);
+  call_address(e, (int64_t)report_heat);
   make_room(e);
   target_restore(e, live);
   if (!block_of(e->q, path->subject)->is_takeover) return target_jump(e, &path->resume);
@@ -275,6 +269,20 @@ static void count_iteration(Emitter *e, int header) {
   bind_label(e, &path->resume);
 }
 
+// The collector takes a dead value in a slot or a preserved register for a live one. A loop may
+// never overwrite it, and one old cell of a list that the loop extends would keep all the rest.
+static void clear_dead_places(Emitter *e, int header) {
+  Quick *q = e->q;
+  bool *is_live = QUICK_NEW(q, bool, FIRST_SLOT + q->slot_count);
+  for (const Arrival *arrival = q->blocks[header].arrivals; arrival; arrival = arrival->next)
+    is_live[place_of(e, arrival->ref)] = true;
+  for (Place place = 0; place < FIRST_SLOT + q->slot_count; place++) {
+    bool is_scanned = !is_register(place) || register_bit(place) & q->used & target.preserved;
+    make_room(e);
+    if (is_scanned && !is_live[place] && place != q->fuel) target_set(e, place, 0);
+  }
+}
+
 // `next` is the block that follows in memory.
 static void emit_jump(Emitter *e, int block, int next) {
   if (block != next) target_jump(e, &e->labels[block]);
@@ -305,6 +313,7 @@ static void emit_block(Emitter *e, int block, int next) {
     case OP_BRANCH: emit_branch(e, block, instruction->a, next); break;
     case OP_JUMP:
       emit_phi_moves(e, block);
+      if (enters_outermost_loop(q, block)) clear_dead_places(e, successor_of(q, block, 0));
       emit_jump(e, successor_of(q, block, 0), next);
       break;
     default: target_instruction(e, ref);

@@ -11,7 +11,8 @@
 int truth_at_exit(const Quick *q, const Instruction *guard, Ref ref) {
   if (guard->op != OP_GUARD) return -1;
   if (ref == guard->a) return 0;
-  // A negation elsewhere would end its operand's life sooner here than in the top tier's code.
+  // The top tier's exit does read the negated value. So a takeover must hand that over, which is
+  // certain only if the negation reads it just before the guard.
   const Instruction *tested = instruction_of(q, guard->a);
   bool is_negated = tested->op == OP_NOT && instruction_of(q, tested->next) == guard;
   return is_negated && ref == tested->a ? 1 : -1;

@@ -23,7 +23,7 @@ bool is_real_move(const Quick *q, const Instruction *instruction) {
 static bool only_jumps(const Quick *q, int index) {
   const BlockFacts *block = &q->blocks[index];
   if (index == 0 || block->iterations > 0 || block->end - block->start > 2 ||
-      successor_count(q, index) != 1)
+      successor_count(q, index) != 1 || enters_outermost_loop(q, index))
     return false;
   FOR_INSTRUCTIONS (ref, q->graph, block_of(q, index))
     if (is_real_move(q, instruction_of(q, ref))) return false;

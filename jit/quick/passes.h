@@ -37,14 +37,20 @@ typedef struct Edge {
   int from;
 } Edge;
 
+typedef struct Arrival {
+  struct Arrival *next;
+  Ref ref;
+} Arrival;
+
 typedef struct BlockFacts {
   int rank; // Its index in `order`.
   Edge *predecessors;
   float frequency;  // Expected runs for each call.
   float iterations; // For a loop's header, its runs each time that the loop is entered; else 0.
   bool is_in_outer_loop;
-  int start, end;  // Its positions.
-  int destination; // Where a jump to it ends up, past any blocks that have nothing to do.
+  Arrival *arrivals; // For an outermost loop's header, the values that are live at its start.
+  int start, end;    // Its positions.
+  int destination;   // Where a jump to it ends up, past any blocks that have nothing to do.
 } BlockFacts;
 
 typedef struct Quick {
@@ -65,6 +71,7 @@ typedef struct Quick {
 
 // Zeroed memory that lasts until the compilation ends.
 static inline void *quick_allocate(Quick *q, size_t size) {
+  // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): an obstack never gives NULL
   return memset(obstack_alloc(&q->arena, size), 0, size);
 }
 
@@ -93,8 +100,8 @@ static inline Registers register_bit(Place place) {
 // quick.c
 // Called by code whose count may have run out. Returns the top tier's code, or NULL.
 const void *report_heat(Heat *heat);
-// The same for a running loop, which it gives a way into the successor.
-const void *report_loop_heat(Heat *heat);
+// Where a running loop jumps, once it has filled the takeover buffer and dropped its frame.
+Value enter_successor(int64_t header, const Heat *heat);
 
 // blocks.c
 void order_blocks(Quick *q);
@@ -105,6 +112,9 @@ float successor_share(const Quick *q, int block, int index);
 static inline bool is_outermost_loop(const BlockFacts *block) {
   return block->iterations > 0 && !block->is_in_outer_loop;
 }
+
+// Whether the block ends by jumping into an outermost loop from outside it.
+bool enters_outermost_loop(const Quick *q, int block);
 
 // folding.c
 void fold_operands(Quick *q);

@@ -1,10 +1,11 @@
 // The pipeline. The graph is optimized already, so it needs only registers and instructions.
 #include "jit/quick/passes.h"
 
+#include "interp/tree/stale.h"
+
+#include <setjmp.h>
 #include <stdlib.h>
 
-#define obstack_chunk_alloc malloc // NOLINT: obstack.h asks for these names
-#define obstack_chunk_free free    // NOLINT
 enum { ARENA_CHUNK_SIZE = 96 << 10 };
 
 // Nothing runs between its filling and its emptying, so one serves all code, and no collection can
@@ -16,31 +17,43 @@ const void *report_heat(Heat *heat) {
   return heat->successor;
 }
 
-static const void *takeover_successor;
-
-// Runs once the quick code's frame is gone. What that left on the stack would show through the gaps
-// of the successor's frame, and keep garbage alive for as long as the loop runs.
-static Value take_over(intptr_t block) {
+// The new frame lies where the old one was, and its gaps would keep that one's values alive.
+Value enter_successor(int64_t header, const Heat *heat) {
   wipe_stack(DEEP_WIPE);
-  return ((Value(*)(intptr_t))takeover_successor)(block);
+  WIPE_NEXT_FRAME(SHALLOW_WIPE / sizeof(Value));
+  return ((Value(*)(int64_t))heat->successor)(header);
 }
 
-const void *report_loop_heat(Heat *heat) {
-  takeover_successor = report_heat(heat);
-  return takeover_successor ? take_over : NULL;
+// Left to itself, an obstack ends the process when it gets no memory.
+static void *new_chunk(void *on_failure, long size) {
+  void *chunk = malloc((size_t)size);
+  if (!chunk) longjmp(*(jmp_buf *)on_failure, 1);
+  return chunk;
+}
+
+static void free_chunk(void *on_failure, void *chunk) {
+  (void)on_failure;
+  free(chunk);
+}
+
+static QuickCode run_passes(Quick *q) {
+  jmp_buf on_failure;
+  if (setjmp(on_failure)) return (QuickCode){0};
+  obstack_specify_allocation_with_arg(&q->arena, ARENA_CHUNK_SIZE, 0, new_chunk, free_chunk,
+                                      &on_failure);
+  order_blocks(q);
+  fold_operands(q);
+  find_live_ranges(q);
+  assign_places(q);
+  size_t total_size;
+  QuickCode code = emit_code(q, &total_size);
+  return (QuickCode){place_code(code.entry, total_size), code.size};
 }
 
 QuickCode quick_compile(Graph *graph, Heat *heat) {
   Quick q = {.graph = graph, .heat = heat};
   graph->takeover_buffer = (uintptr_t)takeover_buffer;
-  obstack_begin(&q.arena, ARENA_CHUNK_SIZE);
-  order_blocks(&q);
-  fold_operands(&q);
-  find_live_ranges(&q);
-  assign_places(&q);
-  size_t total_size;
-  QuickCode code = emit_code(&q, &total_size);
-  code.entry = place_code(code.entry, total_size);
+  QuickCode code = run_passes(&q);
   obstack_free(&q.arena, NULL);
   return code;
 }

@@ -10,17 +10,11 @@ typedef struct Use {
   int block, position;
 } Use;
 
-typedef struct Arrival {
-  struct Arrival *next;
-  Ref ref;
-} Arrival;
-
 typedef struct Liveness {
   Quick *q;
   Use **uses;         // By Ref.
   Ref *seen_in;       // By block: the last value found live in it,
   Interval **current; // and its interval there.
-  Arrival **arrivals; // By block: the values live at the start of an outermost loop.
 } Liveness;
 
 static void note_use(Liveness *l, Ref ref, int block, int position, float frequency) {
@@ -75,8 +69,8 @@ static void number_block(Liveness *l, int index) {
 
 static void note_arrival(Liveness *l, int block, Ref ref) {
   Arrival *arrival = QUICK_NEW(l->q, Arrival, 1);
-  *arrival = (Arrival){l->arrivals[block], ref};
-  l->arrivals[block] = arrival;
+  *arrival = (Arrival){l->q->blocks[block].arrivals, ref};
+  l->q->blocks[block].arrivals = arrival;
 }
 
 // Makes the value live in the block up to `to`, and on all the ways there.
@@ -92,8 +86,7 @@ static void keep_until(Liveness *l, Ref ref, int index, int to) {
       (Interval){value->intervals, index == value->block ? value->position : block->start, to};
   value->intervals = l->current[index] = interval;
   l->seen_in[index] = ref;
-  if (l->q->heat && is_outermost_loop(block) && interval->from == block->start)
-    note_arrival(l, index, ref);
+  if (is_outermost_loop(block) && interval->from == block->start) note_arrival(l, index, ref);
   if (index == value->block) return;
   for (const Edge *edge = block->predecessors; edge; edge = edge->next)
     keep_until(l, ref, edge->from, l->q->blocks[edge->from].end);
@@ -114,9 +107,9 @@ static void note_takeover(Graph *graph, Block *header, const Arrival *arrivals) 
 
 void find_live_ranges(Quick *q) {
   Graph *graph = q->graph;
-  Liveness l = {
-      q, QUICK_NEW(q, Use *, graph->instructions.count), QUICK_NEW(q, Ref, graph->blocks.count),
-      QUICK_NEW(q, Interval *, graph->blocks.count), QUICK_NEW(q, Arrival *, graph->blocks.count)};
+  Liveness l = {q, QUICK_NEW(q, Use *, graph->instructions.count),
+                QUICK_NEW(q, Ref, graph->blocks.count),
+                QUICK_NEW(q, Interval *, graph->blocks.count)};
   for (int rank = 0; rank < q->block_count; rank++)
     number_block(&l, q->order[rank]);
   for (Ref ref = 0; ref < graph->instructions.count; ref++)
@@ -124,5 +117,5 @@ void find_live_ranges(Quick *q) {
       keep_until(&l, ref, use->block, use->position);
   for (int index = 0; q->heat && index < graph->blocks.count; index++)
     if (is_outermost_loop(&q->blocks[index]))
-      note_takeover(graph, &graph->blocks.items[index], l.arrivals[index]);
+      note_takeover(graph, &graph->blocks.items[index], q->blocks[index].arrivals);
 }

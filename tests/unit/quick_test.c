@@ -2,7 +2,9 @@
 #include "jit/quick/quick.h"
 #include "tests/unit/random_graphs.h"
 
+#include <errno.h>
 #include <stdio.h>
+#include <sys/resource.h>
 
 enum { GRAPHS = 3000 };
 
@@ -134,7 +136,25 @@ TEST(code_is_never_writable_and_its_memory_goes_back) {
     assert_false(quick_contains(codes[i].entry));
 }
 
+TEST(a_compilation_that_gets_no_memory_fails_and_the_process_goes_on) {
+#ifdef __SANITIZE_ADDRESS__
+  skip(); // Its malloc() ends the process instead of failing.
+#endif
+  Graph *graph = counting_graph();
+  while (graph->instructions.count < 1000000)
+    LIST_ADD(graph->instructions, (Instruction){.op = OP_CONSTANT});
+  struct rlimit space;
+  assert_int_equal(getrlimit(RLIMIT_AS, &space), 0);
+  assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){0, space.rlim_max}), 0);
+  QuickCode code = quick_compile(graph, NULL);
+  int error = errno;
+  assert_int_equal(setrlimit(RLIMIT_AS, &space), 0);
+  assert_null(code.entry);
+  assert_int_equal(error, ENOMEM);
+}
+
 RUN_TESTS(WITH_ENGINE(code_does_what_its_graph_says),
           WITH_ENGINE(the_top_tier_takes_over_calls_and_running_loops),
           WITH_ENGINE(heat_counts_each_call_and_each_test_of_a_loop),
-          WITH_ENGINE(code_is_never_writable_and_its_memory_goes_back))
+          WITH_ENGINE(code_is_never_writable_and_its_memory_goes_back),
+          WITH_ENGINE(a_compilation_that_gets_no_memory_fails_and_the_process_goes_on))
