@@ -18,7 +18,7 @@ function tree(depth) {
 function size(o) { if (o == null) { return 0; } return o.size + size(o.left) + size(o.right); }
 function main() {
   kept = tree(14); sum = 0;
-  for (i = 0; i < 50; i = i + 1) { sum = sum + size(tree(12)); }
+  for (i = 0; i < 200; i = i + 1) { sum = sum + size(tree(12)); }
   return sum + size(kept);
 }"""
 
@@ -28,9 +28,9 @@ class Collector(unittest.TestCase):
         for name in ["ALL_INTERIOR_POINTERS", "FIND_LEAK", "DONT_GC", "ENABLE_INCREMENTAL",
                      "PRINT_STATS", "DUMP_REGULARLY", "MAXIMUM_HEAP_SIZE", "INITIAL_HEAP_SIZE"]:
             with self.subTest(name):
-                result = run_source(TREES, "--jit=off", "--max-heap=12M", env={f"GC_{name}": "1"})
+                result = run_source(TREES, "--sync", "--max-heap=12M", env={f"GC_{name}": "1"})
                 self.assertEqual((result.returncode, result.stdout, result.stderr),
-                                 (0, f"{50 * 8191 + 32767}\n", ""))
+                                 (0, f"{200 * 8191 + 32767}\n", ""))
 
 
 # The rules of "Low-level Functions" in GMP's manual. Each call that keeps them writes a dot.
