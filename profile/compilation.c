@@ -1,6 +1,7 @@
 // The life of a compilation: planned, compiled, installed, and thrown away when a node that it
 // contains rewrites or a function that it calls is redefined.
 #include "interp/tree/execute.h"
+#include "interp/tree/generic.h"
 #include "profile/tiering.h"
 
 // After an invalidation a unit waits for a part of its threshold. Each further one doubles the
@@ -110,8 +111,21 @@ static bool contains(const Call *call, const Target *target, const Node *node) {
   return false;
 }
 
+// A function with many branches, such as an interpreter's dispatch loop, could lose its code once
+// for each. So after some surprises it compiles them all, on a guess; and if that goes on failing,
+// with generic operations. Once there are guesses, any new case may be a guess that was wrong.
+static void count_surprise(Unit *unit, const Rewrite *rewrite) {
+  enum { SURPRISES_TO_OPEN = 8, SURPRISES_TO_SETTLE = 32 };
+  bool is_new_path = rewrite->was_uninitialized || !node_specializes(rewrite->node);
+  if (!rewrite->operands || (!is_new_path && unit->surprises < SURPRISES_TO_OPEN)) return;
+  unit->surprises++;
+  if (unit->surprises == SURPRISES_TO_OPEN) open_branches(unit->target);
+  if (unit->surprises == SURPRISES_TO_SETTLE) settle_unseen_nodes(unit->target);
+}
+
 void invalidate_for_rewrite(Profile *profile, const Rewrite *rewrite) {
   Unit *unit = rewrite->target->unit;
+  int dependent_count = unit ? unit->dependents.count : 0;
   for (int i = 0; unit && i < unit->dependents.count;) {
     Compilation *compilation = unit->dependents.items[i];
     if (contains(compilation->plan->root, rewrite->target, rewrite->node))
@@ -119,6 +133,7 @@ void invalidate_for_rewrite(Profile *profile, const Rewrite *rewrite) {
     else
       i++;
   }
+  if (unit && unit->dependents.count < dependent_count) count_surprise(unit, rewrite);
 }
 
 static bool is_bound_to(const Node *node, const Target *replaced) {

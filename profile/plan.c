@@ -132,8 +132,8 @@ bool plan_expand(Plan *plan, Call *call) {
 }
 
 static const char *exceeded_cap(const Plan *plan, const Call *call) {
-  if (plan->size + call->size > MAX_PLAN_SIZE)
-    return format_text("hard cap of %d nodes", MAX_PLAN_SIZE);
+  if (plan->size + call->size > plan_size_cap(plan))
+    return format_text("hard cap of %d nodes", plan_size_cap(plan));
   if (call->depth > MAX_PLAN_DEPTH) return format_text("hard cap of %d levels", MAX_PLAN_DEPTH);
   return NULL;
 }
@@ -194,7 +194,7 @@ Plan *plan_inlining(const Inlining *inlining, Target *target, Node *loop) {
   root->count = interpreted_runs(root);
   plan->root = root;
   plan->size = root->size;
-  plan->budget = MAX_PLAN_SIZE;
+  plan->budget = plan_size_cap(plan);
   plan->inlining = inlining;
   apply_overrides(inlining, root);
   plan_expand(plan, root);

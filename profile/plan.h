@@ -78,9 +78,20 @@ typedef struct Plan {
   struct KnownSize *known_sizes;
 } Plan;
 
-// Whatever the policy says, no compilation grows past this many nodes or levels, and planning
-// looks ahead through no more than this many nodes.
-enum { MAX_PLAN_SIZE = 6000, MAX_PLAN_DEPTH = 100, MAX_EXPLORED_SIZE = 200000 };
+// Whatever the policy says, inlining grows no compilation past this many nodes, or this many times
+// its root if that is more, nor past this many levels. Planning looks ahead through no more than
+// this many nodes.
+enum {
+  MAX_PLAN_SIZE = 6000,
+  MAX_PLAN_GROWTH = 3,
+  MAX_PLAN_DEPTH = 100,
+  MAX_EXPLORED_SIZE = 200000
+};
+
+static inline int plan_size_cap(const Plan *plan) {
+  int grown = MAX_PLAN_GROWTH * plan->root->size;
+  return grown > MAX_PLAN_SIZE ? grown : MAX_PLAN_SIZE;
+}
 
 // Plans the compilation of a function, or of one of its loops. On return the root and every
 // inlined call are expanded, and each of their children is decided. Changes nothing else.

@@ -51,6 +51,7 @@ struct Unit {
 
   // For a function only.
   LIST(Compilation *) dependents; // Those that contain its nodes.
+  int surprises;                  // How often a path that had not run has cost it some of those.
   bool wants_split, is_past_splitting;
   bool was_compiled;  // It, one of its loops or one of its clones.
   int wasted_bodies;  // Earlier ones that were compiled and then redefined. Each doubles the wait.

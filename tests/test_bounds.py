@@ -90,6 +90,32 @@ class Settling(Bounded):
                                    f"function main() {{ sum = 0; {loop} return sum; }}")
                 self.assert_settles(16, 8)
 
+    def test_branches_that_keep_coming(self):
+        # Each arm, what it adds to the sum, and how often the code may be thrown away.
+        for arm, value, most in [
+            ("n * 2 + 1", lambda n: n * 2 + 1, 8),
+            ("floor(n * 0.5 + 1.0)", lambda n: n // 2 + 1, 32),
+            ('twice(o.x) + length([n, "a" + n][1])', lambda n: 7 + len(str(n)), 32),
+        ]:
+            arms = "".join(f"if (n == {n}) {{ return {arm}; }}" for n in range(100))
+            source = f"""
+                function twice(n) {{ return 2 * n; }}
+                function f(n, o) {{ {arms} }}
+                function main() {{
+                  sum = 0; o = new(); o.x = 3; {counted(20000, "sum = sum + f(i / 200, o);")}
+                  return sum;
+                }}"""
+            traces = []
+            for jit in ["quick", "sim"]:
+                with self.subTest(arm=arm, jit=jit):
+                    self.assert_prints(200 * sum(map(value, range(100))), source, f"--jit={jit}",
+                                       "--compile-threshold=20", "--osr-threshold=1000000")
+                    discards = self.events("opt invalidated", "f")
+                    self.assertEqual(len(discards), most)
+                    self.assertEqual(len(self.events("opt done", "f")), most + 1)
+                    traces.append([(event["line"], event["column"]) for event in discards])
+            self.assertEqual(*traces)
+
     def test_a_repeated_factorial(self):
         self.assert_prints(35660, f"""
             function factorial(n) {{ if (n < 2) {{ return 1; }} return n * factorial(n - 1); }}
@@ -123,16 +149,34 @@ class Growth(Bounded):
                 self.assertLessEqual(len(self.events("opt start")), 6)
 
     def test_thousands_of_tiny_calls_in_one_function(self):
-        for count, failures in [(1000, 0), (5000, 1)]:
+        for count in [1000, 5000]:
             with self.subTest(count):
-                status, output, errors = self.execute(f"""
+                self.assert_prints(count * 50, f"""
                     function next(n) {{ return n + 1; }}
                     function many(n) {{ {"n = next(n); " * count} return n; }}
                     function main() {{ n = 0; {counted(50, "n = many(n);")} return n; }}
                     """, "--compile-threshold=20")
-                self.assertEqual((status, output), (0, f"{count * 50}\n"))
+                (done,) = self.events("opt done", "many")
+                self.assertEqual(done["inlined_calls"], count)
+
+    def test_thousands_of_variables_in_one_function(self):
+        steps = "".join(f"v{n + 1} = v{n} + 1; if (v{n} == 7) {{ v{n + 1} = 9; }}"
+                        for n in range(5000))
+        self.assert_prints(5002, f"""
+            function f(v0) {{ {steps} return v5000; }}
+            function main() {{ f(1); f(1); return f(1); }}""", *EAGER)
+        self.assertEqual(len(self.events("opt done", "f")), 1)
+
+    def test_too_many_live_values_leave_a_function_to_the_interpreter(self):
+        for count, failures in [(2000, 0), (5000, 1)]:
+            with self.subTest(count):
+                values = "".join(f"v{n} = n ^ {n};" for n in range(count))
+                total = "".join(f"sum = sum + v{n};" for n in range(count))
+                status, output, errors = self.execute(f"""
+                    function f(n) {{ {values} sum = 0; {total} return sum; }}
+                    function main() {{ f(1); f(1); return f(1); }}""", *EAGER)
+                self.assertEqual((status, output), (0, f"{sum(range(count))}\n"))
                 self.assertEqual(errors.count("too large"), failures)
-                self.assertEqual(len(self.events("opt start", "many")), 1)
 
     def test_layers_of_polymorphic_helpers(self):
         layers = [f"function f{n}(a, b) {{ if (a == b) {{ return f{n + 1}(a, b); }} "
@@ -148,17 +192,17 @@ class Growth(Bounded):
     def test_a_long_chain_of_else_if_that_gets_hot(self):
         chain = " else ".join(f"if (n == {n}) {{ return {n % 7}; }}" for n in range(10000))
         loop = counted(3000, "sum = sum + f(i * 7 % 10000);")
-        status, output, errors = self.execute(
+        self.assert_prints(
+            sum(i * 7 % 10000 % 7 for i in range(3000)),
             f"function f(n) {{ {chain} }} function main() {{ sum = 0; {loop} return sum; }}")
-        self.assertEqual((status, output), (0, f"{sum(i * 7 % 10000 % 7 for i in range(3000))}\n"))
-        self.assertRegex(errors, r"\A.*opt fail +f .*too large.*\n\Z")
+        self.assertIn(len(self.events("opt done", "f")), range(1, 10))
 
     def test_a_long_sum_that_gets_hot(self):
-        status, output, errors = self.execute(
+        self.assert_prints(
+            200000,
             f"function f(n) {{ return n{' + n' * 19999}; }}"
             f"function main() {{ sum = 0; {counted(5, 'sum = sum + f(i);')} return sum; }}", *EAGER)
-        self.assertEqual((status, output), (0, "200000\n"))
-        self.assertRegex(errors, r"\A.*opt fail +f .*too large.*\n\Z")
+        self.assertEqual(len(self.events("opt done", "f")), 1)
 
     def test_dead_code_is_unloaded(self):
         loop = counted(60, """

@@ -29,7 +29,7 @@ int command_policies(const Options *options) {
   FOR_EACH (inlining, chosen)
     print_policy(*inlining);
   printf("Choose with --inline=POLICY[:KEY=VALUE,...], or write your own as --inline=NAME.sl.\n"
-         "No compilation grows past %d nodes or %d levels.\n",
-         MAX_PLAN_SIZE, MAX_PLAN_DEPTH);
+         "Inlining stops at %d nodes or %d times the root, whichever is more, and at %d levels.\n",
+         MAX_PLAN_SIZE, MAX_PLAN_GROWTH, MAX_PLAN_DEPTH);
   return 0;
 }

@@ -1,13 +1,73 @@
-// What each kind of node does once it no longer speculates.
+// These are rewrites like any other, though no operands cause them. So compiled code still follows
+// from the nodes' states alone, and the interpreter rewrites exactly where that code would exit.
 #include "interp/tree/generic.h"
 
 #include "interp/tree/calls/site.h"
 
+static bool is_branch(const Node *node) {
+  return node->kind == NODE_IF || node->kind == NODE_AND || node->kind == NODE_OR;
+}
+
+static bool is_operator(const Node *node) {
+  Family family = node_family(node);
+  return family == FAMILY_ARITHMETIC || family == FAMILY_BITWISE || family == FAMILY_COMPARISON ||
+         family == FAMILY_EQUALITY;
+}
+
+static bool has_met_floats(const Node *node) {
+  if (is_operator(node) && node->state & (SAW_FLOAT | SAW_INT_FLOAT | SAW_FLOAT_INT)) return true;
+  for (uint32_t i = 0; i < node->child_count; i++)
+    if (has_met_floats(node->children[i])) return true;
+  return false;
+}
+
 void make_generic(Target *target, Node *node) {
+  if (is_branch(node)) return add_cases(target, node, SAW_TRUE | SAW_FALSE, NULL, 0);
+  if (node->kind != NODE_CALL) return add_cases(target, node, SAW_GENERIC | SAW_SETTLED, NULL, 0);
   Rewrite rewrite = begin_rewrite(target, node, NULL, 0);
-  if (node->kind == NODE_CALL)
-    go_indirect(node);
-  else
-    node->state |= node_specializes(node) ? SAW_GENERIC : SAW_TRUE | SAW_FALSE;
+  go_indirect(node);
   end_rewrite(&rewrite);
+}
+
+// A wrong guess stays in the state, and a needless case for integers would make floats slow.
+static void open_tree(Target *target, Node *node, bool has_floats) {
+  if (is_branch(node)) make_generic(target, node);
+  if (node->kind == NODE_NOT) add_cases(target, node, SAW_BOOL, NULL, 0);
+  if (is_operator(node) && !node->state && !has_floats) add_cases(target, node, SAW_INT, NULL, 0);
+  for (uint32_t i = 0; i < node->child_count; i++)
+    open_tree(target, node->children[i], has_floats);
+}
+
+void open_branches(Target *target) {
+  open_tree(target, target->body, has_met_floats(target->body));
+}
+
+// The fast paths to put before the generic one.
+static unsigned likely_cases(const Node *node, bool has_floats) {
+  switch (node_family(node)) {
+  case FAMILY_ARITHMETIC:
+  case FAMILY_COMPARISON: return has_floats ? SAW_INT | SAW_FLOAT : SAW_INT;
+  case FAMILY_BITWISE: return SAW_INT;
+  case FAMILY_EQUALITY: return SAW_INT | SAW_IDENTITY;
+  case FAMILY_INDEX_READ:
+  case FAMILY_INDEX_WRITE: return has_floats ? SAW_ARRAY | SAW_FLOAT_ARRAY : SAW_ARRAY;
+  default: return 0;
+  }
+}
+
+static void settle_tree(Target *target, Node *node, bool has_floats, bool is_unseen) {
+  bool is_guessed = is_unseen && is_operator(node) && node->state == SAW_INT;
+  if (node->kind == NODE_CALL && !node->state)
+    make_generic(target, node);
+  else if (is_guessed || (node_specializes(node) && !node->state))
+    add_cases(target, node, likely_cases(node, has_floats) | SAW_GENERIC | SAW_SETTLED, NULL, 0);
+  for (uint32_t i = 0; i < node->child_count; i++) {
+    Node *child = node->children[i];
+    bool is_arm = node->kind == NODE_IF && i != CONDITION;
+    settle_tree(target, child, has_floats, is_arm ? !child->flow.count : is_unseen);
+  }
+}
+
+void settle_unseen_nodes(Target *target) {
+  settle_tree(target, target->body, has_met_floats(target->body), false);
 }

@@ -40,7 +40,8 @@ typedef Value (*Executor)(Node *node, Frame *frame);
   X(FALSE, "false")                                                    \
   X(BIG, "big")           /* a big integer as operand or result */     \
   X(INDIRECT, "indirect") /* more callees than the call cache holds */ \
-  X(GENERIC, "generic")
+  X(GENERIC, "generic")                                                \
+  X(SETTLED, "settled") /* generic for good: it learns nothing more */
 
 enum {
 #define X(id, name) CASE_INDEX_##id,

@@ -48,6 +48,7 @@ static unsigned access_cases(Target *target, Node *node, const Value *operands) 
 }
 
 static void specialize(Target *target, Node *node, const Value *operands) {
+  if (node->state & SAW_SETTLED) return;
   unsigned cases = node_family(node) >= FAMILY_PROPERTY_READ ? access_cases(target, node, operands)
                                                              : operator_cases(node, operands);
   add_cases(target, node, cases, operands, (int)node->child_count);

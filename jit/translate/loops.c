@@ -25,11 +25,12 @@ static int size_for_peeling(const Call *call, const Node *node) {
 }
 
 static bool should_peel(const Builder *b, const Node *node) {
+  uint64_t iterations = node->children[BODY]->flow.count;
+  if (!iterations || iterations < MIN_PEELED_ITERATIONS * node->flow.loop->entries) return false;
   int size = 0;
   for (uint32_t i = 0; i < node->child_count; i++)
     size += size_for_peeling(b->scope->call, node->children[i]);
-  return size <= MAX_PEELED_SIZE &&
-         node->children[BODY]->flow.count >= MIN_PEELED_ITERATIONS * node->flow.loop->entries;
+  return size <= MAX_PEELED_SIZE;
 }
 
 static void translate_iteration(Builder *b, LoopScope *loop) {

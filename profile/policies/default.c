@@ -63,11 +63,12 @@ static void decide_recursion(Plan *plan, Call *call, const double *values) {
 
 static void decide_call(Plan *plan, Call *call, const double *values) {
   int spent = plan->size - plan->root->size + call->size;
-  // Tiny callees may overdraw the budget, but thousands of them must not swamp the compiler.
   // The more has been spent, the hotter a call must be.
   double spent_share = spent / fmax(1, values[TAPER]);
   double heat = call->frequency / (1 + spent_share * spent_share);
-  bool is_tiny = call->size <= values[TINY] && spent <= 2 * values[BUDGET];
+  // A tiny callee makes no more code than a call does, so these may overdraw the budget. But they
+  // can nest, and must not swamp the compiler.
+  bool is_tiny = call->size <= values[TINY] && spent <= 2 * fmax(values[BUDGET], plan->root->size);
   if (is_tiny && call->recursion == 0)
     plan_accept(plan, call, "tiny");
   else if (heat < values[MIN_FREQUENCY])

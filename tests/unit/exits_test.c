@@ -2,6 +2,11 @@
 #include "interp/tree/execute.h"
 #include "tests/unit/graph_support.h"
 
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 enum { MARK = 77 };
 
 static Target *load_body(const char *body) {
@@ -83,7 +88,47 @@ TEST(resuming_finishes_the_loops_around_it) {
   assert_string_equal(resumed(loops, (Value[]){from_int(1000), from_int(0)}, 2), "[3, 3, 1385]");
 }
 
-RUN_TESTS(WITH_ENGINE(liveness_follows_every_path), WITH_ENGINE(liveness_goes_round_loops),
+// Takes the exit of a guard on `a + 77` that fails for 1 + 2, as no right guard would. Returns the
+// node's state afterwards.
+static unsigned take_needless_exits(int count) {
+  Target *target = load_body("return a + 77;");
+  profile_new(engine, &(Tiering){0});
+  Compilation compilation = {.unit = unit_of(target, NULL)};
+  const uint8_t frames[] = {0, 2, FROM_CONSTANT, from_int(1), FROM_CONSTANT, from_int(2)};
+  ExitBuffer *buffer = NEW(ExitBuffer);
+  Exit *exit = buffer->exit = allocate(sizeof(Exit) + sizeof frames);
+  *exit = (Exit){.compilation = &compilation,
+                 .call = &(Call){.target = target},
+                 .finished = find_number(target->body, MARK),
+                 .cause = DEOPT_GUARD};
+  memcpy(exit->frames, frames, sizeof frames);
+  for (int i = 0; i < count; i++)
+    assert_int_equal(deoptimize(buffer), from_int(3));
+  return exit->finished->parent->state;
+}
+
+TEST(a_node_that_keeps_exiting_becomes_generic) {
+  unsetenv("TRIFLE_VERIFY");
+  assert_int_equal(take_needless_exits(15), SAW_INT);
+  assert_int_equal(take_needless_exits(16), SAW_INT | SAW_GENERIC | SAW_SETTLED);
+}
+
+TEST(a_node_that_keeps_exiting_fails_a_test) {
+  pid_t child = fork();
+  if (child == 0) {
+    setenv("TRIFLE_VERIFY", "1", true);
+    close(STDERR_FILENO);
+    take_needless_exits(16);
+    _exit(0);
+  }
+  int status;
+  assert_int_equal(waitpid(child, &status, 0), child);
+  assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT);
+}
+
+RUN_TESTS(WITH_ENGINE(a_node_that_keeps_exiting_becomes_generic),
+          WITH_ENGINE(a_node_that_keeps_exiting_fails_a_test),
+          WITH_ENGINE(liveness_follows_every_path), WITH_ENGINE(liveness_goes_round_loops),
           WITH_ENGINE(liveness_is_exact_for_any_number_of_variables),
           WITH_ENGINE(a_program_that_can_look_at_frames_keeps_everything),
           WITH_ENGINE(resuming_uses_the_pending_operands_and_repeats_nothing),

@@ -128,7 +128,8 @@ static json_t *describe_compilation(const Compilation *compilation) {
     explain_refusal(plan, refused, calls, &effort);
   return json_pack("{si ss ss si si si so}", "id", compilation->id, "root", label, "function",
                    target_name(plan->root->target), "root_size", plan->root->size, "size",
-                   plan->size, "budget", (int)fmin(plan->budget, MAX_PLAN_SIZE), "calls", list);
+                   plan->size, "budget", (int)fmin(plan->budget, plan_size_cap(plan)), "calls",
+                   list);
 }
 
 static void finish(const Explainer *explainer, const Profile *profile) {

@@ -148,10 +148,11 @@ static Ref access_by_shape(Builder *b, const Group *group) {
   return access_dense_element(b, load(b, OP_LOAD, elements, type_of_kinds(KIND_ARRAY)));
 }
 
-// A node whose cache has overflowed can learn nothing more, so it goes straight to the lookup.
+// A node that is settled, or whose cache has overflowed, can learn nothing more. So it goes
+// straight to the lookup.
 static bool is_megamorphic(const Node *node) {
   return node->property.name && node->state & SAW_GENERIC &&
-         node_shape_count(node) == MAX_CACHED_SHAPES;
+         (node->state & SAW_SETTLED || node_shape_count(node) == MAX_CACHED_SHAPES);
 }
 
 static Ref access_generically(Builder *b) {
