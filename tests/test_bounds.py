@@ -30,8 +30,7 @@ class Bounded(unittest.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         (self.folder / "program.sl").write_text(source)
         process = self.enterContext(subprocess.Popen(
-            [TRIFLE, "--sync", *self.TRACES, "--log=log", "--log-format=json", *arguments,
-             "program.sl"],
+            [TRIFLE, *self.TRACES, "--log=log", "--log-format=json", *arguments, "program.sl"],
             cwd=self.folder, text=True, preexec_fn=cap_memory,
             stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE))
         self.addCleanup(process.kill)
@@ -126,12 +125,12 @@ class Settling(Bounded):
         # Each compiled call that is under way when its code is thrown away exits once.
         self.assert_settles(6, 20000)
 
-    def test_a_callee_inlined_into_its_only_caller_is_queued_once(self):
+    def test_a_callee_inlined_into_its_only_caller_is_compiled_once(self):
         self.assert_prints(1000000, f"""
             function callee(n) {{ return n + 1; }}
             function caller(n) {{ return callee(n); }}
             function main() {{ n = 0; {counted(1000000, "n = caller(n);")} return n; }}""")
-        self.assertLessEqual(len(self.events("opt queued", "callee")), 1)
+        self.assertLessEqual(len(self.events("opt start", "callee")), 1)
         self.assert_settles(4, 0)
 
 
@@ -204,18 +203,51 @@ class Growth(Bounded):
             f"function main() {{ sum = 0; {counted(5, 'sum = sum + f(i);')} return sum; }}", *EAGER)
         self.assertEqual(len(self.events("opt done", "f")), 1)
 
-    def test_dead_code_is_unloaded(self):
-        loop = counted(60, """
-            text = "function f" + i + "() {}";
-            eval("sl", text + "function main() { f = f" + i + "; f(); f(); f(); }");
+    def code_after_redefinitions(self, count, body, *arguments):
+        """The executable mappings, once so many functions have been compiled and replaced."""
+        loop = counted(count, f"""
+            text = "function f" + i + "(x) {{ {body} }}";
+            eval("sl", text + "function main() {{ f = f" + i + "; f(1); f(2); f(3); }}");
             defineFunction(text);""")
         process = self.start(f"function main() {{ {loop} println(0); readln(); }}",
-                             "--compile-threshold=2")
+                             "--compile-threshold=2", *arguments)
         self.assertEqual(process.stdout.readline(), "0\n")
-        maps = Path(f"/proc/{process.pid}/maps").read_text().splitlines()
-        self.assertGreaterEqual(len(self.events("opt done")), 60)
-        self.assertIn(sum("r-xp" in line and "trifle-code" in line for line in maps), range(1, 25))
+        self.assertGreaterEqual(len(self.events("opt done")), count)
         self.assertLess(len(list(Path(f"/proc/{process.pid}/fd").iterdir())), 10)
+        maps = Path(f"/proc/{process.pid}/maps").read_text().splitlines()
+        self.assertEqual([line for line in maps if " rwx" in line], [])
+        return [line.split() for line in maps if " r-xp" in line]
+
+    def test_dead_libraries_are_unloaded(self):
+        maps = self.code_after_redefinitions(70, "", "--sync", "--gcc-threshold=1")
+        self.assertGreaterEqual(len(self.events("opt promoted")), 70)
+        self.assertIn(sum("trifle-code" in " ".join(fields) for fields in maps), range(1, 36))
+
+    def test_dead_quick_code_is_freed(self):
+        body = "x = x * x % 1001; " * 20 + "return x;"
+        maps = self.code_after_redefinitions(1000, body, "--jit=quick")
+        anonymous = [fields[0].split("-") for fields in maps if len(fields) == 5]
+        mapped = sum(int(end, 16) - int(start, 16) for start, end in anonymous)
+        made = sum(event["code_size"] for event in self.events("opt done"))
+        self.assertTrue(0 < mapped < made / 4, (mapped, made))
+
+    def test_dead_code_stays_while_a_call_runs_it(self):
+        # `outer` is thrown away by its own callee, which then makes and discards far more code.
+        churn = counted(300, """
+            text = "function f" + i + "(x) { return x + 1; }";
+            eval("sl", text + "function main() { f = f" + i + "; f(1); f(2); f(3); }");
+            defineFunction(text);""")
+        source = f"""
+            function inner(n) {{
+              if (n == 9) {{ defineFunction("function outer() {{}}"); {churn} }}
+              return n;
+            }}
+            function outer(n) {{ return inner(n) + 1; }}
+            function main() {{ sum = 0; {counted(10, "sum = sum + outer(i);")} return sum; }}"""
+        self.assert_prints(55, source, "--compile-threshold=2", "--inline=none", "--jit=quick")
+        self.assert_prints(55, source.replace("300", "70"), "--compile-threshold=2", "--sync",
+                           "--inline=none", "--gcc-threshold=1")
+        self.assertTrue(self.events("opt promoted", "outer"))
 
 
 class Depth(Bounded):
@@ -236,7 +268,7 @@ class Depth(Bounded):
             }}"""
 
     def test_the_full_depth_across_deoptimizations(self):
-        for flags in [[], ["--stress=deopt"], ["--inline=none"]]:
+        for flags in [[], ["--stress=deopt"], ["--inline=none"], ["--sync", "--gcc-threshold=1"]]:
             with self.subTest(flags):
                 self.assert_prints(99998.5, self.descent(100000), *flags)
                 self.assertTrue(self.events("opt invalidated"))
@@ -282,3 +314,20 @@ class Heap(Bounded):
                 self.assertEqual(status, 1)
                 self.assertIn("Resource exhausted: Out of memory", errors)
                 self.assertTrue(self.events("opt done"))
+
+    def test_a_heap_that_runs_out_in_a_compilation_leaves_the_shutdown_hooks_working(self):
+        # The heap fills up while functions are being compiled, each time at another point.
+        functions = "".join(f"function f{n}(x) {{ {'x = x * 3 % 1001; ' * 40} return x; }}"
+                            for n in range(150))
+        calls = "".join(f"f{n}(1); f{n}(2); f{n}(3); a = [a, newArray(size, 0)];"
+                        for n in range(150))
+        for size in range(3000, 9000, 500):
+            with self.subTest(size):
+                status, output, errors = self.execute(f"""{functions}
+                    function hook() {{ println(f0(1 << 70)); }}
+                    function main() {{
+                      registerShutdownHook(hook); a = null; size = {size};
+                      while (true) {{ {calls} }}
+                    }}""", "--max-heap=16M", "--compile-threshold=2")
+                self.assertEqual((status, output), (1, f"{2**70 * 3**40 % 1001}\n"))
+                self.assertIn("Resource exhausted: Out of memory", errors)

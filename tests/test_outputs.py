@@ -21,16 +21,16 @@ EARLIER = "earlier\n" * 5000
 # Each way to write a file, with {} for its name, and a text that the file then holds.
 WRITERS = {
     "--jit=sim hot.sl --profile-calls --log={}": "Total Calls",
-    "--jit=sim hot.sl --log-format=json --log={}": '"opt queued"',
+    "--jit=sim hot.sl --log-format=json --log={}": '"opt done"',
     "--jit=sim hot.sl --log-format=timeline --log={}": "traceEvents",
-    "--jit=sim hot.sl --sync --dump=dot --log={}": "digraph",
-    "--jit=sim hot.sl --sync --save-decisions={}": "inline one",
-    "explain --jit=sim --sync hot.sl --save-decisions={}": "inline one",
-    "tune --jit=sim --sync --confirm=0 hot.sl --save-decisions={}": " one 2:",
+    "--jit=sim hot.sl --dump=dot --log={}": "digraph",
+    "--jit=sim hot.sl --save-decisions={}": "inline one",
+    "explain --jit=sim hot.sl --save-decisions={}": "inline one",
+    "tune --jit=sim --confirm=0 hot.sl --save-decisions={}": " one 2:",
     "report --jit=sim hot.sl -o {}": "</html>",
     "compare --jit=sim --inline=none hot.sl -o {}": "</html>",
     "sweep --jit=sim --vary=budget=1,2 hot.sl -o {}": "</html>",
-    "calibrate hot.sl -o {}": "trifle costs 1",
+    "calibrate hot.sl -o {}": "trifle costs 2",
 }
 
 
@@ -135,7 +135,7 @@ class Replacing(Folder):
 
     def test_a_link_to_a_file_that_is_yet_to_be_made(self):
         (self.folder / "link").symlink_to("file")
-        self.trifle("--sync hot.sl --save-decisions=link", umask=0o027)
+        self.trifle("hot.sl --save-decisions=link", umask=0o027)
         self.assertIn("inline one", self.file.read_text())
         self.assertEqual(self.file.stat().st_mode & 0o777, 0o640)
 
@@ -151,11 +151,11 @@ class Replacing(Folder):
             self.assertIn("Total Calls", reader.read())
 
     def test_the_longest_name(self):
-        self.trifle(f"--sync hot.sl --save-decisions={'d' * 255}")
+        self.trifle(f"hot.sl --save-decisions={'d' * 255}")
         self.assertIn("inline one", (self.folder / ("d" * 255)).read_text())
 
     def test_inside_the_folder_for_code(self):
-        self.trifle("--sync hot.sl --keep-code=kept --profile-calls --log=kept/log")
+        self.trifle("cold.sl --keep-code=kept --profile-calls --log=kept/log")
         self.assertIn("Total Calls", (self.folder / "kept/log").read_text())
 
 
@@ -170,7 +170,7 @@ class Streams(Folder):
                     self.assertIn(text, self.file.read_text())
 
     def test_the_programs_output_stays(self):
-        self.trifle("--sync hot.sl --save-decisions=file > file")
+        self.trifle("hot.sl --save-decisions=file > file")
         self.assertRegex(self.file.read_text(), r"\Adone\ntrifle decisions 1\n")
 
     def test_a_named_pipe(self):
@@ -198,7 +198,7 @@ class NoRoom(Folder):
         def limit():
             resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10))
 
-        for line in ["--sync --save-decisions=file", "--profile-calls --log=file",
+        for line in ["--save-decisions=file", "--profile-calls --log=file",
                      "--log-format=json --log=file", "report -o file"]:
             self.assert_kept(f"--jit=sim {line} hot.sl", "File too large", 1, preexec_fn=limit)
 
@@ -218,7 +218,7 @@ class NoRoom(Folder):
         self.write("mounted", "")
         self.file.write_text(EARLIER)
         before = self.in_namespace(f"mount --bind {self.file} {self.folder}/mounted")
-        self.trifle("--jit=sim --sync hot.sl --save-decisions=mounted", before=before)
+        self.trifle("--jit=sim hot.sl --save-decisions=mounted", before=before)
         self.assertRegex(self.file.read_text(), r"(?s)\Atrifle decisions 1\n(?!.*earlier)")
         self.assertEqual(self.names(), ["cold.sl", "file", "hot.sl", "mounted"])
 
@@ -236,7 +236,7 @@ class Updating(Folder):
         "# The end.",
     ]
     TEXT = "\n".join(["trifle decisions 1", *ENTRIES])
-    COMPILE_WORK = "--jit=sim --sync --osr-threshold=2000 hot.sl --decisions=file"
+    COMPILE_WORK = "--jit=sim --osr-threshold=2000 hot.sl --decisions=file"
 
     def saved(self, name="file"):
         """Its lines, with each comment one space after its entry."""
@@ -280,7 +280,7 @@ class Tuning(Folder):
                          "line,column,call,calls,policy,tuned,gain\n")
 
     def test_a_file_that_was_not_written_is_not_reported_as_saved(self):
-        result = self.trifle("tune --jit=sim --sync --confirm=0 --format=json hot.sl "
+        result = self.trifle("tune --jit=sim --confirm=0 --format=json hot.sl "
                              "--save-decisions=/dev/full", status=1)
         self.assertNotIn("saved", json.loads(result.stdout))
         self.assertIn("No space left", result.stderr)

@@ -12,7 +12,7 @@ from browser import Browser
 from harness import TIMEOUT_SECONDS, TRIFLE, run, run_with_events
 
 # The simulator, with every compilation finished before the program goes on.
-SIMULATED = ["--jit=sim", "--sync", "--compile-threshold=50", "--osr-threshold=1000000"]
+SIMULATED = ["--jit=sim", "--compile-threshold=50", "--osr-threshold=1000000"]
 TIGHT = "--inline=default:budget=20,tiny=0"
 
 PROGRAM = """\
@@ -137,8 +137,8 @@ class BrowserTest(Pages):
         self.show("report", *SIMULATED, TIGHT)
         self.browser.click(".site", "large")
 
-    def test_sites_have_their_fates_on_both_back_ends(self):
-        for jit in ("--jit=sim", "--jit=gcc"):
+    def test_sites_have_their_fates_on_every_back_end(self):
+        for jit in ("--jit=sim", "--jit=gcc", "--jit=quick"):
             with self.subTest(jit):
                 self.show("report", *SIMULATED, TIGHT, jit)
                 self.assertEqual(self.sites(), [
@@ -147,7 +147,15 @@ class BrowserTest(Pages):
                     ["work", "never compiled"]])
                 self.assertIn("met Number 0.5", self.browser.text("#summary"))
                 self.assertTrue(self.browser.each(".track .deopt"))
-                self.assertTrue(self.browser.each(".track .compiled"))
+                self.assertTrue(self.browser.each(".track .quick"))
+
+    def test_the_page_tells_the_tiers_apart(self):
+        self.show("report", *SIMULATED)
+        self.assertEqual(self.browser.each(".track .gcc"), [])
+        self.assertRegex(self.browser.text(".tree small"), r"\Aquick: [^;]*\Z")
+        self.show("report", *SIMULATED, "--sync", "--gcc-threshold=1")
+        self.assertTrue(self.browser.each(".track .gcc"))
+        self.assertRegex(self.browser.text(".tree small"), r"\Aquick: .*; gcc: ")
 
     def test_the_flag_that_a_click_shows_flips_the_site(self):
         self.show_work()
@@ -243,15 +251,13 @@ class BrowserTest(Pages):
         self.assertEqual(self.current_line(), [])
 
     def test_a_page_says_why_it_has_little_to_show(self):
-        self.show("report", "--jit=sim", "--compiler-speed=0.001")
+        self.show("report", "--jit=sim")
         self.assertIn("Nothing got hot", self.browser.text(".warning"))
-        self.show("report", "--jit=sim", "--compiler-speed=0.001", "--compile-threshold=50")
-        self.assertIn("ended before", self.browser.text(".warning"))
         self.show("report", "--jit=off")
         self.assertEqual(self.browser.each(".warning"), [])
 
-        result = self.trifle("report", "--sync", "--compile-threshold=50", "program.sl", "-o",
-                             "page.html", env={"PATH": "/nowhere"})
+        result = self.trifle("report", "--sync", "--compile-threshold=50", "--gcc-threshold=1",
+                             "program.sl", "-o", "page.html", env={"PATH": "/nowhere"})
         self.assertEqual(result.stderr.count("opt fail"), 1)
         self.browser.open(self.page)
         self.assertIn("A compilation failed", self.browser.text(".warning"))

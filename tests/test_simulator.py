@@ -93,7 +93,8 @@ class ClockTest(SimulatorTest):
         self.assertAlmostEqual(sum(parts), total, delta=0.01)
         curve = [event for event in events if event["event"] == "warm-up"]
         self.assertEqual(curve[-1]["until_milliseconds"], total)
-        self.assertEqual(curve[0]["compiled_percent"], 0)
+        self.assertLess(curve[0]["compiled_percent"], 1)
+        self.assertEqual(curve[0]["gcc_percent"], 0)
         self.assertGreater(curve[-1]["speed"], 2 * curve[0]["speed"])
 
     def test_each_tier_has_its_own_account(self):
@@ -223,8 +224,7 @@ class CostFileTest(SimulatorTest):
 class CalibrateTest(SimulatorTest):
     def test_it_writes_a_model_that_the_simulator_reads(self):
         costs = self.folder / "my.costs"
-        result = harness.run("calibrate", self.write("short.sl", SURPRISED), "-o", costs,
-                             "--gcc-threshold=1000")
+        result = harness.run("calibrate", self.write("short.sl", SURPRISED), "-o", costs)
         self.assertEqual(result.returncode, 0, result.stderr)
         self.assertIn("median error", result.stdout)
         names = [line.split()[0] for line in costs.read_text().splitlines()[2:]]

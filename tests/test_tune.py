@@ -13,8 +13,7 @@ import harness
 
 SHORT = (harness.ROOT / "examples" / "distances.sl").read_text().replace("y < 2000", "y < 100")
 SITES = ["19:17", "19:25", "19:38"]
-# With no time lost to compiling, inlining pays even in a short run.
-SIMULATED = ["--jit=sim", "--sync", "--compiler-speed=1000"]
+SIMULATED = ["--jit=sim"]
 
 
 class TuneTest(unittest.TestCase):
@@ -85,15 +84,15 @@ class TuneTest(unittest.TestCase):
         self.assertEqual(real["verdict"], "confirmed")
         self.assertLess(real["tuned"]["code_bytes"], real["policy"]["code_bytes"])
 
-    def test_without_a_compiler_the_gain_is_not_checked(self):
+    def test_without_gcc_the_gain_is_checked_on_quick_code(self):
         alone = shutil.copy(harness.TRIFLE, self.folder)
         result = subprocess.run([alone, "tune", *SIMULATED, "--inline=none", self.program],
                                 capture_output=True, text=True, check=True)
         self.assertIn("this is the optimum", result.stdout)
-        self.assertIn("The gain is not checked", result.stdout)
+        self.assertRegex(result.stdout, "The gain is (confirmed|contradicted|within noise)")
 
     def test_the_real_back_end(self):
-        report = self.report("tune", "--sync", "--goal=size", "--budget=12", "--confirm=0")
+        report = self.report("tune", "--goal=size", "--budget=12", "--confirm=0")
         self.assertEqual((report["simulated"], report["runs"]), (False, 12))
         self.assertLessEqual(report["tuned"]["code_bytes"], report["policy"]["code_bytes"])
 

@@ -33,7 +33,7 @@ void print_help(const Command *command) {
          "  --trace-deopt         why compiled code went back to the interpreter\n"
          "  --profile-calls       how often each function is called, in which tier\n"
          "  --inline=POLICY       " POLICY_CHOICES "or NAME.sl\n"
-         "  --sync                compile in the foreground, so that a run repeats");
+         "  --jit=quick           leave out GCC, the top tier, so that every trace repeats");
   }
   puts("\nOptions go before or after FILE; all that follows -- is for the program.");
   for (Group group = 0; group < GROUP_COUNT; group++)

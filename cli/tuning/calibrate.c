@@ -25,7 +25,7 @@
 TRAINING_SET(X)
 #undef X
 
-enum { REAL_RUNS = 2 };
+enum { REAL_RUNS = 2, PROMPT_GCC_THRESHOLD = 1000 };
 
 // How each program is run. Between them, these spend their time in each of the three tiers.
 static const struct {
@@ -51,7 +51,7 @@ static const Phase phases[] = {
     {"making quick code", "lower_ms", COST_LOWER, COST_PLACE, 1e9},
     {"starting GCC", "queue_ms", COST_COMPILER_START, COST_COMPILER_START, 1e9},
     {"compiling with GCC", "gcc_ms", COST_COMPILE_BATCH, COST_COMPILE_GUARD, 1e9},
-    {"code size", "code_bytes", COST_CODE_BYTES, COST_CODE_BYTES, 1e3},
+    {"code size", "code_bytes", COST_CODE_BYTES, COST_ENTRY_BYTES, 1e3},
 };
 enum { PHASE_COUNT = sizeof phases / sizeof *phases };
 
@@ -82,7 +82,7 @@ static Sources choose_programs(Options *options) {
 static const Options *options_up_to(Tier top_tier, const Options *given) {
   Options *options = NEW(Options);
   *options = *given;
-  if (top_tier < TIER_GCC) options->gcc_threshold = INT64_MAX;
+  options->gcc_threshold = top_tier == TIER_GCC ? PROMPT_GCC_THRESHOLD : INT64_MAX;
   if (top_tier < TIER_QUICK) options->compile_threshold = options->osr_threshold = INT64_MAX;
   return options;
 }
@@ -157,7 +157,7 @@ int command_calibrate(const Options *options) {
   Trial *real = run_all(&runner, chosen, JIT_GCC, programs, REAL_RUNS);
   if (runner.status) return stopped_early(options, runner.status);
   if (measures_of(real, count, 1, "gcc_ms").items[count - 1] == 0) {
-    complain("GCC compiled nothing; calibration needs libgccjit, and programs that stay hot");
+    complain("GCC compiled nothing; calibration needs libgccjit, and programs that get hot");
     return STATUS_FAILED;
   }
   Trial *simulated = run_all(&runner, chosen, JIT_SIM, programs, 1);

@@ -4,9 +4,9 @@
 // would do is only a delay on a virtual thread, which takes its batches from the real queue.
 #include "jit/sim/simulator.h"
 
-// The time that GCC needs for this, at most about five hours.
+// The time that GCC needs for this, at most about three days.
 static uint64_t compiler_time(Simulator *sim, Cost cost, int times) {
-  const unsigned __int128 most = (uint64_t)1 << 54;
+  const unsigned __int128 most = (uint64_t)1 << 58;
   sim->settled.counts[cost] += times;
   unsigned __int128 time =
       (unsigned __int128)sim->costs.of[cost] * (unsigned)times * 1000 / sim->what_if.compiler_speed;
@@ -35,6 +35,12 @@ static const Graph *build_graph(Profile *profile, Compilation *compilation, Prov
   return graph;
 }
 
+// In thousandths of a byte.
+static uint64_t code_size(Simulator *sim, Cost cost, int times) {
+  sim->settled.counts[cost] += times;
+  return sim->costs.of[cost] * (uint64_t)times;
+}
+
 const char *compile_virtually(Backend *backend, Compilation *compilation) {
   Simulator *sim = (Simulator *)backend;
   Provenance *provenance;
@@ -46,9 +52,11 @@ const char *compile_virtually(Backend *backend, Compilation *compilation) {
   pay(sim, COST_LOWER, (uint64_t)compilation->graph_size);
   pay(sim, COST_PLACE, 1);
   compilation->code = contexts_from_graph(compilation, graph, provenance);
-  uint64_t bytes = sim->costs.of[COST_CODE_BYTES] * (uint64_t)compilation->graph_size / 1000;
+  uint64_t bytes = (code_size(sim, COST_CODE_BYTES, compilation->graph_size) +
+                    code_size(sim, COST_GUARD_BYTES, compilation->guard_count) +
+                    code_size(sim, COST_ENTRY_BYTES, 1)) /
+                   1000;
   compilation->made_by[TIER_QUICK].size = bytes < INT32_MAX ? (int)bytes : INT32_MAX;
-  sim->settled.counts[COST_CODE_BYTES] += compilation->graph_size;
   return NULL;
 }
 
@@ -64,10 +72,14 @@ static bool is_gcc_ready(Simulator *sim) {
 static void begin_batch(Simulator *sim, Thread *thread) {
   thread->batch = take_batch(sim->profile, MAX_BATCH);
   if (!thread->batch.count) return;
-  thread->done_at = sim->now + compiler_time(sim, COST_COMPILE_BATCH, 1);
-  FOR_EACH (compilation, thread->batch)
-    thread->done_at += compiler_time(sim, COST_COMPILE_INSTRUCTION, (*compilation)->graph_size) +
-                       compiler_time(sim, COST_COMPILE_GUARD, (*compilation)->guard_count);
+  int instructions = 0, guards = 0;
+  FOR_EACH (compilation, thread->batch) {
+    instructions += (*compilation)->graph_size;
+    guards += (*compilation)->guard_count;
+  }
+  thread->done_at = sim->now + compiler_time(sim, COST_COMPILE_BATCH, 1) +
+                    compiler_time(sim, COST_COMPILE_INSTRUCTION, instructions) +
+                    compiler_time(sim, COST_COMPILE_GUARD, guards);
 }
 
 static void end_batch_if_due(Simulator *sim, Thread *thread) {

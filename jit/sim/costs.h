@@ -34,7 +34,9 @@
   X(COMPILE_BATCH, "compile-batch", "one trip through GCC")                                \
   X(COMPILE_INSTRUCTION, "compile-instruction", "added to it for each instruction")        \
   X(COMPILE_GUARD, "compile-guard", "added again if that is a guard")                      \
-  X(CODE_BYTES, "code-bytes", "not a time: bytes of quick code for each instruction")
+  X(CODE_BYTES, "code-bytes", "not a time: bytes of quick code for each instruction")      \
+  X(GUARD_BYTES, "guard-bytes", "added to them for a guard, with its exit")                \
+  X(ENTRY_BYTES, "entry-bytes", "added once, for the entry, the counting and the way to GCC's code")
 
 typedef enum Cost {
 #define X(id, ...) COST_##id,

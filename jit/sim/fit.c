@@ -33,7 +33,9 @@ Costs typical_costs(void) {
       [COST_COMPILE_BATCH] = 10000000000,
       [COST_COMPILE_INSTRUCTION] = 40000000,
       [COST_COMPILE_GUARD] = 150000000,
-      [COST_CODE_BYTES] = 6000,
+      [COST_CODE_BYTES] = 4000,
+      [COST_GUARD_BYTES] = 20000,
+      [COST_ENTRY_BYTES] = 150000,
   }};
 }
 

@@ -26,7 +26,7 @@ interface TraceEvent {
 }
 
 interface RunData {
-  command: "report"; trifle: string; jit: "gcc" | "sim" | "off"; sync: boolean;
+  command: "report"; trifle: string; jit: "gcc" | "quick" | "sim" | "off"; sync: boolean;
   status: number; failed: boolean;
   source: {
     path: string; name: string; text: string;

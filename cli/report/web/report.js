@@ -259,7 +259,12 @@ function drawHistograms(run) {
 function reportPage(data) {
   const run = new Run(data);
   const workbench = new Workbench(run);
-  const backEnd = { gcc: "libgccjit", sim: "simulator", off: "interpreter alone" }[data.jit];
+  const backEnd = {
+    gcc: "quick tier and libgccjit",
+    quick: "quick tier alone",
+    sim: "simulator",
+    off: "interpreter alone",
+  }[data.jit];
   const hottest = data.hottest[0];
   const first = hottest
     ? run.decisionFor(mostFrequent(hottest.sites))

@@ -4,19 +4,13 @@
 function drawWarnings(run) {
   const { failed, status, jit } = run.data;
   const failures = new Set(run.records("opt fail").map(({ reason }) => reason));
-  const isUnready =
-    run.compilations.length > 0 && !run.records("opt done").length && !failures.size;
-  const wasQueued = run.events.some(({ name }) => name === "queued");
   return [
     failed &&
       warning(
         `The program failed or was stopped, with status ${status}. This is the run up to then.`,
       ),
     [...failures].slice(0, 3).map((reason) => warning(`A compilation failed: ${reason}`)),
-    (isUnready || (wasQueued && !run.compilations.length && !failures.size)) &&
-      warning("The program ended before any compiled code was ready. Try ", code("--sync"), "."),
     jit !== "off" &&
-      !wasQueued &&
       !run.compilations.length &&
       warning("Nothing got hot enough to compile. Try a lower ", code("--compile-threshold"), "."),
   ];
@@ -34,7 +28,8 @@ function drawTiles(run) {
     ],
     tile(total.total, "call"),
     [percent(total.inlined, total.total), "of calls ran inlined"],
-    tile(run.records("opt done").length, "finished compilation"),
+    tile(run.records("opt done").length, "compilation"),
+    [figure(run.records("opt promoted").length), "promoted to GCC's code"],
     [figure(total.invalidations), "thrown away"],
     tile(run.records("deopt").length, "deoptimization"),
   ];
@@ -130,6 +125,7 @@ function drawDeopts(run, workbench) {
       deopt.cause,
       deopt.assumed,
       deopt.compilation,
+      deopt.tier,
     ]),
   );
   if (!alike.size) return note("Compiled code never went back to the interpreter.");
@@ -138,6 +134,7 @@ function drawDeopts(run, workbench) {
       { title: "First at", cell: ([deopt]) => duration(deopt.time_ns / 1e6) },
       { title: "Times", numeric: true, cell: (deopts) => figure(deopts.length) },
       { title: "Code", cell: ([deopt]) => workbench.codeLink(deopt) },
+      { title: "Tier", cell: ([deopt]) => deopt.tier },
       {
         title: "Where",
         cell: ([deopt]) => [workbench.placeLink(deopt.inside, deopt), " ", code(deopt.code)],
@@ -155,6 +152,7 @@ function drawInvalidations(run, workbench) {
     [
       { title: "At", cell: (record) => duration(record.time_ns / 1e6) },
       { title: "Code", cell: (record) => workbench.codeLink(record) },
+      { title: "Tier", cell: (record) => record.tier },
       { title: "Why", cell: (record) => record.reason },
       { title: "Where", cell: (record) => record.line && workbench.placeLink(record.node, record) },
     ],

@@ -1,8 +1,16 @@
-// The run over time, from its Trace Event JSON: the queue, the compiler, and each function's tiers.
+// The run over time, from its Trace Event JSON: the queue, the compilers, and each function's tiers.
 
 /** @typedef {{name: string, spans: TraceEvent[]}} Track */
 
-const TIERS = ["interpreted", "queued", "compiling", "compiled", "failed"];
+/** @type {Record<string, string>} */
+const TIERS = {
+  interpreted: "interpreted",
+  quick: "quick code",
+  queued: "quick, queued for GCC",
+  compiling: "quick, while GCC compiles",
+  gcc: "GCC's code",
+  failed: "failed or cancelled",
+};
 const LABEL_ROOM = 0.04; // The part of the axis that its last number needs.
 const MAX_MARKS = 200; // Deoptimizations on one track.
 
@@ -36,7 +44,7 @@ function drawQueue(lengths, end) {
     .map(({ ts, args }) => `H${(1000 * ts) / end}V${most - args.waiting}`)
     .join("");
   return lane(
-    `queue (at most ${figure(most)})`,
+    `queue for GCC (at most ${figure(most)})`,
     svg(
       "svg",
       {
@@ -81,9 +89,9 @@ function drawTimeline(run, workbench) {
   });
   /** @param {TraceEvent} span */
   function drawCompilation(span) {
-    const { compilation, outcome } = span.args;
+    const { compilation, outcome, tier } = span.args;
     const button = /** @type {HTMLElement} */ (workbench.compilationLink("", compilation));
-    const style = outcome === "done" ? "compiling" : "failed";
+    const style = outcome !== "done" ? "failed" : tier === "gcc" ? "compiling" : "quick";
     return fill(
       button,
       { ...look(span, style, `#${compilation} ${span.name}, ${outcome}`), tabindex: -1 },
@@ -102,7 +110,7 @@ function drawTimeline(run, workbench) {
     const latest = compilations.get(name)?.slice(-1)[0];
     return lane(
       html("span", { title: name }, latest ? workbench.compilationLink(name, latest.id) : name),
-      tiers.map((span) => span.dur > 0 && html("span", look(span, span.name, span.name))),
+      tiers.map((span) => span.dur > 0 && html("span", look(span, span.name, TIERS[span.name]))),
       deopts.get(name)?.slice(0, MAX_MARKS).map(drawDeopt),
     );
   }
@@ -152,13 +160,8 @@ function drawTimeline(run, workbench) {
       html(
         "div",
         { class: "legend" },
-        TIERS.map((tier) =>
-          html(
-            "span",
-            {},
-            html("i", { class: `paint ${tier}` }),
-            tier === "failed" ? "failed or cancelled" : tier,
-          ),
+        Object.entries(TIERS).map(([tier, label]) =>
+          html("span", {}, html("i", { class: `paint ${tier}` }), label),
         ),
         html("span", {}, html("span", { class: "deopt" }), " deoptimization"),
       ),

@@ -29,7 +29,10 @@ class TreeView {
     this.compilation = null;
     /** @type {Map<PlannedCall, HTMLElement>} */
     this.rows = new Map();
-    this.done = new Map(run.records("opt done").map((record) => [record.compilation, record]));
+    this.made = groupBy(
+      [...run.records("opt done"), ...run.records("opt promoted")],
+      (record) => record.compilation,
+    );
     /** @type {HTMLSelectElement} */
     this.chooser = html(
       "select",
@@ -64,8 +67,11 @@ class TreeView {
     if (compilation === this.compilation) return;
     this.compilation = compilation;
     this.chooser.value = String(compilation.id);
-    const done = this.done.get(compilation.id);
-    refill(this.cost, done && `${counted(done.code_size, "byte")} in ${duration(done.total_ms)}`);
+    const costs = (this.made.get(compilation.id) ?? []).map(
+      ({ tier, code_size: size, total_ms: total, backend_ms: backEnd }) =>
+        `${tier}: ${counted(size, "byte")} in ${duration(total ?? backEnd)}`,
+    );
+    refill(this.cost, costs.join("; "));
     refill(
       this.heading,
       drawBudget(compilation),
