@@ -110,7 +110,7 @@ class ReadingTest(unittest.TestCase):
         result = run("--help")
         self.assertEqual((result.returncode, result.stderr), (0, ""))
         first_screen = "\n".join(result.stdout.splitlines()[:24])
-        for word in ["trifle FILE", "--trace-compilation", "--trace-inlining", "--sync"]:
+        for word in ["trifle FILE", "--trace-compilation", "--trace-inlining", "--jit=quick"]:
             self.assertIn(word, first_screen)
         self.assertEqual([line for line in result.stdout.splitlines() if len(line) > 80], [])
 

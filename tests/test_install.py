@@ -60,7 +60,7 @@ class InstallTest(unittest.TestCase):
         for trifle in (self.trifle, self.folder / "link", self.folder / "unpacked/usr/bin/trifle"):
             with self.subTest(trifle):
                 trace = self.run_sample(trifle)
-                self.assertRegex(trace, "opt done +fib")
+                self.assertRegex(trace, "opt promoted +fib")
                 self.assertNotIn("opt fail", trace)
 
     def test_it_writes_a_page(self):
@@ -72,7 +72,8 @@ class InstallTest(unittest.TestCase):
         prefix = shutil.copytree(self.prefix, self.folder / "without")
         worker = prefix / "libexec/trifle/trifle-worker"
         worker.write_bytes(worker.read_bytes().replace(b"libgccjit.so.0", b"libgccjit.so.X"))
-        [line] = self.run_sample(prefix / "bin/trifle").splitlines()
+        [done, line] = self.run_sample(prefix / "bin/trifle").splitlines()
+        self.assertRegex(done, "opt done +fib")
         self.assertRegex(line, "opt fail.*libgccjit.so.X: cannot open shared object file")
 
     def test_the_package_has_its_dependencies_and_its_files(self):

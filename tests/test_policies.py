@@ -18,7 +18,7 @@ function main() {
 """
 OUTPUT = "49650\n"
 # Only work() is compiled with calls in it: it is the first to reach the threshold.
-PINNED = ["--sync", "--no-split", "--compile-threshold=100", "--osr-threshold=1000000"]
+PINNED = ["--no-split", "--compile-threshold=100", "--osr-threshold=1000000"]
 
 
 class FolderTest(unittest.TestCase):

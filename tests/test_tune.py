@@ -80,6 +80,13 @@ class TuneTest(unittest.TestCase):
         self.assertEqual([s["call"] for s in report["sites"] if s["line"] == 19], ["row > squared"])
 
     def test_real_runs_check_a_simulated_gain(self):
+        # Four copies of a large callee are more code than one.
+        self.program.write_text(f"""
+            function stir(x) {{ {"x = (x * 75 + 74) % 65537; " * 8} return x; }}
+            function main() {{
+              x = 1;
+              for (i = 0; i < 20000; i = i + 1) {{ x = stir(stir(stir(stir(x)))); }}
+            }}""")
         real = self.report("tune", *SIMULATED, "--goal=size", "--confirm=1")["confirmation"]
         self.assertEqual(real["verdict"], "confirmed")
         self.assertLess(real["tuned"]["code_bytes"], real["policy"]["code_bytes"])
@@ -89,7 +96,7 @@ class TuneTest(unittest.TestCase):
         result = subprocess.run([alone, "tune", *SIMULATED, "--inline=none", self.program],
                                 capture_output=True, text=True, check=True)
         self.assertIn("this is the optimum", result.stdout)
-        self.assertRegex(result.stdout, "The gain is (confirmed|contradicted|within noise)")
+        self.assertRegex(result.stdout, "In 5 real runs of each, the gain is")
 
     def test_the_real_back_end(self):
         report = self.report("tune", "--goal=size", "--budget=12", "--confirm=0")
