@@ -51,7 +51,7 @@ class InstallTest(unittest.TestCase):
 
     def run_sample(self, trifle):
         sample = self.prefix / "share/doc/trifle/examples/fib.sl"
-        result = call(trifle, "--sync", "--trace-compilation", sample, cwd="/")
+        result = call(trifle, "--sync", "--gcc-threshold=1", "--trace-compilation", sample, cwd="/")
         self.assertEqual(result.stdout, call(trifle, "--jit=off", sample).stdout)
         return result.stderr
 

@@ -1,0 +1,114 @@
+"""When code moves from one tier to the next."""
+
+import json
+import tempfile
+import unittest
+from pathlib import Path
+
+from harness import ROOT, run, run_with_events
+
+CALLS = """function f(x) { return x + 1; }
+    function main() { for (i = 0; i < 20000; i = i + 1) { f(i); } }"""
+NO_LOOPS = "--osr-threshold=1000000000"
+
+
+def events_of(source, name, *flags):
+    result = run_with_events("--trace-compilation-details", "--trace-deopt", "--profile-calls",
+                             *flags, "-", stdin=source)
+    assert (result.returncode, result.stderr) == (0, ""), result.stderr
+    return [event for event in result.events if event["event"] == name]
+
+
+class Thresholds(unittest.TestCase):
+    def test_a_function_is_interpreted_exactly_as_often_as_asked(self):
+        for threshold in [1, 2, 30, 1000, 2049, 10000]:
+            with self.subTest(threshold):
+                rows = events_of(CALLS, "calls", NO_LOOPS,
+                                 f"--compile-threshold={threshold}")
+                self.assertEqual(rows[0]["interpreted"], threshold)
+
+    def test_a_loop_is_interpreted_exactly_as_long_as_asked(self):
+        for threshold in [1, 30, 2049, 10000]:
+            with self.subTest(threshold):
+                rows = events_of(CALLS, "calls", "--compile-threshold=1000000",
+                                 f"--osr-threshold={threshold}")
+                self.assertEqual(rows[0]["interpreted"], threshold)
+
+    def test_gcc_is_asked_at_its_threshold(self):
+        for jit in ["--jit=gcc", "--jit=sim"]:
+            for threshold in [1, 777, 5000]:
+                with self.subTest(jit=jit, threshold=threshold):
+                    [queued] = events_of(CALLS, "opt queued", jit, NO_LOOPS,
+                                         f"--gcc-threshold={threshold}")
+                    self.assertEqual(queued["heat"], threshold)
+
+    def test_a_function_that_keeps_changing_is_compiled_in_the_end(self):
+        # Each addition meets a float in its turn, long after the one before.
+        additions = "".join(f"x = a[{n}] + 1; " for n in range(130))
+        source = f"""
+            function f(a) {{ {additions} }}
+            function main() {{
+              a = newArray(131, 0);
+              for (i = 0; i < 13100; i = i + 1) {{
+                if (i % 100 == 99) {{ a[i / 100] = 0.5; }}
+                f(a);
+              }}
+            }}"""
+        flags = ["--jit=quick", "--compile-threshold=10", NO_LOOPS]
+        done, invalidated = (events_of(source, name, *flags)
+                             for name in ["opt done", "opt invalidated"])
+        self.assertEqual(len(done), len(invalidated) + 1)
+
+
+class Takeover(unittest.TestCase):
+    def test_a_running_loop_moves_to_the_code_of_gcc(self):
+        # The one call of `sum` that is compiled starts in quick code, and is left from GCC's.
+        source = """
+            function sum(n, last) {
+              s = 0;
+              for (i = 1; i <= n; i = i + 1) { s = s + [i, last][i / 5000]; }
+              return s;
+            }
+            function main() { sum(3, 0); if (sum(5000, 0.5) != 12497500.5) { wrong(); } }"""
+        for flags in [["--compile-threshold=2", NO_LOOPS], ["--osr-threshold=10"]]:
+            for threshold, tier in [(2000, "gcc"), (20000, "quick")]:
+                with self.subTest(flags=flags, threshold=threshold):
+                    exits = events_of(source, "deopt", "--sync", f"--gcc-threshold={threshold}",
+                                      *flags)
+                    self.assertEqual([exit["tier"] for exit in exits], [tier])
+
+
+class Studies(unittest.TestCase):
+    ORDERS = ROOT / "examples/orders.sl"
+
+    def study(self, command, *arguments):
+        result = run(command, "--format=json", *arguments)
+        self.assertEqual((result.returncode, result.stderr), (0, ""))
+        return json.loads(result.stdout)
+
+    def test_two_copies_of_a_policy_disagree_nowhere(self):
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        for name in ["a.sl", "b.sl"]:
+            (folder / name).write_text((ROOT / "examples/policies/greedy.sl").read_text())
+        [program] = self.study("compare", ROOT / "bench/solver.sl", "--runs=1",
+                               f"--inline={folder}/a.sl", f"--inline={folder}/b.sl",
+                               "--gcc-threshold=10", "--", "usual", "1")["programs"]
+        self.assertEqual(program["disagreements"], [])
+        first, second = ([result[key] for key in ["compilations", "calls_left", "deopts"]]
+                         for result in program["results"])
+        self.assertEqual(first, second)
+
+    def test_explain_describes_a_plain_run(self):
+        explained = self.study("explain", self.ORDERS, "--inline=hotspot")["compilations"]
+        events = run_with_events("--trace-compilation", "--inline=hotspot", self.ORDERS).events
+        self.assertEqual([(found["root"] + " <opt>", found["size"]) for found in explained],
+                         [(event["subject"], event["deep_size"]) for event in events
+                          if event["event"] == "opt done"])
+
+    def test_sweep_varies_each_threshold(self):
+        for name in ["compile-threshold", "osr-threshold", "gcc-threshold"]:
+            with self.subTest(name):
+                [program] = self.study("sweep", self.ORDERS, "--jit=sim", "--sync",
+                                       f"--vary={name}=10,100000000")["programs"]
+                first, second = program["results"]
+                self.assertNotEqual(first["compile_ms"], second["compile_ms"])
