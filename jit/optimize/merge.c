@@ -122,8 +122,22 @@ static bool holds_virtual(const Merge *merge, int slot) {
   return false;
 }
 
+// The first slot from this one on that is live, or the stack's height. A function with thousands of
+// variables has long runs of dead ones.
+static int skip_dead_slots(const State *state, int slot) {
+  enum { RUN = 128 };
+  static const Ref dead[RUN] = {NONE};
+  const Ref *stack = state->stack.items;
+  while (slot + RUN <= state->stack.count && !memcmp(stack + slot, dead, sizeof dead))
+    slot += RUN;
+  while (slot < state->stack.count && stack[slot] == NONE)
+    slot++;
+  return slot;
+}
+
 static void line_up_stacks(Merge *merge) {
-  for (int slot = 0; slot < merge->states[0]->stack.count; slot++) {
+  const State *first = merge->states[0];
+  for (int slot = 0; (slot = skip_dead_slots(first, slot)) < first->stack.count; slot++) {
     if (!holds_virtual(merge, slot) || line_up(merge, gather(merge, NULL, slot))) continue;
     merge->matches.count = 0;
     slot = -1;
@@ -167,10 +181,9 @@ static Ref merge_values(Merge *merge, Ref *refs) {
   return phi;
 }
 
-// Most slots are dead, or the same on every path.
+// Most slots are the same on every path.
 static Ref merge_slot(Merge *merge, int slot) {
   Ref first = merge->states[0]->stack.items[slot];
-  if (first == NONE) return NONE;
   bool is_plain = instruction_at(merge->b, first)->op != OP_VIRTUAL;
   for (int path = 1; is_plain && path < merge->count; path++)
     is_plain = merge->states[path]->stack.items[slot] == first;
@@ -283,7 +296,8 @@ void merge_paths(Builder *b, const Label *label) {
   b->state.known_count = 0;
   ARENA_RESERVE(b->arena, b->state.stack, height);
   b->state.stack.count = height;
-  for (int slot = 0; slot < height; slot++)
+  memset(b->state.stack.items, NONE, (size_t)height * sizeof(Ref));
+  for (int slot = 0; (slot = skip_dead_slots(label->first, slot)) < height; slot++)
     b->state.stack.items[slot] = merge_slot(&merge, slot);
   merge_memory(&merge);
 
