@@ -63,6 +63,7 @@ static Value read_value(Rebuild *rebuild) {
   case FROM_BOOL: return from_bool(stored_word(rebuild, index));
   case FROM_CONSTANT: return read_number(rebuild);
   case FROM_NEW_OBJECT: return read_object(rebuild, index);
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): that object has been read already
   default: return rebuild->objects.items[index];
   }
 }

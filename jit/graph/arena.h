@@ -12,9 +12,11 @@ typedef struct obstack Arena;
 void arena_open(Arena *arena);
 void arena_close(Arena *arena);
 
-// Uninitialized memory.
+// Uninitialized memory. Where there is none left, the C library ends the process.
 static inline void *arena_take(Arena *arena, size_t size) {
-  return obstack_alloc(arena, size);
+  void *memory = obstack_alloc(arena, size);
+  if (!memory) __builtin_unreachable();
+  return memory;
 }
 
 #define ARENA_TAKE(arena, type, count) ((type *)arena_take(arena, sizeof(type) * (size_t)(count)))
