@@ -61,7 +61,11 @@ static Value parse(void *context) {
 Targets parse_program(Source *source) {
   Parsing parsing = {.engine = engine_new(1), .source = source};
   if (catch_failure(parsing.engine, parse, &parsing) == VALUE_FAILED) return (Targets){0};
-  return parsing.targets;
+  Targets all = {0};
+  FOR_EACH (target, parsing.targets)
+    list_with_expressions(&all, *target);
+  if (parsing.engine->settings) list_with_expressions(&all, parsing.engine->settings);
+  return all;
 }
 
 void require_sites(const Inlining *inlining, Source *source) {

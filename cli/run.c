@@ -35,6 +35,7 @@ static Engine *make_engine(const Run *run) {
   if (run->input) engine->input = run->input;
   if (run->output) engine->output = run->output;
   if (run->errors) engine->errors = run->errors;
+  engine->warns = engine->errors == stderr && isatty(STDERR_FILENO);
   engine->words = options->words.items;
   engine->word_count = options->words.count;
   return engine;
@@ -75,7 +76,8 @@ static Profile *make_profile(const Run *run, Engine *engine) {
 static bool can_start(Source *source) {
   Targets program = parse_program(source);
   FOR_EACH (target, program)
-    if (strcmp(target_name(*target), "main") == 0) return true;
+    if (strcmp(target_name(*target), "main") == 0 && !(*target)->function->is_expression)
+      return true;
   return false;
 }
 
@@ -124,8 +126,9 @@ static int finish_streams(Log *log, int status) {
 // Returns whether any name is not one of the program's functions.
 static bool report_unknown_names(Words names, const Engine *engine) {
   Words defined = {0};
-  FOR_EACH (function, engine->functions)
-    if ((*function)->target->source) words_add(&defined, strdup((*function)->name->bytes));
+  Targets targets = program_targets(engine);
+  FOR_EACH (target, targets)
+    words_add(&defined, strdup(target_name(*target)));
   bool has_unknown = false;
   FOR_EACH (name, names) {
     if (words_find(defined, *name) >= 0) continue;

@@ -7,6 +7,7 @@
 typedef enum Effect {
   CHANGES_NOTHING, // It changes no object or array, though it may allocate, print or fail.
   CHANGES_ARRAYS,
+  CHANGES_SHAPES,   // It may make a prototype of an object.
   CHANGES_ANYTHING, // It may run guest code, redefine functions or look at frames.
 } Effect;
 
@@ -15,7 +16,7 @@ typedef enum Effect {
   X(println, "println", 1, CHANGES_NOTHING)                             \
   X(readln, "readln", 0, CHANGES_NOTHING)                               \
   X(nano_time, "nanoTime", 0, CHANGES_NOTHING)                          \
-  X(new, "new", 1, CHANGES_NOTHING)                                     \
+  X(new, "new", 1, CHANGES_SHAPES)                                      \
   X(define_function, "defineFunction", 1, CHANGES_ANYTHING)             \
   X(eval, "eval", 2, CHANGES_ANYTHING)                                  \
   X(type_of, "typeOf", 1, CHANGES_NOTHING)                              \
@@ -47,6 +48,8 @@ typedef enum Effect {
   X(keys, "keys", 1, CHANGES_NOTHING)                                   \
   X(substring, "substring", 3, CHANGES_NOTHING)                         \
   X(char_code, "charCode", 2, CHANGES_NOTHING)                          \
+  X(from_char_code, "fromCharCode", 1, CHANGES_NOTHING)                 \
+  X(slice, "slice", 3, CHANGES_NOTHING)                                 \
   X(to_number, "toNumber", 1, CHANGES_NOTHING)                          \
   X(arguments, "arguments", 0, CHANGES_NOTHING)
 

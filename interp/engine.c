@@ -1,6 +1,7 @@
 // Setting up an engine, and the course of a run: load, call main, run the shutdown hooks.
 #include "interp/builtins.h"
 #include "interp/stack.h"
+#include "interp/syntax/names/warnings.h"
 #include "interp/tree/execute.h"
 
 static String *intern_text(Engine *engine, const char *text) {
@@ -45,10 +46,17 @@ bool engine_load(Engine *engine, Source *source, Target **main) {
 }
 
 Value engine_call(Engine *engine, Function *function, const Value *arguments, int count) {
-  function->target->tally.indirect++;
+  function->target->original->tally.indirect++;
+  engine->called_closure = from_cell(function);
   for (int i = 0; i < count; i++)
     engine->extra_arguments[i] = arguments[i];
   return call_target(function->target, engine->extra_arguments, count);
+}
+
+Value engine_run_settings(Engine *engine) {
+  if (!engine->settings) return VALUE_NULL;
+  link_tree(engine->settings);
+  return engine_call(engine, engine->settings->function, NULL, 0);
 }
 
 typedef struct Program {
@@ -62,6 +70,8 @@ static Value run_main(void *context) {
   Target *main;
   if (!engine_load(engine, program->source, &main)) return VALUE_FAILED;
   if (!main) return fail(engine, "No function main() defined in SL source file.");
+  if (engine->warns) warn_of_slips(engine, engine->errors);
+  if (engine_run_settings(engine) == VALUE_FAILED) return VALUE_FAILED;
   Value result = engine_call(engine, main->function, NULL, 0);
   if (result == VALUE_FAILED || result == VALUE_NULL) return result;
   return builtin_println(engine, &result);

@@ -19,6 +19,7 @@ typedef struct Rewrite {
   bool is_link;          // A call node has met a new callee, which is its first operand.
   const Value *operands; // What the node met.
   int operand_count;
+  const char *reason; // Such as "Square.area was replaced", if a prototype changed; else NULL.
 } Rewrite;
 
 // Any hook may be NULL. The first two may throw.
@@ -75,11 +76,15 @@ struct Engine {
   Shapes *shapes;
   struct FunctionEntry *function_table;
   LIST(Function *) functions;
+  Target *settings; // NULL if the program has none.
+  // The Constants by name, and those that hold objects by the address. NULL while there are none.
+  struct Dictionary *constants, *constant_objects;
   WeakList allocation_sites; // Each is a target and its node.
   WeakList replaced_targets;
   LIST(Function *) shutdown_hooks;
 
   FILE *input, *output, *errors;
+  bool warns; // Of likely slips in the program, before it runs.
   bool has_read_input, has_read_carriage_return;
   char **words; // For arguments().
   int word_count;
@@ -87,6 +92,8 @@ struct Engine {
   Error error;
   jmp_buf *catcher;
 
+  // On their way into a call that is not from one interpreted frame to another.
+  Value called_closure;
   Value extra_arguments[MAX_PARAMETERS];
 };
 
@@ -101,6 +108,8 @@ void engine_free(Engine *engine);
 // Parses a source and defines its functions. Returns false with the error set if it is rejected.
 // Sets `*main`, if given, to the target of the `main` that it defines, or NULL.
 bool engine_load(Engine *engine, Source *source, Target **main);
+// Runs the settings of the loaded program. May return VALUE_FAILED.
+Value engine_run_settings(Engine *engine);
 // Calls a function from C. May return VALUE_FAILED.
 Value engine_call(Engine *engine, Function *function, const Value *arguments, int count);
 // Loads and runs a program and its shutdown hooks, reports any error, and returns the status.

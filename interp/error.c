@@ -5,6 +5,7 @@
 #include "interp/trace.h"
 #include "interp/tree/stale.h"
 #include "interp/values/array.h"
+#include "interp/values/objects/prototype.h"
 #include "interp/values/operations.h"
 
 #include <sys/param.h>
@@ -56,33 +57,57 @@ static Value fail_undefined(Engine *engine, const char *what, Value wanted, Name
   return fail(engine, "Undefined %s: %s\nDid you mean %s?", what, name, near);
 }
 
+static bool is_undefined_function(Value value) {
+  return is_function(value) && !target_is_defined(as_function(value)->target);
+}
+
+// For names from other languages.
+static const char *hint_for_name(Value undefined) {
+  const char *name = function_of(undefined)->name->bytes;
+  if (strcmp(name, "print") == 0 || strcmp(name, "console") == 0)
+    return "To print a line, write println(value).";
+  return strcmp(name, "len") == 0 ? "For the size of an array or a string, write length(x)." : NULL;
+}
+
 Value fail_undefined_function(Engine *engine, Value callee) {
   Names known = {0};
-  if (is_function(callee) && !target_is_defined(as_function(callee)->target))
-    FOR_EACH (function, engine->functions)
-      if (target_is_defined((*function)->target)) LIST_ADD(known, string_text((*function)->name));
+  if (!is_undefined_function(callee)) return fail_undefined(engine, "function", callee, known);
+  const char *hint = hint_for_name(callee);
+  if (hint)
+    return fail(engine, "Undefined function: %s\n%s", display_briefly(engine, callee), hint);
+  FOR_EACH (function, engine->functions)
+    if (target_is_defined((*function)->target)) LIST_ADD(known, string_text((*function)->name));
   return fail_undefined(engine, "function", callee, known);
 }
 
-// For the habits `a.length`, `a.push(v)` and `s[i]`.
+// For null, and the habits `a.length`, `a.push(v)`, `s[i]` and `console.log(v)`.
 static const char *hint_for_receiver(Value receiver) {
+  if (receiver == VALUE_NULL) return "The receiver is null.";
   if (is_array(receiver)) return "An array has no properties; use length(a), push(a, v) or pop(a).";
   if (is_string(receiver))
     return "A string has no properties; use length(s) or substring(s, i, j).";
-  return NULL;
+  return is_undefined_function(receiver) ? hint_for_name(receiver) : NULL;
+}
+
+// With those that it inherits, as far as there are not too many.
+static Names known_keys(Engine *engine, Object *object) {
+  Names known = {0};
+  size_t cost = 0;
+  for (; object; object = object_parent(engine, object)) {
+    cost += 1 + object_length(engine, object);
+    if (cost > 1 + MAX_SUGGESTED_KEYS) break;
+    const Array *keys = as_array(object_keys(engine, object));
+    for (int64_t i = 0; i < as_int(keys->size); i++)
+      LIST_ADD(known, display_briefly(engine, keys->elements[i]));
+  }
+  return known;
 }
 
 Value fail_undefined_property(Engine *engine, Value receiver, Value key) {
   const char *hint = hint_for_receiver(receiver);
   if (hint) return fail(engine, "Undefined property: %s\n%s", display_briefly(engine, key), hint);
-  Names known = {0};
-  if (is_object(receiver) && is_string(key) &&
-      object_length(engine, as_object(receiver)) <= MAX_SUGGESTED_KEYS) {
-    const Array *keys = as_array(object_keys(engine, as_object(receiver)));
-    for (int64_t i = 0; i < as_int(keys->size); i++)
-      LIST_ADD(known, display_briefly(engine, keys->elements[i]));
-  }
-  return fail_undefined(engine, "property", key, known);
+  Object *object = is_object(receiver) && is_string(key) ? as_object(receiver) : NULL;
+  return fail_undefined(engine, "property", key, known_keys(engine, object));
 }
 
 static void place_operator_error(Error *error, Source *source, const Node *node) {

@@ -15,11 +15,16 @@ Function *find_function(Engine *engine, String *name) {
   return entry ? entry->function : NULL;
 }
 
+Function *function_new(String *name) {
+  Function *function = NEW(Function);
+  *function = (Function){.shape = SHAPE_FUNCTION, .name = name};
+  return function;
+}
+
 Function *function_named(Engine *engine, String *name) {
   Function *function = find_function(engine, name);
   if (function) return function;
-  function = NEW(Function);
-  *function = (Function){.shape = SHAPE_FUNCTION, .name = name};
+  function = function_new(name);
   function->target = target_new(engine, function);
   FunctionEntry *entry = NEW(FunctionEntry);
   *entry = (FunctionEntry){.name = name, .function = function};
@@ -53,6 +58,7 @@ static Target *stand_in_for(const Target *stale) {
 }
 
 static void forget_callees_in(const Node *node) {
+  if (node->kind == NODE_CLOSURE) forget_callees_in(node->expression->body);
   CallCache *cache = node->kind == NODE_CALL ? node->call.cache : NULL;
   for (int i = 0; cache && i < cache->count; i++) {
     Target **callee = &cache->entries[i].target;
@@ -88,8 +94,8 @@ void target_define(Target *target) {
   if (target->engine->hooks.redefined) target->engine->hooks.redefined(replaced);
 }
 
-Target *target_clone(Target *original) {
-  Target *clone = target_new(original->engine, original->function);
+static Target *copy_body(Target *original, Function *function) {
+  Target *clone = target_new(original->engine, function);
   clone->original = original;
   clone->clone_number = original->clone_count++;
   clone->next_clone = original->next_clone;
@@ -100,10 +106,47 @@ Target *target_clone(Target *original) {
   clone->source = original->source;
   clone->position = original->position;
   clone->has_unset_reads = original->has_unset_reads;
-  clone->body = node_clone(original->body);
-  link_tree(clone);
-  set_entry(clone, NULL);
+  clone->has_captures = original->has_captures;
+  clone->body = node_clone(original->body, clone);
   return clone;
+}
+
+Target *target_clone(Target *model) {
+  Target *clone = copy_body(model->original, model->function);
+  link_tree(clone);
+  return clone;
+}
+
+static Target *add_expression(Target *outer, Target *target) {
+  target->function->target = target;
+  target->function->is_expression = true;
+  LIST_ADD(outer->expressions, target);
+  return target;
+}
+
+Target *expression_target_new(Target *outer, String *name) {
+  Target *target = target_new(outer->engine, function_new(name));
+  target->source = outer->source;
+  target->hidden_constants = outer->hidden_constants;
+  return add_expression(outer, target);
+}
+
+Target *expression_target_clone(Target *outer, Target *original) {
+  return add_expression(outer, copy_body(original, function_new(original->function->name)));
+}
+
+void list_with_expressions(Targets *list, Target *target) {
+  LIST_ADD(*list, target);
+  FOR_EACH (expression, target->expressions)
+    list_with_expressions(list, *expression);
+}
+
+Targets program_targets(const Engine *engine) {
+  Targets targets = {0};
+  FOR_EACH (function, engine->functions)
+    if ((*function)->target->source) list_with_expressions(&targets, (*function)->target);
+  if (engine->settings) list_with_expressions(&targets, engine->settings);
+  return targets;
 }
 
 const char *target_label(const Target *target) {

@@ -2,6 +2,7 @@
 //
 // A Function is the value that a name stands for. A Target is one body with its own profile:
 // redefinition gives the function a new target, and splitting gives a call site a private clone.
+// A function expression has a Function too, which no name stands for; see closure.h for its values.
 #pragma once
 
 #include "interp/syntax/source.h"
@@ -17,6 +18,8 @@ typedef struct CallTally {
   uint64_t interpreted, direct, inlined, indirect;
   bool is_listed; // Among the profile's called functions.
 } CallTally;
+
+typedef LIST(Target *) Targets;
 
 struct Target {
   uint64_t calls;      // Calls that began in the interpreter.
@@ -41,7 +44,9 @@ struct Target {
   uint32_t position; // Of the function's name.
   int node_count;
   bool has_unset_reads;
+  bool has_captures;        // Its frame then holds the closure, after the parameters.
   uint8_t hidden_constants; // See names/scope.h.
+  Targets expressions;      // Of the function expressions directly in its body.
 
   Target *original; // Itself, unless it is a clone.
   int clone_number; // Counts from 0 for each original.
@@ -59,7 +64,7 @@ struct Target {
 
 struct Function {
   ShapeId shape;
-  bool is_defined_by_program;
+  bool is_defined_by_program, is_expression;
   Target *target;
   String *name;
 };
@@ -84,8 +89,19 @@ static inline size_t frame_size(const Target *target) {
   return sizeof(Frame) + (size_t)frame_room(target) * sizeof(Value);
 }
 
+// The value may be a closure, which has only the shape and the target.
 static inline Function *as_function(Value value) {
   return as_cell(value);
+}
+
+// What all closures of one expression have in common. For a named function, itself.
+static inline Function *function_of(Value value) {
+  return as_function(value)->target->function;
+}
+
+// The slots that the engine adds to a frame have names in parentheses.
+static inline bool is_hidden_slot(const Target *target, int slot) {
+  return target->slot_names[slot]->bytes[0] == '(';
 }
 
 static inline const char *target_name(const Target *target) {
@@ -104,9 +120,11 @@ Node *target_body(Target *target);
 
 // Whether a redefinition has replaced this body.
 static inline bool target_is_stale(const Target *target) {
-  return target->function->target != target->original;
+  return target->original->function->target != target->original;
 }
 
+// A function that no name stands for, with no target yet.
+Function *function_new(String *name);
 // The function of this name, created undefined if need be.
 Function *function_named(Engine *engine, String *name);
 // NULL if no source has mentioned the name.
@@ -117,4 +135,14 @@ Target *target_new(Engine *engine, Function *function);
 // Makes a parsed target its function's body.
 void target_define(Target *target);
 // A copy with an uninitialized tree and no counts.
-Target *target_clone(Target *original);
+Target *target_clone(Target *model);
+
+// Each of these adds a function expression to `outer`. A clone's expressions are functions apart
+// from the original's, so that what they capture keeps a profile for each clone.
+Target *expression_target_new(Target *outer, String *name);
+Target *expression_target_clone(Target *outer, Target *original);
+
+// Adds the target, and the function expressions in it at any depth.
+void list_with_expressions(Targets *list, Target *target);
+// The present bodies of the program's functions, its settings, and all expressions in them.
+Targets program_targets(const Engine *engine);

@@ -35,11 +35,12 @@ static int edit_distance(const char *from, int from_size, const char *to, int to
   return edits[from_size][to_size];
 }
 
-const char *nearest_name(const char *wanted, const char *const *candidates, int count) {
+static const char *nearest_within(const char *wanted, const char *const *candidates, int count,
+                                  int most_edits) {
   int wanted_size = (int)strnlen(wanted, LONGEST_NAME + 1);
   if (wanted_size > LONGEST_NAME) return NULL;
   const char *nearest = NULL;
-  int allowed = wanted_size / LETTERS_PER_EDIT;
+  int allowed = smaller(wanted_size / LETTERS_PER_EDIT, most_edits);
   for (int i = 0; i < count; i++) {
     int size = (int)strnlen(candidates[i], LONGEST_NAME + 1);
     if (size > LONGEST_NAME || size > wanted_size + allowed || size < wanted_size - allowed)
@@ -50,4 +51,12 @@ const char *nearest_name(const char *wanted, const char *const *candidates, int 
     allowed = distance - 1;
   }
   return nearest;
+}
+
+const char *nearest_name(const char *wanted, const char *const *candidates, int count) {
+  return nearest_within(wanted, candidates, count, LONGEST_NAME);
+}
+
+const char *name_one_slip_from(const char *wanted, const char *const *candidates, int count) {
+  return nearest_within(wanted, candidates, count, 1);
 }

@@ -56,7 +56,8 @@ static void translate_function(Builder *b, Target *target) {
   for (int i = 0; i < target->parameter_count; i++)
     push(b, i < in_registers ? arguments[i + 1]
                              : take(b, fixed_address(b, &b->engine->extra_arguments[i]), any));
-  push_variables(b);
+  Address closure = fixed_address(b, &b->engine->called_closure);
+  push_variables(b, target->has_captures ? take(b, closure, type_of_kinds(KIND_FUNCTION)) : NONE);
   translate_statement(b, target->body);
   end_block(b, (Instruction){.op = OP_RETURN, .a = constant_value(b, VALUE_NULL)});
   if (!b->makes_calls && !b->failure) remove_stack_check(b->graph, before_check);
@@ -112,7 +113,7 @@ static void translate_unit(Builder *b) {
 // Moves the descriptors to the heap, where they get the addresses that the code will store.
 static Exits keep_exits(const Builder *b, Graph *graph) {
   size_t size = (size_t)b->exits.count;
-  Exits exits = {allocate_plain(size)};
+  Exits exits = {allocate_plain(size), b->folded.items};
   if (size) memcpy(exits.bytes, b->exits.items, size);
   FOR_EACH (instruction, graph->instructions)
     if (instruction->op == OP_GUARD || instruction->op == OP_EXIT)

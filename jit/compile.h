@@ -24,6 +24,7 @@ typedef struct Linkage {
 // A graph's exits, one after another. Code that may still run needs someone to keep them.
 typedef struct Exits {
   uint8_t *bytes;
+  Value *folded; // What the code has taken from objects, which may let go of it.
 } Exits;
 
 // Fills in the compilation's sizes and views, and sends EVENT_BUILT. On failure, returns NULL and

@@ -129,7 +129,8 @@ void invalidate_for_rewrite(Profile *profile, const Rewrite *rewrite) {
   for (int i = 0; unit && i < unit->dependents.count;) {
     Compilation *compilation = unit->dependents.items[i];
     if (contains(compilation->plan->root, rewrite->target, rewrite->node))
-      invalidate(profile, compilation, "a node was rewritten", rewrite);
+      invalidate(profile, compilation, rewrite->reason ? rewrite->reason : "a node was rewritten",
+                 rewrite);
     else
       i++;
   }

@@ -69,7 +69,8 @@ static Call *add_call(Call *caller, Node *site, uint64_t count, int loop_depth) 
   call->frequency = fmin(caller->frequency * call->local_frequency, MAX_PARAMETER_VALUE);
   for (uint32_t i = 1; i < site->child_count; i++) {
     NodeKind kind = site->children[i]->kind;
-    call->constant_arguments += kind == NODE_CONSTANT || kind == NODE_FUNCTION;
+    call->constant_arguments +=
+        kind == NODE_CONSTANT || kind == NODE_FUNCTION || kind == NODE_CLOSURE;
   }
   LIST_ADD(caller->children, call);
   return call;
@@ -103,7 +104,7 @@ static void add_direct_calls(Plan *plan, Call *caller, Node *site, int loop_dept
     measure(plan, call);
     call->site_callees = callees;
     for (const Call *above = caller; above; above = above->parent)
-      call->recursion += above->target->original == target->original;
+      call->recursion += is_same_specialization(above->target, target);
     apply_overrides(plan->inlining, call);
   }
 }

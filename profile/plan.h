@@ -50,8 +50,8 @@ struct Call {
   double local_frequency; // Calls for each call of the immediate caller.
   double frequency;       // Calls for each call of the root.
   int depth;              // 0 for the root.
-  int recursion;          // How often the callee, or a clone, is already on the path.
-  int loop_depth;         // Loops around the site, from the root down.
+  int recursion;  // How often the callee, or a clone for the same functions, is on the path.
+  int loop_depth; // Loops around the site, from the root down.
   int constant_arguments;
   int site_callees; // The direct callees that this site has.
 

@@ -56,7 +56,7 @@ struct Unit {
   bool was_compiled;  // It, one of its loops or one of its clones.
   int wasted_bodies;  // Earlier ones that were compiled and then redefined. Each doubles the wait.
   Target *cloned_for; // For a clone, the caller that it was made for.
-  Value *function_arguments; // What its first caller passed, with 0 for all but functions; or NULL.
+  Function **function_arguments; // What its first caller passed for each parameter; or NULL.
 };
 
 typedef enum Outcome {
@@ -145,6 +145,11 @@ typedef enum CallKind {
   CALL_POLYMORPHIC,
   CALL_INDIRECT,
   CALL_BUILTIN,
+  // Those of the form `o:f()` count only as one of these.
+  METHOD_ONE_SHAPE,
+  METHOD_ONE_CALLEE,
+  METHOD_POLYMORPHIC,
+  METHOD_MEGAMORPHIC,
   CALL_KIND_COUNT
 } CallKind;
 
@@ -192,6 +197,10 @@ uint64_t *operation_counter(Profile *profile, const Node *node);
 Unit *unit_of(Target *target, Node *loop);
 // Calls plus iterations for a function; iterations for a loop.
 uint64_t unit_count(const Unit *unit);
+
+// Whether both are one function, or clones of it that are passed the same functions. So `each`
+// within `each` is no recursion if it has another closure.
+bool is_same_specialization(const Target *one, const Target *other);
 // Interprets a call that has come to the call hook.
 Value interpret_call(Frame *frame);
 

@@ -4,7 +4,8 @@
 // would keep it simple. Clones with profiles of their own cure that, in two ways.
 //
 // Ahead of time: a new site that passes other functions as arguments than the first site did gets
-// a clone for those functions, so that the original never sees them.
+// a clone for those functions, so that the original never sees them. The clone has its own
+// function expressions, so a helper that hands one on to the next helper gets that cloned too.
 //
 // After the fact: a function in which a node has turned polymorphic is marked, and each site that
 // calls it from then on gets its own clone. One with a single caller passes the mark up to it.
@@ -15,19 +16,50 @@ enum {
   MAX_SPLIT_SIZE = 300, // In nodes.
   MAX_SPLIT_LEVELS = 4, // How far up the callers a mark may travel.
   SPLIT_BUDGET = 20000, // Nodes in all clones together.
-  MAX_CLONES = 32,      // Of one function.
+  MAX_CLONES = 32,      // Of one function, after the fact.
+  MAX_CLONES_FOR_FUNCTIONS = 256,
 };
 
+// With its function expressions.
+static int cloned_size(const Target *target) {
+  int size = target->node_count;
+  FOR_EACH (expression, target->expressions)
+    size += cloned_size(*expression);
+  return size;
+}
+
+static bool has_room_for(const Profile *profile, const Target *target, int most_clones) {
+  int size = cloned_size(target);
+  return size <= MAX_SPLIT_SIZE && target->original->clone_count < most_clones &&
+         profile->cloned_nodes + size <= SPLIT_BUDGET;
+}
+
 static bool can_split(const Profile *profile, const Target *target) {
-  return target->node_count <= MAX_SPLIT_SIZE && target->original->clone_count < MAX_CLONES &&
-         profile->cloned_nodes + target->node_count <= SPLIT_BUDGET;
+  return has_room_for(profile, target, MAX_CLONES);
+}
+
+static Function **function_arguments_of(const Target *target) {
+  return target->unit ? target->unit->function_arguments : NULL;
+}
+
+bool is_same_specialization(const Target *one, const Target *other) {
+  return one->original == other->original && one->function == other->function &&
+         function_arguments_of(one) == function_arguments_of(other);
+}
+
+static void note_origin(Target *clone, Target *cause) {
+  unit_of(clone, NULL)->cloned_for = cause;
+  FOR_EACH (expression, clone->expressions)
+    note_origin(*expression, clone);
 }
 
 static Target *split(Profile *profile, Target *callee, Target *caller, Node *site) {
-  Target *clone = target_clone(callee->original);
-  clone->first_caller = unit_of(clone, NULL)->cloned_for = caller;
+  Target *clone = target_clone(callee);
+  clone->first_caller = caller;
+  note_origin(clone, caller);
+  clone->unit->function_arguments = function_arguments_of(callee);
   profile->split_count++;
-  profile->cloned_nodes += clone->node_count;
+  profile->cloned_nodes += cloned_size(clone);
   profile_emit(profile, (Event){.kind = EVENT_SPLIT, .split = &(Split){clone, caller, site}});
   return clone;
 }
@@ -38,49 +70,68 @@ static void rebind(DirectCall *entry, Target *callee) {
   callee->caller_count++;
 }
 
-static Value *find_function_arguments(const Target *callee, const Value *arguments, int count) {
-  Value *functions = NULL;
+static Function **find_function_arguments(const Target *callee, const Value *arguments, int count) {
+  Function **functions = NULL;
   for (int i = 0; i < count && i < callee->parameter_count; i++) {
     if (!is_function(arguments[i])) continue;
-    if (!functions) functions = NEW_ARRAY(Value, callee->parameter_count);
-    functions[i] = arguments[i];
+    if (!functions) functions = NEW_ARRAY(Function *, callee->parameter_count);
+    functions[i] = function_of(arguments[i]);
   }
   return functions;
 }
 
-static bool calls_a_variable_or_passes_it(const Node *node, int slot) {
+// Whether the tree calls the variable, passes it on or captures it.
+static bool may_call(const Node *node, int slot) {
+  bool uses_children = node->kind == NODE_CALL || node->kind == NODE_CLOSURE;
   for (uint32_t i = 0; i < node->child_count; i++) {
     const Node *child = node->children[i];
-    if (node->kind == NODE_CALL && child->kind == NODE_READ_LOCAL && child->slot == slot)
-      return true;
-    if (calls_a_variable_or_passes_it(child, slot)) return true;
+    if (uses_children && child->kind == NODE_READ_LOCAL && child->slot == slot) return true;
+    if (may_call(child, slot)) return true;
   }
   return false;
 }
 
 // A constructor that only stores a function has nothing to gain.
-static bool may_call_any(const Target *callee, const Value *functions) {
+static bool may_call_any(const Target *callee, Function *const *functions) {
   for (int slot = 0; slot < callee->parameter_count; slot++)
-    if (functions[slot] && calls_a_variable_or_passes_it(callee->body, slot)) return true;
+    if (functions[slot] && may_call(callee->body, slot)) return true;
   return false;
 }
 
-static void split_for_functions(Profile *profile, const Rewrite *link) {
-  DirectCall *entry = find_entry(link->node, as_function(link->operands[0]));
-  if (!entry || !entry->target->body || entry->target->node_count > MAX_SPLIT_SIZE) return;
-  Target *original = entry->target;
-  Value *functions = find_function_arguments(original, link->operands + 1, link->operand_count - 1);
-  if (!functions || !may_call_any(original, functions)) return;
-  Unit *first = unit_of(original, NULL);
-  if (!first->function_arguments) first->function_arguments = functions;
-  for (Target *copy = original; copy; copy = copy->next_clone) {
-    const Value *known = copy->unit->function_arguments;
-    if (known && memcmp(known, functions, (size_t)original->parameter_count * sizeof(Value)) == 0)
-      return rebind(entry, copy);
+// `or_clones` lets any clone of a function expression stand for it.
+static bool is_made_for(const Target *copy, Function *const *functions, bool or_clones) {
+  Function *const *known = function_arguments_of(copy);
+  for (int i = 0; known && i < copy->parameter_count; i++) {
+    bool is_alike = or_clones && known[i] && functions[i] &&
+                    known[i]->target->original == functions[i]->target->original;
+    if (known[i] != functions[i] && !is_alike) return false;
   }
-  if (!can_split(profile, original)) return;
-  rebind(entry, split(profile, original, link->target, link->node));
-  entry->target->unit->function_arguments = functions;
+  return known != NULL;
+}
+
+static Target *find_copy_for(Target *caller, const Target *callee, Function *const *functions) {
+  for (Target *copy = callee->original; copy; copy = copy->next_clone)
+    if (copy->function == callee->function && is_made_for(copy, functions, false)) return copy;
+  // A recursion that wraps its function in a new closure would else be cloned at each level.
+  for (; caller; caller = unit_of(caller, NULL)->cloned_for)
+    if (caller->function == callee->function && is_made_for(caller, functions, true)) return caller;
+  return NULL;
+}
+
+static void split_for_functions(Profile *profile, const Rewrite *link) {
+  DirectCall *entry = find_entry(link->node, function_of(link->operands[0]));
+  if (!entry || !entry->target->body || entry->target->node_count > MAX_SPLIT_SIZE) return;
+  Target *callee = entry->target;
+  Function **functions =
+      find_function_arguments(callee, link->operands + 1, link->operand_count - 1);
+  if (!functions || !may_call_any(callee, functions)) return;
+  if (!function_arguments_of(callee)) unit_of(callee, NULL)->function_arguments = functions;
+  Target *copy = find_copy_for(link->target, callee, functions);
+  if (!copy && has_room_for(profile, callee, MAX_CLONES_FOR_FUNCTIONS)) {
+    copy = split(profile, callee, link->target, link->node);
+    copy->unit->function_arguments = functions;
+  }
+  if (copy) rebind(entry, copy);
 }
 
 // Returns whether clones could tell the target's callers apart.
@@ -111,7 +162,9 @@ static bool is_worth_curing(const Node *node) {
   // Shapes that keep the property in one place cost little more than a single one.
   const ShapeCache *cache = node->property.cache;
   for (int i = 1; i < cache->count; i++)
-    if (cache->entries[i].location.slot != cache->entries[0].location.slot) return true;
+    if (cache->entries[i].location.slot != cache->entries[0].location.slot ||
+        cache->entries[i].holder != cache->entries[0].holder)
+      return true;
   return false;
 }
 
@@ -130,7 +183,7 @@ void consider_splitting(Profile *profile, const Rewrite *rewrite) {
 // Recursion stays within one clone, or it would unroll into clones without end.
 static Target *enclosing_copy(Target *caller, const Target *callee) {
   for (; caller; caller = unit_of(caller, NULL)->cloned_for)
-    if (caller->original == callee->original) return caller;
+    if (is_same_specialization(caller, callee)) return caller;
   return NULL;
 }
 

@@ -13,13 +13,16 @@ COMMAND = re.compile(r"^//   trifle (.*)", re.MULTILINE)
 OUTPUT = {
     "allocation": "13500007500000\n",
     "budget": "13205\n",
+    "closures": "27500000\n",
     "dispatch": "with the first 1: 20001300000\nwith the first 3: 59999300002\n"
                 "with the first 9: 25872739696\n",
     "fib": "fib(35) = 9227465\n",
     "helpers": "pi is about 3.141549\n",
     "loop": "pi is about 3.1415925535897915\n",
+    "methods": "one kind: 0\nthree kinds: 240000\ntwelve kinds: 9450000\n",
     "overflow": "10! = 3628800\n30! = 265252859812191058636308480000000\n",
     "redefinition": "before: 110000000\nafter: 125000000\n",
+    "replacement": "at first: 110000000\nreplaced: 125000000\nshadowed: 100000000\n",
     "splitting": "8000000\n",
     "tiering": "97000 leap years in 400000\n",
 }
@@ -126,6 +129,28 @@ class Examples(unittest.TestCase):
         self.assertRegex(trace("loop", 0), r"\Aopt done main <loop at \d+:\d+> <opt> .Tier quick")
         self.assertEqual(trace("loop", 0).count("opt done"), 1)
         self.assertEqual(trace("loop", 1), "")
+
+    def test_inlining_removes_the_closure(self):
+        self.assertEqual(call_trees("closures", 0)[-1][1:],
+                         ["sumOfSquares", "each", "sumOfSquares$1"])
+        self.assertIn("dump graph main", trace("closures", 0))
+        self.assertNotRegex(trace("closures", 0), r"= (allocate|call) ")
+        self.assertIn("= allocate ", trace("closures", 1))
+
+    def test_a_method_call_goes_from_one_receiver_to_many(self):
+        states = re.findall(r"\|To (?:Call|ReadProperty)\((.*?)\)", trace("methods", 0))
+        self.assertEqual(states[:2],
+                         ["1 shape, inherited, holds functions, set once", "direct ZOO$1"])
+        self.assertRegex(states[-2], "^8 shapes, .*generic")
+        self.assertEqual(states[-1], "indirect")
+        self.assertIn("method calls calls non-virtual pct\n all 360000 240008 66.67%\n"
+                      " one shape 120001 120001 100.00%\n one method 0 0 0.00%\n"
+                      " several methods 120007 120007 100.00%\n megamorphic 119992 0 0.00%\n",
+                      trace("methods", 1))
+
+    def test_changing_a_method_throws_its_caller_away(self):
+        reasons = re.findall(r"discard takings.*?\|Reason (.*?) \|", trace("replacement", 0))
+        self.assertEqual(reasons, ["Shop.tax was replaced", "Shop.tax was shadowed by Bookshop"])
 
     def test_inlining_removes_the_allocation(self):
         self.assertIn("dump graph main", trace("allocation", 0))

@@ -1,5 +1,9 @@
 """Syntax errors, files as people save them, and the parser's limits."""
 
+import os
+import pty
+import re
+import subprocess
 import tempfile
 import unittest
 
@@ -62,7 +66,15 @@ STATEMENT_MISTAKES = [
     ("x = [1 @2];", "expected ',' or ']', found '2'"),
     ("x = (1 + 2@;", "expected ')', found ';'"),
     ("x = o.@if;", "reserved"),
-    ("f = @function() { };", "inside another"),
+    ("f = function @g() { };", "has no name"),
+    ("@function g() { }", "has no name"),
+    ("f = x =@> x;", "'function (x) { return ...; }'"),
+    ("f = function () { }\n@g();", "write ';' after '}' on line 1"),
+    ("x = o:f@;", "read a property with '.'"),
+    ("o:@1();", "expected a method name"),
+    ("o:f() = @1;", "invalid assignment target"),
+    ("while (a) { f = function () { @break; }; }", "break used outside of loop"),
+    ("while (a) { f = function () { @continue; }; }", "continue used outside of loop"),
     ("for (x @in xs) { }", "for (i = 0;"),
     ("for @x in xs { }", "for (i = 0;"),
     ("do @{ } while (a);", "while (true)"),
@@ -85,6 +97,17 @@ PROGRAM_MISTAKES = [
     ("function f() {\n@function main() { }", "'}' to close the '{' of line 1"),
     ("function @while() { }", "reserved"),
     ("function f(a @b) { }", "expected ',' or ')'"),
+    ("@class Point { }", "set 'Point = new();'"),
+    ("A = 1; function f() { @A = 2; }", "keep state that changes in a property"),
+    ("function f() { if (true) { @A = 2; } } A = 1;", "'A' is a constant"),
+    ("A = 1; F = function (B) { return function () { B = 1; @A = 2; }; }; B = 1;", "'A' is a"),
+    ("A = 1; @A = 2;", "set twice"),
+    ("A = 1; function @A() { }", "a function cannot have that name"),
+    ("function @A() { } A = 1;", "a function cannot have that name"),
+    ("A = @b = 1;", "no variables outside a function"),
+    ("A = 1; A.@if = 2;", "reserved"),
+    ("A = []; @A[0] = 1;", "only set constants"),
+    ("A = 1 @function main() { }", "expected ';'"),
 ]
 
 
@@ -131,6 +154,77 @@ class Mistakes(SyntaxTest):
 
     def test_control_characters_stay_out_of_the_terminal(self):
         self.assertNotIn("\x1b", run(in_main('"\x1b[2J" \x1b')).stderr)
+
+
+class Slips(unittest.TestCase):
+    def warnings(self, source):
+        """What a run writes to a terminal on standard error."""
+        terminal, errors = pty.openpty()
+        with tempfile.NamedTemporaryFile("w", suffix=".sl") as file, open(terminal, "rb") as screen:
+            file.write(source)
+            file.flush()
+            subprocess.run([harness.TRIFLE, file.name], stdout=subprocess.DEVNULL, stderr=errors,
+                           check=True, timeout=harness.TIMEOUT_SECONDS)
+            os.write(errors, b"end")
+            text = b""
+            while not text.endswith(b"end"):
+                text += screen.read1()
+            os.close(errors)
+        return re.findall(r"Warning: (.*)\r\n.*:(\d+)\r", text.decode())
+
+    def test_a_name_read_outside_its_block(self):
+        source = in_main('if (true) { s = 1; } println("it is " + s);')
+        [(message, column)] = self.warnings(source)
+        self.assertIn("'s' is read outside the block that assigns it", message)
+        self.assertEqual(int(column), source.index("s);") + 1)
+        self.assertEqual(run(source).stderr, "")
+
+    def test_a_name_one_slip_from_a_variable_or_constant(self):
+        source = "LIMIT = 1; " + in_main("total = 1; f = function () { return [totla, limit]; };")
+        self.assertEqual([message for message, _ in self.warnings(source)],
+                         ["'totla' is never assigned; did you mean 'total'?",
+                          "'limit' is never assigned; did you mean 'LIMIT'?"])
+
+    def test_other_names_are_left_alone(self):
+        source = in_main("counters = 1; x = 2; println([helper, later, y, countesy, length]);")
+        self.assertEqual(self.warnings(source + " function helper() { later = 1; }"), [])
+
+    def test_habits_from_other_languages_get_a_hint(self):
+        for statement, hint in [("print(1);", "println(value)"), ("len([]);", "length(x)"),
+                                ("console.log(1);", "println(value)"), ("null.x;", "is null")]:
+            with self.subTest(statement):
+                self.assertIn(hint, run(in_main(statement)).stderr.splitlines()[1])
+
+    def test_new_builtins_check_their_arguments(self):
+        for call, message in [
+            ("fromCharCode(-1)", "No character"), ("fromCharCode(1114112)", "No character"),
+            ("fromCharCode(1 << 70)", "No character"), ("fromCharCode(65.0)", "Type error"),
+            ("slice([1], -1, 1)", "Indexes -1 to 1"), ("slice([1], 1, 0)", "Indexes 1 to 0"),
+            ("slice([1], 0, 1 << 70)", "Indexes 0 to"), ("slice([1], 0)", "Type error"),
+            ('slice("a", 0, 1)', "Type error"),
+        ]:
+            with self.subTest(call):
+                self.assertRegex(run(in_main(call + ";")).stderr, f"^{message}")
+
+
+class Expressions(SyntaxTest):
+    def nested(self, depth):
+        value = "function () { return " * depth + "x" + "; }()" * depth
+        return in_main(f"x = 7; return {value};")
+
+    def test_functions_nest_up_to_a_limit(self):
+        self.assert_prints(self.nested(199), "7\n")
+        self.assert_rejected(self.nested(200), "limit of 200")
+
+    def test_a_function_named_for_takes_a_function(self):
+        main = in_main("for(function () { println(1); });")
+        self.assert_prints("function for(f) { f(); }" + main, "1\n")
+
+    def test_functions_that_are_parsed_late_know_constants_and_closures(self):
+        start = "A = 1; //" + " " * 200000 + "\n"
+        self.assert_prints(start + "function f(A) { A = 5; return A + B; } B = 2;" +
+                           in_main("return function () { return f() + A; }();"), "8\n")
+        self.assert_rejected(start + "function f() { A = 2; }", "'A' is a constant")
 
 
 class Files(SyntaxTest):

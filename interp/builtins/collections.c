@@ -4,12 +4,18 @@
 #include "interp/interrupt.h"
 #include "interp/values/array.h"
 #include "interp/values/numbers/integer.h"
+#include "interp/values/objects/prototype.h"
 #include "interp/values/operations.h"
+
+#include <inttypes.h>
+#include <unistr.h>
 
 // For a new() that no call site has sized.
 enum { DEFAULT_OBJECT_CAPACITY = 3 };
 
 DEFINE_BUILTIN(new) {
+  if (is_object(arguments[0]))
+    return adopt_child(engine, arguments[0], object_new(DEFAULT_OBJECT_CAPACITY, 0));
   if (arguments[0] != VALUE_NULL) return fail_undefined_function(engine, arguments[0]);
   return object_new(DEFAULT_OBJECT_CAPACITY, 0);
 }
@@ -96,13 +102,44 @@ DEFINE_BUILTIN(char_code) {
   return from_int(string_code_at(string, (uint32_t)as_int(index)));
 }
 
-static Value refuse_substring(Engine *engine, const Value *arguments) {
+DEFINE_BUILTIN(from_char_code) {
+  Value code = arguments[0];
+  if (!is_integer(code)) return refuse_arguments(engine, BUILTIN_from_char_code, arguments);
+  if (is_below(code, ASCII_COUNT)) return engine->characters[as_int(code)];
+  uint8_t bytes[4];
+  int size = is_below(code, UINT32_MAX) ? u8_uctomb(bytes, (ucs4_t)as_int(code), sizeof bytes) : -1;
+  if (size < 0) return fail(engine, "No character has the code %s", display_briefly(engine, code));
+  return from_cell(string_new((const char *)bytes, (size_t)size));
+}
+
+static Value fail_range(Engine *engine, const Value *arguments, const char *what, int64_t size) {
+  return fail(engine, "Indexes %s to %s are out of range for %s of size %" PRId64,
+              display_briefly(engine, arguments[1]), display_briefly(engine, arguments[2]), what,
+              size);
+}
+
+DEFINE_BUILTIN(slice) {
   Value from = arguments[1], to = arguments[2];
-  if (!is_string(arguments[0]) || !is_integer(from) || !is_integer(to))
+  if (!is_array(arguments[0]) || !is_integer(from) || !is_integer(to))
+    return refuse_arguments(engine, BUILTIN_slice, arguments);
+  const Array *whole = as_array(arguments[0]);
+  if (!is_int(from | to) || from > to || to > array_length(whole))
+    return fail_range(engine, arguments, "an array", as_int(array_length(whole)));
+  size_t size = (size_t)as_int(to - from);
+  ABANDONABLE_IF(size > MAX_SMALL_CELL);
+  Array *part = array_new(size);
+  if (size) memcpy(part->elements, whole->elements + as_int(from), size * sizeof(Value));
+  if (whole->float_size) {
+    part->float_size = part->size;
+    part->size = 0;
+  }
+  return from_cell(part);
+}
+
+static Value refuse_substring(Engine *engine, const Value *arguments) {
+  if (!is_string(arguments[0]) || !is_integer(arguments[1]) || !is_integer(arguments[2]))
     return refuse_arguments(engine, BUILTIN_substring, arguments);
-  return fail(engine, "Indexes %s to %s are out of range for a string of size %u",
-              display_briefly(engine, from), display_briefly(engine, to),
-              as_string(arguments[0])->length);
+  return fail_range(engine, arguments, "a string", as_string(arguments[0])->length);
 }
 
 DEFINE_BUILTIN(substring) {

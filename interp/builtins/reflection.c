@@ -1,5 +1,6 @@
 // Builtins with which a program looks at itself: its types, its functions and its frames.
 #include "interp/builtins.h"
+#include "interp/closure.h"
 #include "interp/engine.h"
 #include "interp/interrupt.h"
 #include "interp/values/operations.h"
@@ -24,7 +25,9 @@ DEFINE_BUILTIN(is_executable) {
 
 static Source *source_of(const char *name, String *text) {
   ABANDONABLE;
-  return source_new(name, string_bytes(text), text->size);
+  Source *source = source_new(name, string_bytes(text), text->size);
+  source->is_from_string = true;
+  return source;
 }
 
 static bool load_text(Engine *engine, const char *name, Value text, Target **main) {
@@ -57,17 +60,22 @@ static Value append(Engine *engine, Value text, const char *separator, Value mor
   return text == VALUE_FAILED ? text : concatenate(engine, text, more);
 }
 
+static Value *variable_in(Frame *frame, int slot) {
+  Value *place = &frame->slots[slot];
+  return has_shape(*place, SHAPE_BOX) ? &as_box(*place)->value : place;
+}
+
 DEFINE_BUILTIN(stacktrace) {
   ABANDONABLE;
   Value text = string_value("");
-  for (const Frame *frame = engine->top_frame; frame; frame = frame->caller) {
+  for (Frame *frame = engine->top_frame; frame; frame = frame->caller) {
     const Target *target = frame->target;
     text = append(engine, text, frame == engine->top_frame ? "Frame: root " : "\nFrame: root ",
                   from_cell(target->function));
     for (int slot = 0; slot < target->slot_count; slot++) {
-      if (frame->slots[slot] == VALUE_UNSET) continue;
+      if (is_hidden_slot(target, slot) || *variable_in(frame, slot) == VALUE_UNSET) continue;
       text = append(engine, text, ", ", from_cell(target->slot_names[slot]));
-      text = append(engine, text, "=", frame->slots[slot]);
+      text = append(engine, text, "=", *variable_in(frame, slot));
     }
   }
   return text;
@@ -78,6 +86,6 @@ DEFINE_BUILTIN(hello_equals_world) {
   Frame *frame = engine->top_frame;
   for (int slot = 0; frame && slot < frame->target->slot_count; slot++)
     if (strcmp(frame->target->slot_names[slot]->bytes, "hello") == 0)
-      return frame->slots[slot] = world;
+      return *variable_in(frame, slot) = world;
   return world;
 }

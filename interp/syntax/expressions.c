@@ -33,10 +33,11 @@ static Node *parse_literal(Reader *reader) {
   return build_constant(reader, token.start, value);
 }
 
-// primary = NAME | STRING | NUMBER | "(" expression ")" | "[" list "]"
+// primary = NAME | STRING | NUMBER | "(" expression ")" | "[" list "]" | function_expression
 static Node *parse_primary(Reader *reader) {
   Token first = reader->token;
   if (first.kind == TOKEN_STRING || first.kind == TOKEN_NUMBER) return parse_literal(reader);
+  if (first.kind == TOKEN_FUNCTION) return parse_function_expression(reader);
   if (accept_token(reader, TOKEN_OPEN_BRACKET))
     return build(reader, NODE_ARRAY, first.start, parse_list(reader, TOKEN_CLOSE_BRACKET));
   if (accept_token(reader, TOKEN_OPEN_PAREN)) {
@@ -49,15 +50,20 @@ static Node *parse_primary(Reader *reader) {
   return read;
 }
 
+// The callee and the first `passed` arguments have been pushed.
+static Node *parse_arguments(Reader *reader, uint32_t position, int passed) {
+  int count = passed + parse_list(reader, TOKEN_CLOSE_PAREN);
+  if (count > MAX_PARAMETERS)
+    reject(reader, position, format_text("a call takes at most %d arguments", MAX_PARAMETERS));
+  return build(reader, NODE_CALL, position, 1 + count);
+}
+
 static Node *parse_call(Reader *reader, Node *callee) {
   uint32_t position =
       (reader->previous.kind == TOKEN_NAME ? reader->previous : reader->token).start;
   advance(reader);
   push_node(reader, callee);
-  int count = parse_list(reader, TOKEN_CLOSE_PAREN);
-  if (count > MAX_PARAMETERS)
-    reject(reader, position, format_text("a call takes at most %d arguments", MAX_PARAMETERS));
-  return build(reader, NODE_CALL, position, 1 + count);
+  return parse_arguments(reader, position, 0);
 }
 
 static Node *build_property(Reader *reader, uint32_t position, Node *receiver, String *name) {
@@ -67,10 +73,21 @@ static Node *build_property(Reader *reader, uint32_t position, Node *receiver, S
   return node;
 }
 
-static Node *parse_property(Reader *reader, Node *receiver) {
-  advance(reader);
-  String *name = expect_name(reader, "a property name")->symbol;
+Node *parse_property(Reader *reader, Node *receiver) {
+  bool is_method = advance(reader).kind == TOKEN_COLON;
+  String *name = expect_name(reader, is_method ? "a method name" : "a property name")->symbol;
   return build_property(reader, reader->previous.start, receiver, name);
+}
+
+// The first argument only holds a place for the receiver; see names/slots.c.
+static Node *parse_method_call(Reader *reader, Node *receiver) {
+  Node *method = parse_property(reader, receiver);
+  if (!accept_token(reader, TOKEN_OPEN_PAREN)) reject_token(reader, "'(' to call the method");
+  push_node(reader, method);
+  push_node(reader, build_constant(reader, method->position, VALUE_NULL));
+  Node *call = parse_arguments(reader, method->position, 1);
+  call->call.is_method = true;
+  return call;
 }
 
 static bool is_literal_name(const Node *key) {
@@ -90,8 +107,16 @@ static Node *parse_index(Reader *reader, Node *receiver) {
   return build(reader, NODE_READ_INDEX, position, 2);
 }
 
-// The target has been parsed as a read. The write takes its operands, and the value after them.
-static Node *parse_assignment(Reader *reader, Node *read) {
+// Whether the name is a constant may show only later in the source.
+static void note_assigned_name(Reader *reader, Name *name, uint32_t position) {
+  if (!name->open_parameters && !name->assigned_at) name->assigned_at = position;
+  if (!reader->open_functions)
+    note_misuse(reader, position,
+                "there are no variables outside a function; give each constant its own setting");
+}
+
+// The write takes the read's operands, and the value after them.
+Node *parse_assignment(Reader *reader, Node *read) {
   bool is_parenthesized = reader->previous.kind == TOKEN_CLOSE_PAREN;
   advance(reader);
   NodeKind kind = read->kind == NODE_READ_LOCAL      ? NODE_WRITE_LOCAL
@@ -102,6 +127,7 @@ static Node *parse_assignment(Reader *reader, Node *read) {
     note_misuse(reader, reader->token.start, "invalid assignment target");
     return parse_expression(reader);
   }
+  if (kind == NODE_WRITE_LOCAL) note_assigned_name(reader, read->unresolved, read->position);
   for (uint32_t i = 0; i < read->child_count; i++)
     push_node(reader, read->children[i]);
   push_node(reader, parse_expression(reader));
@@ -111,13 +137,15 @@ static Node *parse_assignment(Reader *reader, Node *read) {
   return write;
 }
 
-// factor = primary {"(" list ")" | "." NAME | "[" expression "]"} ["=" expression]
+// factor = primary {"(" list ")" | "." NAME | "[" expression "]" | ":" NAME "(" list ")"}
+//          ["=" expression]
 static Node *parse_factor(Reader *reader) {
   Node *node = parse_primary(reader);
   for (;;) {
     switch (reader->token.kind) {
     case TOKEN_OPEN_PAREN: node = parse_call(reader, node); break;
     case TOKEN_DOT: node = parse_property(reader, node); break;
+    case TOKEN_COLON: node = parse_method_call(reader, node); break;
     case TOKEN_OPEN_BRACKET: node = parse_index(reader, node); break;
     case TOKEN_ASSIGN: return parse_assignment(reader, node);
     default: return node;

@@ -20,6 +20,7 @@
   X(SEMICOLON, ";")    \
   X(COMMA, ",")        \
   X(DOT, ".")          \
+  X(COLON, ":")        \
   X(OPEN_BRACE, "{")   \
   X(CLOSE_BRACE, "}")  \
   X(OPEN_BRACKET, "[") \

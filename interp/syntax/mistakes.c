@@ -16,6 +16,9 @@ typedef struct Habit {
 
 static const char object_hint[] = "make an object with 'new()', then assign its properties";
 
+static const char inner_function_hint[] =
+    "a function inside another has no name; write 'f = function (x) { ... };'";
+
 // Words that start a statement in other languages.
 static const Habit statement_habits[] = {
     {" var let const local auto int long float double bool boolean string String ",
@@ -26,7 +29,8 @@ static const Habit statement_habits[] = {
     {" switch match ", "write a chain of 'if' and 'else if'"},
     {" try catch throw raise ",
      "there are no exceptions; return a value that tells of the failure"},
-    {" class struct ", object_hint},
+    {" class struct ",
+     "a class is an object: set 'Point = new();', then 'Point.move = function (self) { ... };'"},
     {" import require include ", "a program is one file"},
     {" print println echo ", "write 'println(value);'"},
     {NULL, NULL},
@@ -45,7 +49,7 @@ static const Habit pair_habits[] = {
     {" === ", "write '==', which never converts its operands"},
     {" !== <> ", "write '!='"},
     {" =< ", "write '<='"},
-    {" => ", "write '>=' to compare; there are no arrow functions"},
+    {" => ", "write '>=' to compare, or 'function (x) { return ...; }' for a function"},
     {" ** ", "there is no power operator; multiply, or write '1 << n' for a power of two"},
     {" >>> ", "write '>>'; integers are unbounded, so there is no unsigned shift"},
     {" -> ", "write '.' to reach a property"},
@@ -196,7 +200,8 @@ static const char *hint_for_top_level(const Mistake *mistake) {
   if (found.kind != TOKEN_NAME && !token_is_keyword(found.kind)) return NULL;
   if (token_reads(mistake->source, found, "class") || token_reads(mistake->source, found, "import"))
     return NULL;
-  return "statements and variables go inside a function, such as 'function main() { ... }'";
+  return "statements go inside a function, such as 'function main() { ... }'; outside, only set "
+         "constants, as in 'LIMIT = 10;'";
 }
 
 static const char *hint_for_structure(const Mistake *mistake) {
@@ -204,11 +209,14 @@ static const char *hint_for_structure(const Mistake *mistake) {
   TokenKind previous = mistake->previous.kind;
   bool starts_statement = mistake->found.start == mistake->statement.start;
   if (expects(mistake, "'{'")) return "a body always goes in braces, even a single statement";
+  if (expects(mistake, "'('") && previous == TOKEN_FUNCTION) return inner_function_hint;
+  if (expects(mistake, "'(' to call the method"))
+    return "':' only calls a method, as in 'o:f(x)'; read a property with '.'";
   if (expects(mistake, "'('") && token_is_keyword(previous))
     return "a condition goes in parentheses";
   if (token_is_keyword(found) && strstr(mistake->expected, " name"))
     return "this word is reserved; choose another";
-  if (found == TOKEN_FUNCTION) return "a function cannot stand inside another";
+  if (found == TOKEN_FUNCTION && strstr(mistake->expected, "'}'")) return inner_function_hint;
   if (!expects(mistake, "an expression")) return NULL;
   if (found == TOKEN_ELSE) return "'else' must come right after the '}' of an 'if'";
   if (found == TOKEN_SEMICOLON && starts_statement) return "remove this ';'";

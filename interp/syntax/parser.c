@@ -3,11 +3,16 @@
 // earlier name means.
 #include "interp/syntax/parser.h"
 
-#include "interp/error.h"
-#include "interp/syntax/names/assignments.h"
+#include "interp/constants.h"
+#include "interp/engine.h"
 #include "interp/syntax/reader.h"
 
 static void parse_statement(Reader *reader);
+
+static bool starts_named_function(const Reader *reader) {
+  return reader->token.kind == TOKEN_FUNCTION &&
+         token_after(reader->source, reader->token).kind != TOKEN_OPEN_PAREN;
+}
 
 // block = "{" {statement} "}"
 static Node *parse_block(Reader *reader) {
@@ -16,7 +21,7 @@ static Node *parse_block(Reader *reader) {
   descend(reader);
   int before = reader->pending.count;
   while (!accept_token(reader, TOKEN_CLOSE_BRACE)) {
-    if (reader->token.kind == TOKEN_END || reader->token.kind == TOKEN_FUNCTION)
+    if (reader->token.kind == TOKEN_END || starts_named_function(reader))
       reject_token(reader, format_text("'}' to close the '{' of line %d",
                                        source_position(reader->source, position).line));
     parse_statement(reader);
@@ -86,14 +91,15 @@ static Node *parse_effect(Reader *reader, TokenKind closer) {
 }
 
 // `for` is no keyword: `for(a, b);` is a call. A loop has a semicolon before the parenthesis
-// closes, or a block after it.
+// closes, other than in a function expression, or a block after it.
 static bool starts_for_loop(const Source *source, Token token) {
   if (!token_reads(source, token, "for")) return false;
   token = token_after(source, token);
   if (token.kind != TOKEN_OPEN_PAREN) return false;
-  for (int open = 1; open > 0 && token.kind != TOKEN_END;) {
+  for (int open = 1, braces = 0; open > 0 && token.kind != TOKEN_END;) {
     token = token_after(source, token);
-    if (token.kind == TOKEN_SEMICOLON) return true;
+    if (token.kind == TOKEN_SEMICOLON && braces <= 0) return true;
+    braces += (token.kind == TOKEN_OPEN_BRACE) - (token.kind == TOKEN_CLOSE_BRACE);
     open += (token.kind == TOKEN_OPEN_PAREN) - (token.kind == TOKEN_CLOSE_PAREN);
   }
   return token_after(source, token).kind == TOKEN_OPEN_BRACE;
@@ -174,68 +180,193 @@ static Names parse_parameters(Reader *reader) {
   return parameters;
 }
 
-typedef struct Definition {
-  Name *name;
-  uint32_t position;
-  Names parameters;
-  Node *body;
-} Definition;
+static void count_parameters(const Definition *definition, int change) {
+  FOR_EACH (name, definition->parameters)
+    (*name)->open_parameters += change;
+}
 
-// definition = NAME parameters block
-static Definition parse_definition(Reader *reader) {
-  Definition definition = {.position = reader->token.start};
-  definition.name = expect_name(reader, "a function name");
-  definition.parameters = parse_parameters(reader);
-  definition.body = parse_block(reader);
+// signature = parameters block
+static void parse_signature(Reader *reader, Definition *definition) {
+  definition->outer = reader->definition;
+  definition->parameters = parse_parameters(reader);
+  int open_loops = reader->open_loops;
+  reader->open_loops = 0;
+  reader->open_functions++;
+  reader->definition = definition;
+  count_parameters(definition, 1);
+  definition->body = parse_block(reader);
+  count_parameters(definition, -1);
+  reader->definition = definition->outer;
+  reader->open_functions--;
+  reader->open_loops = open_loops;
+}
+
+// function_expression = "function" signature
+Node *parse_function_expression(Reader *reader) {
+  Token statement = reader->statement;
+  Definition *definition = NEW(Definition);
+  definition->position = advance(reader).start;
+  definition->number = ++reader->definition->expression_count;
+  if (reader->open_functions == MAX_FUNCTION_DEPTH)
+    reject(reader, definition->position,
+           format_text("functions nest deeper than the limit of %d", MAX_FUNCTION_DEPTH));
+  parse_signature(reader, definition);
+  reader->statement = statement;
+  push_node(reader, definition->body);
+  Node *node = build(reader, NODE_CLOSURE, definition->position, 1);
+  node->definition = definition;
+  return node;
+}
+
+// definition = NAME signature
+static Definition *parse_definition(Reader *reader) {
+  Definition *definition = NEW(Definition);
+  definition->position = reader->token.start;
+  Name *name = expect_name(reader, "a function name");
+  if (!name->defined_at) name->defined_at = definition->position;
+  definition->name = name->symbol;
+  parse_signature(reader, definition);
   return definition;
 }
 
 // function = "function" definition
-static Definition parse_function(Reader *reader) {
-  reader->statement = reader->token;
+static Definition *parse_function(Reader *reader) {
   expect(reader, TOKEN_FUNCTION);
   reader->may_inspect_frames = false;
-  Definition definition = parse_definition(reader);
-  reader->hidden_constants |= constant_hidden_by(definition.name->symbol);
-  // Whether frames are inspected must be known before anything runs.
-  if (definition.position > EAGER_SOURCE_SIZE && !reader->may_inspect_frames)
-    definition.body = NULL;
+  Definition *definition = parse_definition(reader);
+  reader->hidden_constants |= constant_hidden_by(definition->name);
+  // Whether frames are inspected, and which functions there are, must be known before anything
+  // runs.
+  if (definition->position > EAGER_SOURCE_SIZE && !reader->may_inspect_frames &&
+      !definition->expression_count)
+    definition->body = NULL;
   return definition;
 }
 
-static void give_body(Target *target, const Definition *definition) {
-  target->body = definition->body;
-  resolve_names(target, definition->parameters);
-  mark_unset_reads(target);
+static bool starts_setting(const Reader *reader) {
+  Token token = reader->token;
+  while (token.kind == TOKEN_NAME) {
+    token = token_after(reader->source, token);
+    if (token.kind != TOKEN_DOT) return token.kind == TOKEN_ASSIGN;
+    token = token_after(reader->source, token);
+    if (token_is_keyword(token.kind)) return true; // For the message that the word is reserved.
+  }
+  return false;
 }
 
-static Target *make_target(Reader *reader, const Definition *definition) {
-  Engine *engine = reader->engine;
-  Target *target = target_new(engine, function_named(engine, definition->name->symbol));
+static Node *parse_constant(Reader *reader, const Node *read) {
+  Name *name = read->unresolved;
+  if (name->is_constant)
+    note_misuse(reader, read->position,
+                format_text("the constant '%s' is set twice", name->symbol->bytes));
+  name->is_constant = true;
+  advance(reader);
+  push_node(reader, parse_expression(reader));
+  Node *node = build(reader, NODE_SET_CONSTANT, read->position, 1);
+  node->unresolved = name;
+  return node;
+}
+
+// Such as "Square$area" for `Square.area`.
+static const char *name_after(const Node *read) {
+  if (read->kind == NODE_READ_LOCAL) return read->unresolved->symbol->bytes;
+  return format_text("%s$%s", name_after(read->children[0]), read->property.name->bytes);
+}
+
+// setting = NAME {"." NAME} "=" expression ";"
+static Node *parse_setting(Reader *reader) {
+  uint32_t position = reader->token.start;
+  if (reader->source->is_from_string)
+    note_misuse(reader, position, "only a program's file may have settings");
+  Node *read = build(reader, NODE_READ_LOCAL, position, 0);
+  read->unresolved = expect_name(reader, "a name");
+  while (reader->token.kind == TOKEN_DOT)
+    read = parse_property(reader, read);
+
+  Definition *place = reader->definition = NEW(Definition);
+  Node *write = read->child_count ? parse_assignment(reader, read) : parse_constant(reader, read);
+  reader->definition = NULL;
+  expect(reader, TOKEN_SEMICOLON);
+  const char *name = place->expression_count ? name_after(read) : "";
+  place->name = intern(reader->engine, name, strlen(name));
+  const Node *value = write->children[write->child_count - 1];
+  if (value->kind == NODE_CLOSURE) value->definition->name = place->name;
+  push_node(reader, write);
+  return build(reader, NODE_EXPRESSION, position, 1);
+}
+
+static void note_if_first(Reader *reader, uint32_t position, const char *message) {
+  if (position < reader->misuse_position) reader->misuse = NULL;
+  note_misuse(reader, position, message);
+}
+
+static void check_constant(Reader *reader, const Name *name) {
+  const char *text = name->symbol->bytes;
+  if (name->defined_at)
+    note_if_first(reader, name->defined_at,
+                  format_text("'%s' is a constant, so a function cannot have that name", text));
+  if (name->assigned_at)
+    note_if_first(reader, name->assigned_at,
+                  format_text("'%s' is a constant, and cannot be assigned; keep state that changes "
+                              "in a property, as in 'State.%s = ...' after 'State = new();'",
+                              text, text));
+}
+
+static void settle_constants(Reader *reader) {
+  FOR_EACH (entry, reader->names->entries) {
+    const Name *name = as_cell(entry->value);
+    if (name->is_constant || find_constant(reader->engine, name->symbol))
+      check_constant(reader, name);
+  }
+  if (reader->misuse) reject(reader, reader->misuse_position, reader->misuse);
+  FOR_EACH (entry, reader->names->entries) {
+    const Name *name = as_cell(entry->value);
+    if (name->is_constant) declare_constant(reader->engine, name->symbol);
+  }
+}
+
+static Target *make_target(Reader *reader, Function *function, Definition *definition) {
+  Target *target = target_new(reader->engine, function);
   target->source = reader->source;
   target->position = definition->position;
   target->parameter_count = definition->parameters.count;
   target->hidden_constants = reader->hidden_constants;
-  if (definition->body) give_body(target, definition);
+  if (definition->body) resolve_names(target, definition);
   return target;
 }
 
-// program = function {function}
+// The settings run as the statements of one function. They wait on the reader's stack.
+static Target *gather_settings(Reader *reader) {
+  uint32_t position = reader->pending.items[0]->position;
+  Definition definition = {.position = position,
+                           .body = build(reader, NODE_BLOCK, position, reader->pending.count)};
+  Function *function = function_new(intern(reader->engine, SETTINGS_NAME, strlen(SETTINGS_NAME)));
+  return function->target = make_target(reader, function, &definition);
+}
+
+// program = (function | setting) {function | setting}
 static void parse_program(Reader *reader, Targets *targets) {
   uint32_t position;
   const char *fault = find_text_fault(reader->source, &position);
   if (fault) reject(reader, position, fault);
 
-  LIST(Definition) definitions = {0};
+  LIST(Definition *) definitions = {0};
   reader->token = first_token(reader->source);
-  do
-    LIST_ADD(definitions, parse_function(reader));
-  while (reader->token.kind != TOKEN_END);
-  if (reader->misuse) reject(reader, reader->misuse_position, reader->misuse);
+  do {
+    reader->statement = reader->token;
+    if (starts_setting(reader))
+      push_node(reader, parse_setting(reader));
+    else
+      LIST_ADD(definitions, parse_function(reader));
+  } while (reader->token.kind != TOKEN_END);
+  settle_constants(reader);
 
+  Engine *engine = reader->engine;
   *targets = (Targets){0};
   FOR_EACH (definition, definitions)
-    LIST_ADD(*targets, make_target(reader, definition));
+    LIST_ADD(*targets,
+             make_target(reader, function_named(engine, (*definition)->name), *definition));
+  if (reader->pending.count) engine->settings = gather_settings(reader);
 }
 
 bool parse_source(Engine *engine, Source *source, Targets *targets) {
@@ -250,6 +381,5 @@ bool parse_source(Engine *engine, Source *source, Targets *targets) {
 void parse_again(Target *target) {
   Reader reader = {.engine = target->engine, .source = target->source, .names = dictionary_new()};
   reader.token = token_after(reader.source, (Token){.end = target->position});
-  Definition definition = parse_definition(&reader);
-  give_body(target, &definition);
+  resolve_names(target, parse_definition(&reader));
 }

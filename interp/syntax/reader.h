@@ -19,7 +19,8 @@ typedef struct Reader {
   bool may_inspect_frames; // Whether the current function mentions a name that can.
   LIST(Node *) pending;    // A stack of nodes that wait for their parent.
   int nesting;
-  int open_loops;
+  int open_loops, open_functions;
+  Definition *definition; // The innermost function or the setting that is being parsed.
   // The first misplaced `break`, `continue` or `=`. It waits, because syntax errors come first.
   const char *misuse;
   uint32_t misuse_position;
@@ -46,3 +47,8 @@ Node *build(Reader *reader, NodeKind kind, uint32_t position, int child_count);
 Node *build_constant(Reader *reader, uint32_t position, Value value);
 
 Node *parse_expression(Reader *reader);
+Node *parse_function_expression(Reader *reader);
+// Parses the name of a property, and builds the node that reads it.
+Node *parse_property(Reader *reader, Node *receiver);
+// `read` has been parsed, and the next token is "=".
+Node *parse_assignment(Reader *reader, Node *read);

@@ -11,6 +11,7 @@ typedef struct Source {
   const char *name; // The path's base name.
   const char *text; // Ends in NUL. A byte-order mark is already dropped.
   uint32_t size;
+  bool is_from_string;        // For eval() or defineFunction().
   LIST(uint32_t) line_starts; // Filled in on first use.
 } Source;
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "interp/engine.h"
+#include "interp/values/objects/prototype.h"
 
 enum { ROOMY_OBJECTS = 32 };
 
@@ -18,6 +19,10 @@ static inline Value allocate_at_site(Node *node, const Frame *frame) {
     return object_new(MAX_OBJECT_CAPACITY, node->call.site);
   }
   return object_new(node->call.capacity, node->call.site);
+}
+
+static inline Value allocate_child_at_site(Node *node, const Frame *frame, Value parent) {
+  return adopt_child(frame->target->engine, parent, allocate_at_site(node, frame));
 }
 
 static inline bool is_roomy(const Object *object) {

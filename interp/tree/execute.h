@@ -49,6 +49,7 @@ Executor operator_executor(Node *node);
 Executor fused_operator_executor(Node *statement);
 Executor access_executor(Node *node);
 Executor fused_write_executor(const Node *statement);
+Executor variable_executor(const Node *node);
 Executor call_executor(const Node *node);
 Executor control_executor(const Engine *engine, Node *node);
 
@@ -60,6 +61,12 @@ Value perform_operation(Target *target, Node *node, const Value *operands);
 // What a property write comes to, once its node has nothing to learn.
 Value write_named(Engine *engine, Value receiver, String *name, Value value);
 Value perform_call(Node *node, Frame *frame, Value *operands);
+Value perform_variable(Node *node, Frame *frame, const Value *operands);
+
+// Only stacktrace() can tell an unset variable from null.
+static inline Value empty_box_value(const Engine *engine) {
+  return engine->inspects_frames ? VALUE_UNSET : VALUE_NULL;
+}
 
 // A change of state is bracketed by these two, which tell the hooks.
 Rewrite begin_rewrite(Target *target, Node *node, const Value *operands, int operand_count);

@@ -50,7 +50,8 @@ static Executor executor_for(const Engine *engine, Node *node) {
   default: break;
   }
   if (node_family(node) == FAMILY_CONTROL) return control_executor(engine, node);
-  Executor specialized = specialized_executor(engine, node);
+  Executor specialized =
+      node_specializes(node) ? specialized_executor(engine, node) : variable_executor(node);
   return specialized ? specialized : execute_operation;
 }
 
@@ -116,4 +117,7 @@ void link_tree(Target *target) {
   target->node_count = 0;
   adopt(target, target->body, NULL);
   target->start = chain_destination(target->engine, target->body, &end_of_function, NULL);
+  set_entry(target, NULL);
+  FOR_EACH (expression, target->expressions)
+    link_tree(*expression);
 }

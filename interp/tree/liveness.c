@@ -115,6 +115,7 @@ static Set live_before(const Analysis *analysis, const Node *node, Set after) {
   Node *const *children = node->children;
   switch (node->kind) {
   case NODE_READ_LOCAL:
+  case NODE_READ_CAPTURED:
   case NODE_READ_MAYBE_UNSET: return set_liveness(numbers, after, node->slot, true);
   case NODE_WRITE_LOCAL:
     return live_before(analysis, children[0], set_liveness(numbers, after, node->slot, false));

@@ -18,13 +18,19 @@ Node *node_new(NodeKind kind, uint32_t position, uint32_t child_count) {
   return node;
 }
 
-Node *node_clone(const Node *node) {
+Node *node_clone(const Node *node, Target *owner) {
   Node *clone = node_new(node->kind, node->position, node->child_count);
-  // The union's first word is what the parser gave: a constant, a slot or a name.
-  if (node->kind != NODE_CALL && node_family(node) != FAMILY_CONTROL)
+  // The start of the union is what the parser gave: a constant, a slot or a name.
+  if (node->kind == NODE_CLOSURE)
+    clone->expression = expression_target_clone(owner, node->expression);
+  else if (node->kind == NODE_CALL)
+    clone->call.is_method = node->call.is_method;
+  else if (node_specializes(node))
     clone->constant = node->constant;
+  else if (node_family(node) != FAMILY_CONTROL)
+    clone->named = node->named;
   for (uint32_t i = 0; i < node->child_count; i++)
-    clone->children[i] = node_clone(node->children[i]);
+    clone->children[i] = node_clone(node->children[i], owner);
   return clone;
 }
 

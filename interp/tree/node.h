@@ -62,14 +62,17 @@ typedef struct ShapeEntry {
   ShapeId shape;
   ShapeId next_shape; // 0, unless this is a write that adds the property.
   Location location;
+  Prototype *holder; // Where the location is, if the property is inherited; else NULL.
 } ShapeEntry;
 
 typedef struct ShapeCache {
   int count;
+  uint32_t selector; // For the engine's table of lookups; 0 until it is needed.
+  bool has_lent;     // Whether compiled code relies on entries that did not fit; see shape_cache.h.
   ShapeEntry entries[MAX_CACHED_SHAPES];
 } ShapeCache;
 
-// One direct call: taken when the callee is `function`.
+// One direct call: taken when the callee is `function`, or any closure of that expression.
 typedef struct DirectCall {
   Function *function;
   Target *target; // The function's body, or a clone made for this site.
@@ -101,9 +104,21 @@ struct Node {
   uint32_t position;
   uint32_t index; // In preorder within the function.
   union {
-    Value constant;          // CONSTANT, FUNCTION
-    int slot;                // READ_LOCAL, READ_MAYBE_UNSET, WRITE_LOCAL
-    struct Name *unresolved; // In place of the slot, while the source is parsed.
+    Value constant;     // CONSTANT, FUNCTION
+    int slot;           // READ_LOCAL, READ_MAYBE_UNSET, WRITE_LOCAL
+    Target *expression; // CLOSURE
+    // While the source is parsed: a name, then its variable; and a function expression.
+    struct Name *unresolved;
+    struct Variable *variable;
+    struct Definition *definition;
+    struct {
+      int slot, index; // The closure's slot, and which of its captures.
+      String *name;
+    } captured;
+    struct {
+      Value value;
+      struct Constant *constant; // READ_CONSTANT, the CONSTANT that it becomes, and SET_CONSTANT
+    } named;
     struct {
       String *name; // NULL in an index node, whose cache locates an object's elements.
       ShapeCache *cache;
@@ -121,6 +136,7 @@ struct Node {
       uint16_t capacity; // For new(): the slots that its objects get.
       uint16_t site;
       uint32_t roomy_objects; // How many it has made with room to spare.
+      bool is_method;         // Its callee is a property of its first argument.
     } call;
     struct {
       Node *next; // What runs after a statement; for a block, its first statement.
@@ -139,8 +155,8 @@ enum { CONDITION = 0, THEN = 1, ELSE = 2, BODY = 1, STEP = 2 };
 
 // The parser fills in the children, and the constant, slot or name where the kind has one.
 Node *node_new(NodeKind kind, uint32_t position, uint32_t child_count);
-// An uninitialized copy of a tree.
-Node *node_clone(const Node *node);
+// An uninitialized copy of a tree, for `owner`, which gets copies of its function expressions too.
+Node *node_clone(const Node *node, Target *owner);
 
 static inline Family node_family(const Node *node) {
   return node_kinds[node->kind].family;
@@ -159,6 +175,11 @@ static inline bool node_is_generic(const Node *node) {
 const struct Builtin *node_builtin(const Node *node);
 // How many shapes a property or index node has cached.
 int node_shape_count(const Node *node);
+// Whether a property node is settled, or its cache has overflowed: it can learn nothing more.
+static inline bool node_is_megamorphic(const Node *node) {
+  return node->property.name && node->state & SAW_GENERIC &&
+         (node->state & SAW_SETTLED || node_shape_count(node) == MAX_CACHED_SHAPES);
+}
 bool node_is_polymorphic(const Node *node);
 bool node_is_within(const Node *node, const Node *ancestor);
 // The nodes that have run, not counting blocks and expression statements, which cost nothing.

@@ -10,7 +10,14 @@
   X(FUNCTION, "FunctionLiteral", "", LEAF, "")                                 \
   X(READ_LOCAL, "ReadLocal", "", LEAF, "")                                     \
   X(READ_MAYBE_UNSET, "ReadMaybeUnset", "", LEAF, "")                          \
-  X(WRITE_LOCAL, "WriteLocal", "=", LOCAL_WRITE, "value")                      \
+  X(READ_CAPTURED, "ReadCaptured", "", LEAF, "")                               \
+  X(READ_CONSTANT, "ReadConstant", "", LEAF, "")                               \
+  X(WRITE_LOCAL, "WriteLocal", "=", VARIABLE, "value")                         \
+  X(SET_CONSTANT, "SetConstant", "=", VARIABLE, "value")                       \
+  X(NEW_BOX, "NewBox", "", VARIABLE, "value")                                  \
+  X(READ_BOX, "ReadBox", "", VARIABLE, "box")                                  \
+  X(WRITE_BOX, "WriteBox", "=", VARIABLE, "box", "value")                      \
+  X(CLOSURE, "Closure", "function", VARIABLE, "captures[]")                    \
   X(ADD, "Add", "+", ARITHMETIC, "left", "right")                              \
   X(SUBTRACT, "Subtract", "-", ARITHMETIC, "left", "right")                    \
   X(MULTIPLY, "Multiply", "*", ARITHMETIC, "left", "right")                    \
@@ -55,7 +62,7 @@ typedef enum NodeKind {
 // The families from FAMILY_ARITHMETIC to FAMILY_CALL specialize.
 typedef enum Family {
   FAMILY_LEAF,
-  FAMILY_LOCAL_WRITE,
+  FAMILY_VARIABLE,
   FAMILY_ARRAY_LITERAL,
   FAMILY_ARITHMETIC,
   FAMILY_BITWISE,

@@ -100,7 +100,7 @@ static Value make_array(const Value *elements, uint32_t count) {
 
 Value perform(Node *node, Frame *frame, Value *operands) {
   if (node->kind == NODE_CALL) return perform_call(node, frame, operands);
-  if (node->kind == NODE_WRITE_LOCAL) return frame->slots[node->slot] = operands[0];
+  if (node_family(node) == FAMILY_VARIABLE) return perform_variable(node, frame, operands);
   if (node->kind == NODE_ARRAY) return make_array(operands, node->child_count);
   Value result = perform_operation(frame->target, node, operands);
   if (result == VALUE_FAILED) throw_failure(frame->target->engine, frame, node);

@@ -3,6 +3,9 @@
 
 #include "interp/tree/cases.h"
 #include "interp/tree/execute.h"
+#include "interp/values/objects/lookups.h"
+#include "interp/values/objects/prototype.h"
+#include "interp/values/objects/shape.h"
 
 // Only sets that one or two instructions can test.
 static unsigned settle(unsigned kinds) {
@@ -11,8 +14,9 @@ static unsigned settle(unsigned kinds) {
   return kinds & ~(KIND_CELL | KIND_NULL) ? KIND_VALUE : kinds | KIND_CELL;
 }
 
-Field *field_new(Value first) {
+Field *field_new(Value first, Prototype *owner) {
   Field *field = NEW(Field);
+  field->owner = owner;
   field->is_unboxed = is_float(first);
   field->kinds = field->is_unboxed ? KIND_FLOAT | KIND_BOXED_FLOAT : settle(kind_of(first));
   return field;
@@ -20,8 +24,11 @@ Field *field_new(Value first) {
 
 static ShapeEntry look_up_entry(Engine *engine, const Node *node, ShapeId shape, Value written) {
   String *name = node->property.name;
-  if (!name) return (ShapeEntry){shape, 0, shape_find_elements(engine, shape)};
-  ShapeEntry entry = {shape, 0, shape_find(engine, shape, name)};
+  ShapeEntry entry = {.shape = shape};
+  entry.location = !name ? shape_find_elements(engine, shape)
+                   : node->kind == NODE_READ_PROPERTY
+                       ? shape_find_inherited(engine, shape, name, &entry.holder)
+                       : shape_find(engine, shape, name);
   if (entry.location.slot >= 0 || node->kind != NODE_WRITE_PROPERTY) return entry;
   entry.next_shape = shape_after_adding(engine, shape, name, written);
   if (entry.next_shape) entry.location = shape_find(engine, entry.next_shape, name);
@@ -31,40 +38,114 @@ static ShapeEntry look_up_entry(Engine *engine, const Node *node, ShapeId shape,
 typedef LIST(TraceEntry) Watchers;
 
 // Holds on to them, since a rewrite allocates.
-static Watchers live_watchers(const Field *field) {
+static Watchers live_watchers(const WeakList *watchers) {
   Watchers live = {0};
-  FOR_EACH (watcher, field->watchers)
+  FOR_EACH (watcher, *watchers)
     if ((*watcher)->cell) LIST_ADD(live, (TraceEntry){(*watcher)->cell, (*watcher)->part});
   return live;
 }
 
+static const char *tell_change(const TraceEntry *watcher, const Prototype *holder,
+                               const char *change) {
+  return format_text("%s.%s was %s", prototype_name(watcher->target->engine, holder),
+                     watcher->node->property.name->bytes, change);
+}
+
+static Rewrite begin_widening(const TraceEntry *watcher, const Field *field, bool overwrites) {
+  Rewrite rewrite = begin_rewrite(watcher->target, watcher->node, NULL, 0);
+  if (overwrites && field->owner) rewrite.reason = tell_change(watcher, field->owner, "replaced");
+  return rewrite;
+}
+
 void widen_field(Field *field, Value value, bool overwrites) {
-  Watchers watchers = live_watchers(field);
+  Watchers watchers = live_watchers(&field->watchers);
   LIST(Rewrite) rewrites = {0};
   FOR_EACH (watcher, watchers)
-    LIST_ADD(rewrites, begin_rewrite(watcher->target, watcher->node, NULL, 0));
+    LIST_ADD(rewrites, begin_widening(watcher, field, overwrites));
   if (!field->is_unboxed) field->kinds = settle(field->kinds | kind_of(value));
   field->is_overwritten |= overwrites;
   FOR_EACH (rewrite, rewrites)
     end_rewrite(rewrite);
 }
 
-static void watch(Field *field, Target *target, Node *node) {
-  if (field->kinds == KIND_VALUE && field->is_overwritten) return;
-  int count = field->watchers.count;
-  if (!count || field->watchers.items[count - 1]->part != node)
-    weak_list_add(&field->watchers, weak_new(target, node));
+static void join(WeakList *watchers, Target *target, Node *node) {
+  if (!watchers->count || watchers->items[watchers->count - 1]->part != node)
+    weak_list_add(watchers, weak_new(target, node));
+}
+
+// An entry relies on its field, and on each prototype from the receiver up to the holder.
+static void watch(const ShapeEntry *entry, Target *target, Node *node) {
+  Field *field = entry->location.field;
+  if (field->kinds != KIND_VALUE || !field->is_overwritten) join(&field->watchers, target, node);
+  Prototype *prototype = shape_owner(target->engine, entry->shape);
+  if (prototype) join(&prototype->watchers, target, node);
+  for (ShapeId shape = entry->shape; entry->holder && prototype != entry->holder;
+       shape = prototype_object(prototype)->shape) {
+    prototype = shape_inherits(target->engine, shape);
+    join(&prototype->watchers, target, node);
+  }
+}
+
+static bool is_same_entry(const ShapeEntry *one, const ShapeEntry *other) {
+  return one->shape == other->shape && one->holder == other->holder &&
+         one->location.slot == other->location.slot &&
+         one->location.spilled == other->location.spilled &&
+         one->location.field == other->location.field;
+}
+
+static const char *tell_new_shape(const TraceEntry *watcher, const Prototype *changed) {
+  return format_text("%s changed its shape", prototype_name(watcher->target->engine, changed));
+}
+
+// Returns false if the entry had to go.
+static bool refresh_entry(const TraceEntry *watcher, ShapeEntry *entry, const Prototype *changed) {
+  Engine *engine = watcher->target->engine;
+  Node *node = watcher->node;
+  if (entry->next_shape) return true;
+  bool is_own = shape_owner(engine, entry->shape) == changed;
+  if (!is_own && !entry->holder) return true;
+  ShapeEntry fresh = look_up_entry(
+      engine, node, is_own ? prototype_object(changed)->shape : entry->shape, VALUE_NULL);
+  if (is_same_entry(entry, &fresh)) return true;
+
+  Rewrite rewrite = begin_rewrite(watcher->target, node, NULL, 0);
+  bool is_found = fresh.location.slot >= 0;
+  if (is_found && fresh.holder != entry->holder)
+    rewrite.reason = format_text("%s by %s", tell_change(watcher, entry->holder, "shadowed"),
+                                 prototype_name(engine, changed));
+  else
+    rewrite.reason = tell_new_shape(watcher, changed);
+  ShapeCache *cache = node->property.cache;
+  *entry = is_found ? fresh : cache->entries[--cache->count];
+  if (!cache->count) node->state &= ~SAW_SHAPE;
+  end_rewrite(&rewrite);
+  if (is_found) watch(entry, watcher->target, node);
+  return is_found;
+}
+
+void refresh_watchers(Prototype *prototype) {
+  Watchers watchers = live_watchers(&prototype->watchers);
+  FOR_EACH (watcher, watchers) {
+    ShapeCache *cache = watcher->node->property.cache;
+    for (int i = 0; i < cache->count;)
+      i += refresh_entry(watcher, &cache->entries[i], prototype);
+    if (!cache->has_lent) continue;
+    cache->has_lent = false;
+    Rewrite rewrite = begin_rewrite(watcher->target, watcher->node, NULL, 0);
+    rewrite.reason = tell_new_shape(watcher, prototype);
+    end_rewrite(&rewrite);
+  }
 }
 
 void retire_field(Field *field) {
-  Watchers watchers = live_watchers(field);
+  Watchers watchers = live_watchers(&field->watchers);
   FOR_EACH (watcher, watchers) {
     ShapeCache *cache = watcher->node->property.cache;
     for (ShapeEntry *entry = cache->entries; entry < cache->entries + cache->count; entry++) {
       if (!entry->next_shape || entry->location.field != field) continue;
       Rewrite rewrite = begin_rewrite(watcher->target, watcher->node, NULL, 0);
       *entry = look_up_entry(watcher->target->engine, watcher->node, entry->shape, from_float(0));
-      watch(entry->location.field, watcher->target, watcher->node);
+      watch(entry, watcher->target, watcher->node);
       end_rewrite(&rewrite);
     }
   }
@@ -72,13 +153,28 @@ void retire_field(Field *field) {
 
 static bool entry_serves(const Node *node, const ShapeEntry *entry, const Value *operands) {
   Object *object = as_object(operands[0]);
-  if (entry->location.slot < 0 || entry->location.slot >= object->capacity) return false;
+  if (entry->location.slot < 0) return false;
+  if (entry->holder) return true;
+  if (entry->location.slot >= object->capacity) return false;
   bool overwrites = node->kind == NODE_WRITE_PROPERTY && !entry->next_shape;
   if (node->property.name)
     return !overwrites || !entry->location.is_unboxed || is_float(operands[1]);
   Value elements = read_field(object, entry->location);
   return is_in_bounds(elements, operands[1]) &&
          as_array(elements)->elements[as_int(operands[1])] != VALUE_UNSET;
+}
+
+// The shapes keep the fields and the prototypes alive.
+static ShapeCache *cache_of(Node *node) {
+  if (!node->property.cache)
+    node->property.cache = memset(allocate_plain(sizeof(ShapeCache)), 0, sizeof(ShapeCache));
+  return node->property.cache;
+}
+
+uint32_t node_selector(Engine *engine, Node *node) {
+  ShapeCache *cache = cache_of(node);
+  if (!cache->selector) cache->selector = selector_of(engine, node->property.name);
+  return cache->selector;
 }
 
 bool cache_shape(Target *target, Node *node, const Value *operands) {
@@ -91,14 +187,33 @@ bool cache_shape(Target *target, Node *node, const Value *operands) {
   if (!entry_serves(node, &entry, operands)) return false;
 
   Rewrite rewrite = begin_rewrite(target, node, operands, (int)node->child_count);
-  // The shapes keep the fields alive.
-  if (!cache)
-    cache = node->property.cache = memset(allocate_plain(sizeof *cache), 0, sizeof *cache);
+  cache = cache_of(node);
   cache->entries[cache->count++] = entry;
-
   node->state |= SAW_SHAPE;
   end_rewrite(&rewrite);
-  if (node->property.name) watch(entry.location.field, target, node);
+  if (node->property.name) watch(&entry, target, node);
+  return true;
+}
+
+// Finds only what the interpreter has done before, so that compiling makes no shape.
+static ShapeEntry find_proven_write(Engine *engine, String *name, ShapeId shape) {
+  ShapeEntry entry = {.shape = shape, .location = shape_find(engine, shape, name)};
+  if (entry.location.slot >= 0) {
+    if (!entry.location.field->is_overwritten) entry.location.slot = -1;
+  } else if (shape_with_id(engine, shape)->store_slot < 0 && !shape_owner(engine, shape)) {
+    entry.next_shape = shape_existing_child(engine, shape, from_cell(name));
+    entry.location = shape_find(engine, entry.next_shape, name);
+  }
+  return entry;
+}
+
+bool lend_entry(Target *target, Node *node, ShapeId shape, ShapeEntry *entry) {
+  *entry = node->kind == NODE_READ_PROPERTY
+               ? look_up_entry(target->engine, node, shape, VALUE_NULL)
+               : find_proven_write(target->engine, node->property.name, shape);
+  if (entry->location.slot < 0) return false;
+  cache_of(node)->has_lent = true;
+  watch(entry, target, node);
   return true;
 }
 
@@ -122,11 +237,12 @@ const char *describe_shape_cache(const Node *node) {
   const char *text = format_text("%d shape%s", cache->count, cache->count == 1 ? "" : "s");
   if (!node->property.name) return text;
   unsigned kinds = 0;
-  bool is_overwritten = false;
+  bool is_overwritten = false, is_inherited = false;
   for (int i = 0; i < cache->count; i++) {
     kinds |= cache->entries[i].location.field->kinds;
     is_overwritten |= cache->entries[i].location.field->is_overwritten;
+    is_inherited |= cache->entries[i].holder != NULL;
   }
-  return format_text("%s, holds %s%s", text, describe_kinds(kinds),
-                     is_overwritten ? "" : ", set once");
+  return format_text("%s%s, holds %s%s", text, is_inherited ? ", inherited" : "",
+                     describe_kinds(kinds), is_overwritten ? "" : ", set once");
 }

@@ -5,5 +5,10 @@
 
 // Whether the node's cache serves an access to an object, if need be with one more entry.
 bool cache_shape(Target *target, Node *node, const Value *operands);
+// The number of its name in the table of lookups.
+uint32_t node_selector(Engine *engine, Node *node);
+// For a megamorphic node whose receiver's shape the compiler knows all the same: makes an entry
+// that is not cached, and has the node rewrite if that stops being true. False if there is none.
+bool lend_entry(Target *target, Node *node, ShapeId shape, ShapeEntry *entry);
 // Such as "2 shapes, holds integers".
 const char *describe_shape_cache(const Node *node);

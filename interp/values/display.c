@@ -25,7 +25,7 @@ static Value display_single(Value value) {
   if (is_integer(value)) return from_cell(integer_text(value));
   if (is_string(value)) return value;
   if (is_float(value)) return from_cell(float_text(as_float(value)));
-  if (is_function(value)) return from_cell(as_function(value)->name);
+  if (is_function(value)) return from_cell(function_of(value)->name);
   if (is_object(value)) return string_value("Object");
   if (is_bool(value)) return string_value(value == VALUE_TRUE ? "true" : "false");
   if (value == VALUE_NULL) return string_value("NULL");

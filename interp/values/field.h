@@ -16,10 +16,11 @@ typedef struct Field {
   unsigned kinds; // One kind, KIND_CELL with or without KIND_NULL, or KIND_VALUE.
   bool is_unboxed;
   bool is_overwritten;
-  WeakList watchers; // Each is a target and its node.
+  struct Prototype *owner; // The only object that has it, or NULL.
+  WeakList watchers;       // Each is a target and its node.
 } Field;
 
-Field *field_new(Value first);
+Field *field_new(Value first, struct Prototype *owner);
 // Makes the field's knowledge allow for a write, and rewrites the nodes that watch it.
 void widen_field(Field *field, Value value, bool overwrites);
 // Tells those nodes that new objects get another field in its place.

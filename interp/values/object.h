@@ -35,6 +35,7 @@ typedef struct Location {
   Field *field;
 } Location;
 
+typedef struct Prototype Prototype; // See objects/prototype.h.
 typedef struct Shapes Shapes;
 Shapes *shapes_new(void);
 
@@ -59,13 +60,16 @@ static inline Value object_new(int capacity, int site) {
 
 // `name` is a symbol. Shapes that are not an object's have no properties.
 Location shape_find(Engine *engine, ShapeId shape, String *name);
+// Goes on through the prototypes above, and sets `*holder` to the one that has it, or to NULL.
+Location shape_find_inherited(Engine *engine, ShapeId shape, String *name, Prototype **holder);
 Location shape_find_elements(Engine *engine, ShapeId shape);
 // How many properties the shape has, hidden ones included.
 int shape_size(Engine *engine, ShapeId shape);
 // The shape after adding `name` in slot shape_size(), given an object with room for it; or 0 if
-// adding takes more than that, because the shape has spilled, has a dictionary or is at a limit.
+// adding takes more than that, because the shape has spilled, has a dictionary, is at a limit or
+// is a prototype's.
 ShapeId shape_after_adding(Engine *engine, ShapeId shape, String *name, Value value);
-// Such as "{x, y}".
+// Such as "{x, y}" or "{side} from Square".
 const char *shape_describe(Engine *engine, ShapeId shape);
 
 // The full meaning of `receiver.name` and `receiver[key]`, for any receiver and key. The writes
@@ -75,7 +79,7 @@ Value write_property(Engine *engine, Value receiver, String *name, Value value);
 Value read_index(Engine *engine, Value receiver, Value key);
 Value write_index(Engine *engine, Value receiver, Value key, Value value);
 
-// VALUE_TRUE or VALUE_FALSE. Fails if `key` cannot be a key.
+// VALUE_TRUE or VALUE_FALSE, with what is inherited. Fails if `key` cannot be a key.
 Value object_has(Engine *engine, Object *object, Value key);
 size_t object_length(Engine *engine, Object *object);
 // The keys as strings: non-negative integers ascending, then the rest in insertion order.

@@ -48,6 +48,7 @@ enum {
   SHAPE_FUNCTION,
   SHAPE_ARRAY,
   SHAPE_EMPTY_OBJECT, // Every later shape is an object's too.
+  SHAPE_BOX,          // Holds a variable that closures share. Programs never see one.
 };
 
 static inline bool is_int(Value value) {

@@ -66,6 +66,7 @@ typedef enum Alias {
   ALIAS_COUNT = 64
 } Alias;
 #define ALL_MUTABLE (~(uint64_t)1)
+#define SHAPE_ALIASES (1 << ALIAS_SHAPE | 1 << ALIAS_HIDDEN)
 
 typedef struct Address {
   Alias alias;
@@ -136,6 +137,7 @@ typedef struct Builder {
   const Fact **computed;      // The pure instructions that have run on every path here.
   struct LoopGuess **guesses; // See headers.c.
 
+  LIST(Value) folded; // The cells that became constants. This list is in the collected heap.
   LIST(const String *) aliased_names;
   State state;
   State *spare_states;

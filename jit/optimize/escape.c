@@ -20,7 +20,9 @@ Virtual *change_virtual(Builder *b, const Virtual *old) {
 }
 
 Virtual *new_virtual(Builder *b, ShapeId shape) {
-  Type type = type_of_kinds(shape == SHAPE_ARRAY ? KIND_ARRAY : KIND_OBJECT);
+  Type type = type_of_kinds(shape == SHAPE_ARRAY      ? KIND_ARRAY
+                            : shape == SHAPE_FUNCTION ? KIND_FUNCTION
+                                                      : KIND_OBJECT);
   Ref ref = new_instruction(b, (Instruction){.op = OP_VIRTUAL}, type);
   info_of(b, ref)->memo = ARENA_ZEROED(b->arena, Memo, 1);
   return change_virtual(b, &(Virtual){.ref = ref, .shape = shape});

@@ -77,7 +77,7 @@ void store(Builder *b, Operation op, Address address, Ref value) {
 Ref load_shape(Builder *b, Ref cell) {
   const Virtual *virtual = virtual_in(b, &b->state, cell);
   if (virtual) return constant_raw(b, virtual->shape);
-  if (is_constant(b, cell) && is_only(b, cell, KIND_CELL) && is_reachable(b))
+  if (is_constant(b, cell) && is_only(b, cell, KIND_CELL & ~KIND_OBJECT) && is_reachable(b))
     return constant_raw(b, shape_of((Value)instruction_at(b, cell)->number));
   return load(b, OP_LOAD_32, FIELD(ALIAS_SHAPE, cell, Object, shape), raw_type(0, UINT32_MAX));
 }

@@ -51,8 +51,8 @@ Ref spill_values(Builder *b, const Ref *values, int count, int skip) {
   return start;
 }
 
-static Ref finish_call(Builder *b, const void *function, const Ref *arguments, int count, Type type,
-                       uint64_t changed_aliases) {
+Ref finish_call(Builder *b, const void *function, const Ref *arguments, int count, Type type,
+                uint64_t changed_aliases) {
   Ref result =
       emit_call(b, constant_address(b, function), arguments, count, type_of_kinds(KIND_ANY));
   forget_memory(b, changed_aliases);

@@ -14,11 +14,15 @@
 // After this many wrong guesses, a loop assumes nothing.
 enum { MAX_WRONG_GUESSES = 16 };
 
-// About one place on the stack.
+// Objects that lie deeper than this below the stack are allocated.
+enum { MAX_VIRTUAL_DEPTH = 8 };
+
+// About one place: on the stack, or a field of a virtual object in another place. So a closure that
+// the loop calls stays virtual together with its boxes, and with the closures that it has captured.
 typedef struct PlaceGuess {
-  Type type;         // What an iteration leaves there.
-  bool escapes;      // Whether a virtual object there has to be allocated.
-  Type *field_types; // Else the same for its fields; no kinds for one that does not change.
+  Type type;    // What an iteration leaves there. A field that does not change has no kinds.
+  bool escapes; // Whether a virtual object there has to be allocated.
+  struct PlaceGuess *fields; // Else the guesses about that object.
 } PlaceGuess;
 
 // It lasts for the whole compilation, so an inner loop learns nothing twice.
@@ -32,13 +36,22 @@ typedef struct LoopGuess {
   PlaceGuess *places;
 } LoopGuess;
 
+// An object that stays virtual.
+typedef struct Carried {
+  const Virtual *start;
+  Ref end; // The object that has its places after an iteration, once that is found.
+  PlaceGuess *guess;
+} Carried;
+
 typedef struct Header {
   LoopGuess *guess;
   bool is_wrong;
   int block, entry;
   uint64_t changed_before;
-  Ref *phis;               // By place; NONE for one that has none.
-  const Virtual **objects; // By place; NULL for one that holds none.
+  Ref first_phi; // No older instruction is one of its phis.
+  Ref *stack;
+  LIST(Carried) objects;
+  LIST(Ref) checked; // While it is entered, the objects that have been looked at.
 } Header;
 
 static LoopGuess *guess_for(Builder *b, const Node *loop) {
@@ -87,107 +100,103 @@ static void close_phi(Builder *b, Header *header, Ref phi, Ref value, Type *gues
     header->is_wrong = true;
 }
 
-static const Virtual *object_at(const Builder *b, int place) {
-  return virtual_in(b, &b->state, b->state.stack.items[place]);
+static PlaceGuess *field_guesses(Builder *b, PlaceGuess *guess) {
+  if (!guess->fields) guess->fields = ARENA_ZEROED(b->arena, PlaceGuess, MAX_OBJECT_CAPACITY);
+  return guess->fields;
 }
 
-// Only objects that the stack refers to directly stay virtual.
-static void allocate_fields(Builder *b, int place) {
-  for (int i = 0; object_at(b, place) && i < object_at(b, place)->count; i++)
-    materialize(b, object_at(b, place)->fields[i]);
+static void allocate_escaping(Builder *b, Header *header, Ref ref, PlaceGuess *guess, int depth) {
+  if (guess->escapes || assumes_nothing(header) || depth > MAX_VIRTUAL_DEPTH) materialize(b, ref);
+  const Virtual *object = virtual_in(b, &b->state, ref);
+  if (!object) return;
+  FOR_EACH (checked, header->checked)
+    if (*checked == ref) return;
+  ARENA_ADD(b->arena, header->checked, ref);
+  for (int i = 0; i < object->count; i++)
+    allocate_escaping(b, header, object->fields[i], &field_guesses(b, guess)[i], depth + 1);
 }
 
-static int first_place_of(const Builder *b, int place) {
-  int first = 0;
-  while (b->state.stack.items[first] != b->state.stack.items[place])
-    first++;
-  return first;
+static Carried *find_carried(const Header *header, Ref ref) {
+  FOR_EACH (carried, header->objects)
+    if (carried->start->ref == ref) return carried;
+  return NULL;
 }
 
-static const Virtual *start_object(Builder *b, const Header *header, int place) {
-  if (first_place_of(b, place) < place) return object_at(b, place);
-  PlaceGuess *guess = &header->guess->places[place];
-  if (!guess->field_types) guess->field_types = ARENA_ZEROED(b->arena, Type, MAX_OBJECT_CAPACITY);
-  Virtual *object = change_virtual(b, object_at(b, place));
+// Returns what the place holds in the loop. An object's first place has the guesses about it.
+static Ref start_place(Builder *b, Header *header, Ref ref, PlaceGuess *guess, bool changes) {
+  ref = resolve_in(b, &b->state, ref);
+  const Virtual *before = virtual_in(b, &b->state, ref);
+  if (!before) return changes && ref != NONE ? start_phi(b, header, ref, guess->type) : ref;
+  if (find_carried(header, ref)) return ref;
+  Virtual *object = change_virtual(b, before);
+  ARENA_ADD(b->arena, header->objects, ((Carried){object, NONE, guess}));
   for (int i = 0; i < object->count; i++) {
-    object->fields[i] = resolve_in(b, &b->state, object->fields[i]);
-    if (guess->field_types[i].kinds)
-      object->fields[i] = start_phi(b, header, object->fields[i], guess->field_types[i]);
+    PlaceGuess *field = &field_guesses(b, guess)[i];
+    object->fields[i] = start_place(b, header, object->fields[i], field, field->type.kinds);
   }
-  return object;
+  return ref;
 }
 
 Header *enter_header(Builder *b, const Node *loop) {
   int height = b->state.stack.count;
+  LoopGuess *guess = guess_for(b, loop);
   Header *header = ARENA_TAKE(b->arena, Header, 1);
-  *header = (Header){.guess = guess_for(b, loop),
+  *header = (Header){.guess = guess,
                      .block = new_block(b),
                      .entry = b->state.block,
                      .changed_before = b->changed_aliases,
-                     .phis = ARENA_ZEROED(b->arena, Ref, height),
-                     .objects = ARENA_ZEROED(b->arena, const Virtual *, height)};
+                     .stack = ARENA_TAKE(b->arena, Ref, height)};
   Ref *stack = b->state.stack.items;
-  for (int place = 0; place < height; place++) {
-    if (header->guess->places[place].escapes || assumes_nothing(header))
-      materialize(b, stack[place]);
-    allocate_fields(b, place);
-  }
-  for (int place = 0; place < height; place++) {
-    stack[place] = resolve_in(b, &b->state, stack[place]);
-    if (object_at(b, place))
-      header->objects[place] = start_object(b, header, place);
-    else if (header->guess->is_written[place] && stack[place] != NONE)
-      stack[place] = header->phis[place] =
-          start_phi(b, header, stack[place], header->guess->places[place].type);
-  }
+  for (int place = 0; place < height; place++)
+    allocate_escaping(b, header, stack[place], &guess->places[place], 0);
+  header->first_phi = b->graph->instructions.count;
+  for (int place = 0; place < height; place++)
+    stack[place] = header->stack[place] =
+        start_place(b, header, stack[place], &guess->places[place], guess->is_written[place]);
   end_with_jump(b, header->block);
   b->state.block = header->block;
   b->changed_aliases = 0;
-  forget_memory(b, assumes_nothing(header) ? ALL_MUTABLE : header->guess->changed_aliases);
+  forget_memory(b, assumes_nothing(header) ? ALL_MUTABLE : guess->changed_aliases);
   return header;
 }
 
-// Whether the place holds an object like the header's, and shares it with the same other places.
-static bool is_like_header(const Builder *b, const Header *header, int place) {
-  const Virtual *before = header->objects[place], *now = object_at(b, place);
-  if (!have_same_layout(before, now)) return false;
-  for (int other = 0; other < b->state.stack.count; other++)
-    if ((header->objects[other] == before) != (b->state.stack.items[other] == now->ref))
-      return false;
+// Whether the object can stand for the header's: it has its layout, and shares the same places.
+static bool is_like(const Header *header, const Carried *carried, const Virtual *now) {
+  if (!have_same_layout(carried->start, now)) return false;
+  FOR_EACH (other, header->objects)
+    if (other->end != NONE && (other == carried) != (other->end == now->ref)) return false;
   return true;
 }
 
-static void close_object(Builder *b, Header *header, int place) {
-  PlaceGuess *guess = &header->guess->places[place];
-  if (!is_like_header(b, header, place)) {
-    guess->escapes = header->is_wrong = true;
-    return;
-  }
-  const Virtual *before = header->objects[place], *now = object_at(b, place);
-  if (first_place_of(b, place) < place) return;
-  for (int i = 0; i < now->count; i++) {
-    Ref value = resolve_in(b, &b->state, now->fields[i]);
-    if (guess->field_types[i].kinds) {
-      close_phi(b, header, before->fields[i], value, &guess->field_types[i]);
-    } else if (value != before->fields[i]) {
-      guess->field_types[i] = known_type(b, value);
-      header->is_wrong = true;
-    }
+// Compares what a place held at the header with what it holds now.
+static void close_place(Builder *b, Header *header, Ref start, Ref end, PlaceGuess *guess) {
+  Carried *carried = find_carried(header, start);
+  const Virtual *now = virtual_in(b, &b->state, end);
+  if (start >= header->first_phi) {
+    close_phi(b, header, start, resolve_in(b, &b->state, end), &guess->type);
+  } else if (!carried) {
+    if (start == NONE || resolve_in(b, &b->state, end) == start) return;
+    guess->type = known_type(b, resolve_in(b, &b->state, end));
+    header->is_wrong = true;
+  } else if (!is_like(header, carried, now)) {
+    carried->guess->escapes = header->is_wrong = true;
+  } else if (carried->end == NONE) {
+    carried->end = now->ref;
+    for (int i = 0; i < now->count; i++)
+      close_place(b, header, carried->start->fields[i], now->fields[i], &carried->guess->fields[i]);
   }
 }
 
 bool return_to_header(Builder *b, Header *header) {
   LoopGuess *guess = header->guess;
-  int height = is_reachable(b) ? b->state.stack.count : 0;
-  // This may allocate, so it comes before looking at which objects are still virtual.
-  for (int place = 0; place < height; place++) {
-    if (header->phis[place] != NONE)
-      close_phi(b, header, header->phis[place], b->state.stack.items[place],
-                &guess->places[place].type);
-    if (header->objects[place]) allocate_fields(b, place);
-  }
-  for (int place = 0; place < height; place++)
-    if (header->objects[place]) close_object(b, header, place);
+  for (int place = 0; is_reachable(b) && place < b->state.stack.count; place++)
+    if (header->stack[place] >= header->first_phi || find_carried(header, header->stack[place]))
+      close_place(b, header, header->stack[place], b->state.stack.items[place],
+                  &guess->places[place]);
+  // Feeding a phi may have allocated an object that had already been compared.
+  FOR_EACH (carried, header->objects)
+    if (carried->end != NONE && !virtual_in(b, &b->state, carried->end))
+      carried->guess->escapes = header->is_wrong = true;
   if (is_reachable(b) && b->changed_aliases & ~guess->changed_aliases) {
     guess->changed_aliases |= b->changed_aliases;
     header->is_wrong |= !assumes_nothing(header);

@@ -12,7 +12,8 @@ void forget_dead_variables(Builder *b, const Node *node) {
 }
 
 void find_variables(const Node *node, bool *found, bool includes_reads) {
-  bool is_read = node->kind == NODE_READ_LOCAL || node->kind == NODE_READ_MAYBE_UNSET;
+  bool is_read = node->kind == NODE_READ_LOCAL || node->kind == NODE_READ_MAYBE_UNSET ||
+                 node->kind == NODE_READ_CAPTURED;
   if (node->kind == NODE_WRITE_LOCAL || (is_read && includes_reads)) found[node->slot] = true;
   for (uint32_t i = 0; i < node->child_count; i++)
     find_variables(node->children[i], found, includes_reads);

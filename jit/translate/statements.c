@@ -8,16 +8,16 @@ static Ref *variable(const Builder *b, int slot) {
   return &b->state.stack.items[b->scope->base + slot];
 }
 
-void push_variables(Builder *b) {
+void push_variables(Builder *b, Ref closure) {
   const Target *target = b->scope->call->target;
   bool starts_unset = target->has_unset_reads || b->engine->inspects_frames;
-  for (int slot = target->parameter_count; slot < target->slot_count; slot++)
+  if (target->has_captures) push(b, closure);
+  for (int slot = target->parameter_count + target->has_captures; slot < target->slot_count; slot++)
     push(b, starts_unset ? constant_value(b, VALUE_UNSET) : NONE);
 }
 
-static Ref read_variable(Builder *b, const Node *node) {
-  Ref value = *variable(b, node->slot);
-  if (node->kind == NODE_READ_LOCAL || !(known_type(b, value).kinds & KIND_UNSET)) return value;
+Ref unset_as_null(Builder *b, Ref value) {
+  if (!(known_type(b, value).kinds & KIND_UNSET)) return value;
   Ref is_unset = emit(b, OP_EQUAL, value, constant_value(b, VALUE_UNSET));
   Ref result = emit_select(b, is_unset, constant_value(b, VALUE_NULL), value);
   narrow(b, result, type_of_kinds(KIND_VALUE));
@@ -33,21 +33,25 @@ void begin_acting(Builder *b, Node *node, Node *finished) {
   if (finished) stress_exit(b, finished);
 }
 
-static void translate_operation(Builder *b, Node *node) {
-  for (uint32_t i = 0; i < node->child_count; i++)
+void count_operation(Builder *b) {
+  if (!b->profile->counts_operations) return;
+  b->counter = operation_counter(b->profile, b->node);
+  add_to_counter(b, fixed_address(b, b->counter), 1);
+}
+
+void finish_operation(Builder *b, Node *node, uint32_t first) {
+  for (uint32_t i = first; i < node->child_count; i++)
     translate_expression(b, node->children[i]);
   if (!is_reachable(b)) return;
   begin_acting(b, node, node->child_count ? node->children[node->child_count - 1] : NULL);
-  if (node->kind == NODE_ARRAY) {
-    Ref array = translate_array_literal(b);
+  if (!node_specializes(node)) {
+    Ref result = node->kind == NODE_ARRAY ? translate_array_literal(b) : translate_variable(b);
+    if (result == NONE) return;
     drop_operands(b);
-    return push(b, array);
+    return push(b, result);
   }
   if (!node->state) return require(b, constant_bool(b, false));
-  if (b->profile->counts_operations) {
-    b->counter = operation_counter(b->profile, node);
-    add_to_counter(b, fixed_address(b, b->counter), 1);
-  }
+  count_operation(b);
   if (node->kind == NODE_CALL)
     translate_call(b);
   else if (node_family(node) >= FAMILY_PROPERTY_READ)
@@ -61,15 +65,21 @@ void translate_expression(Builder *b, Node *node) {
   switch (node->kind) {
   case NODE_CONSTANT:
   case NODE_FUNCTION: return push(b, constant_value(b, node->constant));
-  case NODE_READ_LOCAL:
-  case NODE_READ_MAYBE_UNSET: return push(b, read_variable(b, node));
+  case NODE_READ_CONSTANT: return translate_constant(b, node);
+  case NODE_READ_LOCAL: return push(b, *variable(b, node->slot));
+  case NODE_READ_MAYBE_UNSET: return push(b, unset_as_null(b, *variable(b, node->slot)));
+  case NODE_READ_CAPTURED:
+    return push(b, read_capture(b, *variable(b, node->slot), node->captured.index));
   case NODE_WRITE_LOCAL:
     translate_expression(b, node->children[0]);
     if (is_reachable(b)) *variable(b, node->slot) = b->state.stack.items[b->state.stack.count - 1];
     return;
   case NODE_AND:
   case NODE_OR: return translate_logical(b, node);
-  default: return translate_operation(b, node);
+  case NODE_CALL:
+    return dispatches_on_shape(node) ? translate_method_call(b, node)
+                                     : finish_operation(b, node, 0);
+  default: return finish_operation(b, node, 0);
   }
 }
 

@@ -16,8 +16,13 @@ void translate_statement(Builder *b, Node *node);
 void translate_expression(Builder *b, Node *node);
 // Says where the interpreter would carry on from an exit.
 void begin_acting(Builder *b, Node *node, Node *finished);
-// Starts the innermost scope's variables, after its parameters.
-void push_variables(Builder *b);
+// Starts the innermost scope's variables, after its parameters. `closure` is the callee.
+void push_variables(Builder *b, Ref closure);
+Ref unset_as_null(Builder *b, Ref value);
+// If a listener wants it.
+void count_operation(Builder *b);
+// Evaluates the node's children from this one on, and acts.
+void finish_operation(Builder *b, Node *node, uint32_t first);
 
 // conditions.c
 // Where the two outcomes of an expression lead.
@@ -85,7 +90,10 @@ typedef Ref (*CaseTranslator)(Builder *b, Case which);
 void translate_cases(Builder *b, unsigned fast, CaseTranslator translate);
 // Lets the interpreter's slow path act on the operands. Returns NONE.
 Ref translate_slow_path(Builder *b);
-// Calls a runtime function on the engine and then the operands. Returns NONE.
+// Calls a runtime function that may fail, and replaces the operands with its result. Returns NONE.
+Ref finish_call(Builder *b, const void *function, const Ref *arguments, int count, Type result,
+                uint64_t changed_aliases);
+// The same, on the engine and then the operands. Returns NONE.
 Ref call_runtime(Builder *b, const void *function, Type result, uint64_t changed_aliases);
 // Stores values in scratch memory, after `skip` words, and returns the address of the first.
 Ref spill_values(Builder *b, const Ref *values, int count, int skip);
@@ -115,6 +123,44 @@ Ref translate_string_equality(Builder *b, Ref left, Ref right);
 // properties.c
 // Any property or index node.
 void translate_access(Builder *b);
+
+// The cache entries that one piece of code serves.
+typedef struct Group {
+  ShapeEntry entry; // The first.
+  ShapeId shapes[MAX_CACHED_SHAPES];
+  int count;
+  unsigned kinds;
+  bool is_overwritten, has_several_fields;
+} Group;
+
+// Groups the entries of the node being translated, and returns the number of groups.
+int find_groups(Builder *b, Group *groups);
+// A case of that node. `known` is the receiver's shape if that needs no check, and otherwise 0.
+Ref access_by_shape(Builder *b, const Group *group, ShapeId known);
+ShapeId watched_shape(const Builder *b, Ref object);
+// 0 unless the value is an object whose shape is known here.
+ShapeId known_shape(Builder *b, Ref ref);
+
+// methods.c
+bool dispatches_on_shape(const Node *call);
+void translate_method_call(Builder *b, Node *call);
+
+// megamorphic.c
+// Returns NONE.
+Ref read_megamorphically(Builder *b);
+
+// variables.c
+// A constant for a value that was read from the heap.
+Ref fold_value(Builder *b, Value value);
+// 0 unless it is a constant of this kind.
+Value constant_cell(const Builder *b, Ref ref, Kind kind);
+void translate_constant(Builder *b, Node *node);
+// What closure_target() gives for a closure of this target.
+Ref target_as_field(Builder *b, const Target *target);
+Ref closure_target(Builder *b, Ref function);
+Ref read_capture(Builder *b, Ref closure, int index);
+// Like a case, for a node of FAMILY_VARIABLE.
+Ref translate_variable(Builder *b);
 
 // elements.c
 // These three are cases of an index node.

@@ -193,42 +193,70 @@ Decisions *decisions_parse(Source *source, const char **error) {
   return NULL;
 }
 
-static const Target *defined_target(Engine *engine, const char *name) {
-  const Function *function = find_function(engine, intern(engine, name, strlen(name)));
-  return function && target_body(function->target) ? function->target : NULL;
+typedef struct Named {
+  Target *target;
+  struct Named *namesake; // Function expressions may share a name.
+  UT_hash_handle hh;
+} Named;
+
+static Named *find_named(Named *program, const char *name) {
+  Named *found;
+  HASH_FIND_STR(program, name, found);
+  return found;
 }
 
-static bool has_node(const Target *target, NodeKind kind, const Decision *entry) {
+static Named *index_by_name(const Engine *engine) {
+  Named *program = NULL;
+  Targets targets = program_targets(engine);
+  FOR_EACH (target, targets) {
+    const char *name = target_name(*target);
+    Named *named = NEW(Named), *first = find_named(program, name);
+    *named = (Named){.target = *target, .namesake = first ? first->namesake : NULL};
+    if (first)
+      first->namesake = named;
+    else
+      HASH_ADD_KEYPTR(hh, program, name, strlen(name), named);
+  }
+  return program;
+}
+
+static bool has_node(const Named *named, NodeKind kind, const Decision *entry) {
+  if (!named) return false;
+  Target *target = named->target;
   Nodes nodes = {0};
-  find_nodes(target->body, kind, &nodes);
+  find_nodes(target_body(target), kind, &nodes);
   FOR_EACH (node, nodes) {
     Position at = source_position(target->source, (*node)->position);
     if (at.line == entry->position.line && at.column == entry->position.column &&
         (kind != NODE_CALL || site_may_call(*node, entry->name)))
       return true;
   }
-  return false;
+  return has_node(named->namesake, kind, entry);
 }
 
 // `caller` is NULL for a root.
-static const char *misfit(const Decision *entry, const char *caller, Engine *engine) {
-  const Target *target = defined_target(engine, entry->name);
+static const char *misfit(const Decision *entry, const char *caller, Named *program) {
+  const Named *named = find_named(program, entry->name);
   Position at = entry->position;
-  if (!target) return format_text("there is no function '%s'", entry->name);
-  if (caller && !has_node(defined_target(engine, caller), NODE_CALL, entry))
+  if (!named) return format_text("there is no function '%s'", entry->name);
+  if (caller && !has_node(find_named(program, caller), NODE_CALL, entry))
     return format_text("'%s' has no call of '%s' at %d:%d", caller, entry->name, at.line,
                        at.column);
-  if (!caller && at.line && !has_node(target, NODE_LOOP, entry))
+  if (!caller && at.line && !has_node(named, NODE_LOOP, entry))
     return format_text("'%s' has no loop at %d:%d", entry->name, at.line, at.column);
   return NULL;
 }
 
-void decisions_report_stale(const Decisions *decisions, Engine *engine, FILE *stream) {
+static void report_stale(const Decisions *decisions, Named *program, FILE *stream) {
   for (const Decision *entry = decisions->children; entry; entry = entry->hh.next) {
-    const char *problem = entry->was_used ? NULL : misfit(entry, decisions->name, engine);
+    const char *problem = entry->was_used ? NULL : misfit(entry, decisions->name, program);
     if (problem)
       fprintf(stream, "trifle: %s: entry ignored: %s\n", entry->ruling.decider, problem);
     else
-      decisions_report_stale(entry, engine, stream);
+      report_stale(entry, program, stream);
   }
+}
+
+void decisions_report_stale(const Decisions *decisions, Engine *engine, FILE *stream) {
+  report_stale(decisions, index_by_name(engine), stream);
 }

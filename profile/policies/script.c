@@ -186,7 +186,8 @@ static const char *read_parameters(Script *script) {
 
 static Value load(void *context) {
   const Script *script = context;
-  return engine_load(script->engine, script->source, NULL) ? VALUE_NULL : VALUE_FAILED;
+  return engine_load(script->engine, script->source, NULL) ? engine_run_settings(script->engine)
+                                                           : VALUE_FAILED;
 }
 
 // A policy neither reads the program's input nor mixes with its output.

@@ -50,6 +50,7 @@ RULES: dict[Type, dict[str, list[str]]] = {
         ],
         "arrays": ["{a}[0]", "{a}[1]", "{a}[{i} & 1]", "{A1}[length({A1}) - 1]"],
         "callees": ["{p}({i}, {n})", "{p}({i}, {n})", "{p}({i}, {n}, {v}, {I}, {I}, {V}, {I})"],
+        "closures": ["sum({a}, {P})"],
     },
     Type.BOOL: {
         "": [
@@ -73,12 +74,13 @@ RULES: dict[Type, dict[str, list[str]]] = {
     # One string at most goes into another, or they would grow exponentially.
     Type.STRING: {
         "": ["({s} + {i})", "({b} + {s})", '({s} + "b")', '("a" + {n})', "substring({s}, 0, 2)"],
+        "strings": ["({s} + fromCharCode(64 + ({i} & 255)))"],
     },
     Type.OBJECT: {"": ["{O}"], "arrays": ["[{o}, {o}][{i} & 1]", "[{o}, {a}][0]"]},
     Type.ARRAY: {
         "": [
             "[{n}, {n}]", "[{n}, {i}, {n}]", "{A}", "newArray(2 + ({i} & 3), {n})",
-            "newArray(2 + ({i} & 3), toFloat({i} & {M}))", "newArray(3, 0.5)",
+            "newArray(2 + ({i} & 3), toFloat({i} & {M}))", "newArray(3, 0.5)", "slice({a}, 0, 2)",
             "[{N}, {N}, {I}, 3, 4, 5, 6, 7, 8, {n}, {N}]",
         ],
     },
@@ -115,6 +117,14 @@ class World:
     fields: dict[str, Type] = field(default_factory=dict)  # By their suffixes, such as `.x`.
     constructors: list[str] = field(default_factory=list)
     callees: list[str] = field(default_factory=list)
+    classes: list[str] = field(default_factory=list)
+    constants: list[Variable] = field(default_factory=list)
+
+    def new_object(self) -> str:
+        if not self.classes:
+            return "new()"
+        parent = self.random.choice(self.classes)
+        return self.random.choice([f"new({parent})", f"{parent}:create()"])
 
     def chance(self, probability: float) -> bool:
         return self.random.random() < probability
@@ -131,7 +141,7 @@ class Expressions:
     def __init__(self, world: World) -> None:
         self.world = world
         self.random = world.random
-        self.variables: list[Variable] = []
+        self.variables = list(world.constants)
         self.earlier: list[tuple[Type, str]] = []  # Repeating one gives the compiler a reuse.
 
     def pick(self, variables: list[Variable]) -> Variable:

@@ -7,7 +7,7 @@ compiled again for more cases.
 
 from random import Random
 
-from expressions import Expressions, World
+from expressions import Expressions, Variable, World
 from statements import Body, random_type
 from values import Type, Values, literal
 
@@ -17,9 +17,12 @@ FEATURES = {
     "objects": 0.45, "keys": 0.12, "shapes": 0.15, "mixed": 0.3, "loops": 0.55, "helpers": 0.6,
     "callees": 0.2, "recursion": 0.12, "parameters": 0.12, "variables": 0.08, "frames": 0.1,
     "redefinition": 0.12, "error": 0.2, "overflow": 0.02, "probes": 0.3, "extremes": 0.3,
-    "fields": 0.15,
+    "fields": 0.15, "closures": 0.35, "classes": 0.3, "constants": 0.25,
 }
-NEEDS = {"keys": "objects", "shapes": "objects", "redefinition": "callees"}
+NEEDS = {
+    "keys": "objects", "shapes": "objects", "redefinition": "callees", "closures": "callees",
+    "classes": "objects",
+}
 # What a helper does with a `key` of 1 or 2, and could not do with most other numbers.
 RISKS = [
     "list[key] = value;", "result = list[key];", "list[key - 1] = list[key];",
@@ -41,6 +44,20 @@ FIELD_VALUES = [
 TAME_COUNT, TABLE_SIZE = 5, 12
 # The first phase lasts long enough to be compiled. Each later one adds a row to the tables.
 WARM_UP, PHASE, ROUNDS = 40, 16, 200
+
+COLLECTIONS = """\
+function each(items, action) {
+for (i = 0; i < length(items); i = i + 1) {
+action(i, items[i]);
+}
+}
+function sum(items, term) {
+total = 0;
+each(items, function (i, item) {
+total = total + term(i, item);
+});
+return total;
+}"""
 
 
 def function(name: str, parameters: list[str], lines: list[str]) -> list[str]:
@@ -64,7 +81,7 @@ class Program:
         self.features = features
         self.world = World(random, Values(random), features)
         self.lines = [f"// Seed {seed}: {' '.join(sorted(features))}"]
-        self.redefinitions: list[str] = []
+        self.statements: list[str] = []  # Templates that change functions and classes.
 
     def add_rule(self, kind: Type, template: str) -> None:
         self.world.rules.setdefault(kind, []).append(template)
@@ -77,7 +94,8 @@ class Program:
             padding = range(self.random.choice([0, 1, 2, 2, 20]))
             lines += [f"o.{name}_{index} = 0;" for index in padding]
             self.random.shuffle(lines)
-        self.lines += function(name, ["i", "n"], ["o = new();", *lines, "return o;"])
+        lines = [f"o = {world.new_object()};", *lines, "return o;"]
+        self.lines += function(name, ["i", "n"], lines)
         world.constructors.append(f"{name}({{I}}, {{N}})")
         self.add_rule(Type.OBJECT, f"{name}({{i!}}, {{n!}})")
 
@@ -92,10 +110,62 @@ class Program:
             for template in ["{o}[{i} & 1]", '{o}["" + ({i} & 1)]', '{o}["x"]']:
                 self.add_rule(Type.INT, template)
         self.world.fields = fields
+        if "classes" in self.features:
+            self.add_classes()
         for suffix, kind in fields.items():
             self.add_rule(kind, "{o}" + suffix)
-        for index in range(self.random.choice([2, 3, 10]) if "shapes" in self.features else 1):
+        is_varied = self.features & {"shapes", "classes"}
+        for index in range(self.random.choice([2, 3, 10]) if is_varied else 1):
             self.add_constructor(f"make{index}")
+
+    def add_classes(self) -> None:
+        classes = self.world.classes
+        classes.append("Base")
+        self.lines += ["Base = new();", "Base.shared = 1;"]
+        self.lines += ["Base.create = function (class) { return new(class); };"]
+        for index in range(self.random.choice([1, 2, 3, 12])):
+            self.lines.append(f"Class{index} = new({self.random.choice(classes)});")
+            classes.append(f"Class{index}")
+
+    def add_method(self, name: str) -> None:
+        """It calls only the methods before it, so replacing one never makes a recursion."""
+        world = self.world
+        for owner in [each for each in world.classes if each == "Base" or world.chance(0.5)]:
+            body = Body(world, "{n!}", self.random.randint(0, 1))
+            parameters = ", ".join(map(body.declare, [Type.OBJECT, Type.INT, Type.NUMBER]))
+            self.lines += [f"{owner}.{name} = function ({parameters}) {{", *body.lines(), "};"]
+        for receiver in ["{o}", "{O}"]:
+            self.add_rule(Type.NUMBER, f"{receiver}:{name}({{i}}, {{n}})")
+        self.add_rule(Type.NUMBER, f"Base.{name}({{o}}, {{I}}, {{N}})")
+        self.statements.append(f"println({{O}}:{name}({{I}}, {{N}}));")
+        holder = self.random.choice([*world.classes, "{O}"])
+        giver = self.random.choice(world.classes)
+        self.statements.append(f"if ({{I}} == {{K}}) {{\n{holder}.{name} = {giver}.{name};\n}}")
+
+    def add_methods(self) -> None:
+        self.add_rule(Type.NUMBER, "{o}.shared")
+        for index in range(self.random.randint(1, 2)):
+            self.add_method(f"method{index}")
+        holder = self.random.choice([*self.world.classes, "{O}"])
+        self.statements.append(f"if ({{I}} == {{K}}) {{\n{holder}.shared = {{n!}};\n}}")
+        if self.world.chance(0.25):
+            self.add_rule(Type.OBJECT, "new({o})")
+
+    def add_constants(self) -> None:
+        world = self.world
+        for index in range(self.random.randint(1, 3)):
+            kind = random_type(world)
+            value = Expressions(world).constant(kind, world.chance(0.3))
+            self.lines.append(f"CONSTANT{index} = {value};")
+            world.constants.append(Variable(f"CONSTANT{index}", kind, is_fixed=True))
+        if "objects" in self.features:
+            self.lines.append(f"State = {world.new_object()};")
+            self.lines += function("fill", [], [
+                f"State{suffix} = {Expressions(world).constant(kind, False)};"
+                for suffix, kind in world.fields.items()
+            ])
+            self.lines.append("FILLED = fill();")
+            world.constants.append(Variable("State", Type.OBJECT, is_fixed=True))
 
     def callee(self, name: str) -> list[str]:
         """It may take fewer or more arguments than it is given. It holds no quotes."""
@@ -116,7 +186,7 @@ class Program:
         for when in ["{I} == {K}", "{b}"]:
             text = " ".join(self.callee(self.random.choice(self.world.callees)))
             call = self.random.choice(["defineFunction(", 'eval("sl", '])
-            self.redefinitions.append(f'if ({when}) {{\n{call}"{text}");\n}}')
+            self.statements.append(f'if ({when}) {{\n{call}"{text}");\n}}')
 
     def parameter_types(self) -> list[Type]:
         count = self.random.randint(5, 7) if "parameters" in self.features else 2
@@ -125,7 +195,7 @@ class Program:
 
     def body(self, result: str, budget: int) -> Body:
         body = Body(self.world, result, budget)
-        body.rules = list(self.redefinitions)
+        body.rules = list(self.statements)
         return body
 
     def add_helper(self, name: str, is_recursive: bool) -> str:
@@ -238,6 +308,12 @@ class Program:
             self.add_objects()
         if "callees" in self.features:
             self.add_callees()
+        if "closures" in self.features:
+            self.lines += COLLECTIONS.splitlines()
+        if "constants" in self.features:
+            self.add_constants()
+        if "classes" in self.features:
+            self.add_methods()
         count = self.random.randint(1, 2) if "helpers" in self.features else 0
         calls = [self.add_helper(f"helper{index}", False) for index in range(count)]
         if "recursion" in self.features:

@@ -101,7 +101,7 @@ class Runner:
 
 def broken_promise(outcome: Outcome) -> str | None:
     """Every compilation succeeds, and every failed guard teaches its node something."""
-    discards = ("deopt discard", "opt invalidated")
+    discards = ("deopt discard", "discard", "opt invalidated")
     events = [event for event in outcome.events if event["event"] not in discards]
     for event in events:
         if event["event"] == "opt fail" and not event["reason"].startswith("too large"):

@@ -47,6 +47,7 @@ class Body(Expressions):
         self.budget = budget  # Of statements.
         self.name_count = 0
         self.loop_depth = 0
+        self.nesting = 0  # In function expressions.
         self.rules: list[str] = []  # Further templates of statements.
 
     def declare(self, kind: Type, is_fixed: bool = False) -> str:
@@ -74,7 +75,7 @@ class Body(Expressions):
         return [self.fill(f"{{o}}{suffix} = {{{kind.value}!}};", self.depth() - 1)]
 
     def new_object(self) -> list[str]:
-        lines = ["made = new();"]
+        lines = [f"made = {self.world.new_object()};"]
         for suffix, kind in self.world.fields.items():
             is_cycle = kind is Type.OBJECT and self.world.chance(0.5)
             lines.append(f"made{suffix} = {'made' if is_cycle else self.leaf(kind)};")
@@ -137,6 +138,29 @@ class Body(Expressions):
         self.loop_depth -= 1
         return lines
 
+    def function_expression(self, before: str, after: str) -> list[str]:
+        """It sees no variable that could come to hold itself, so it never recurses."""
+        inner = Body(self.world, "{n!}", self.random.randint(0, 2))
+        inner.variables = [
+            each for each in self.variables if each.kind is not Type.FUNCTION or each.is_fixed
+        ]
+        inner.name_count, inner.rules = self.name_count, self.rules
+        inner.nesting = self.nesting + 1
+        parameters = f"{inner.declare(Type.INT)}, {inner.declare(Type.NUMBER)}"
+        lines = inner.block(2) if self.world.chance(0.7) else []
+        lines.append(f"return {inner.fill(inner.result, 2)};")
+        self.name_count = inner.name_count
+        return [f"{before}function ({parameters}) {{", *lines, f"}}{after};"]
+
+    def closure(self) -> list[str]:
+        if self.world.chance(0.5):
+            before, after = self.random.choice([("each({a}, ", ")"), ("println(sum({a}, ", "))")])
+            return self.function_expression(self.fill(before, 1), after)
+        lines = self.function_expression("", "")
+        name = self.declare(Type.FUNCTION, is_fixed=self.world.chance(0.6))
+        call = self.fill(f"println({name}({{I}}, {{N}}));", 0)
+        return [f"{name} = {lines[0]}", *lines[1:], *([call] if self.world.chance(0.5) else [])]
+
     def from_rule(self) -> list[str]:
         template = self.world.choose_rule(RULES, self.rules)
         return self.fill(template, 1).split("\n")
@@ -147,8 +171,10 @@ class Body(Expressions):
         makers = [self.assignment] * 3 + [self.definition, self.from_rule]
         if "objects" in features:
             makers += [self.field_write, self.field_write, self.new_object]
-        if features & {"arrays", "keys", "frames", "redefinition"}:
+        if features & {"arrays", "keys", "frames", "redefinition", "classes"}:
             makers += [self.from_rule] * 2
+        if "closures" in features and self.nesting < 2:
+            makers += [self.closure] * (1 if self.nesting else 4)
         if self.budget > 0:
             makers += [self.branch, self.branch, self.choice, self.jump]
             makers += [self.loop] * (3 if "loops" in features else 0)

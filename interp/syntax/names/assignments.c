@@ -96,7 +96,7 @@ static bool analyze(Analysis *analysis, Node *node) {
 
 void mark_unset_reads(Target *target) {
   Analysis analysis = {.target = target, .is_set = NEW_ARRAY(bool, target->slot_count)};
-  for (int slot = 0; slot < target->parameter_count; slot++)
+  for (int slot = 0; slot < target->parameter_count + target->has_captures; slot++)
     assign(&analysis, slot);
   analyze(&analysis, target->body);
 }

@@ -1,25 +1,58 @@
-// Decides what each name in a function stands for: a slot of the frame, a constant or a function.
+// Decides what each name in a function stands for: a variable, a constant or a function.
 #pragma once
 
 #include "interp/function.h"
 
-enum { NO_SLOT = -1 };
-
 // What is known about one name while a source is parsed.
 typedef struct Name {
   String *symbol;
-  int slot; // Of the variable that is in scope, or NO_SLOT.
-  bool can_inspect_frames;
+  struct Variable *variable; // The one that is in scope, or NULL.
+  int open_parameters;       // Of the functions that are being parsed, how many have this name.
+  // Where it is first assigned, other than as a parameter, and first given to a function; or 0.
+  uint32_t assigned_at, defined_at;
+  bool is_constant, can_inspect_frames;
 } Name;
 
 typedef LIST(Name *) Names;
 
+// A function as it was parsed: a named one, an expression, or the settings.
+typedef struct Definition {
+  String *name; // NULL for an expression that is named after its place:
+  struct Definition *outer;
+  int number, expression_count;
+  uint32_t position;
+  Names parameters;
+  Node *body;
+  struct Scope *scope;
+} Definition;
+
+// The variables of one function.
+typedef struct Scope {
+  struct Scope *outer;
+  Target *target;
+  LIST(struct Variable *) variables, captures;
+  const Node *loop; // The outermost one around the node being resolved.
+} Scope;
+
+// A function's own variable, or its capture of a variable of the function around it.
+typedef struct Variable {
+  Name *name;
+  Scope *scope;
+  int index;                 // Among the scope's variables, or its captures.
+  struct Variable *hidden;   // What the name meant before. For a capture, what is captured.
+  struct Variable *original; // Itself, unless it is a capture.
+  // These are kept in the original.
+  bool is_captured, is_boxed;
+  const Node *assigning_loop; // The outermost loop around its latest assignment.
+} Variable;
+
 Name *name_new(String *symbol);
 
-// A function named `true`, `false` or `null` hides that constant from its own source and from later
-// ones. These give sets of hidden constants, with a bit for each.
+// A function named `true`, `false` or `null` hides that literal from its own source and from later
+// ones. These give sets of hidden literals, with a bit for each.
 uint8_t constant_hidden_by(const String *function_name);
 uint8_t constants_hidden_in(Engine *engine);
 
-// Resolves the READ_LOCAL and WRITE_LOCAL nodes of the body, and sets the target's slots.
-void resolve_names(Target *target, Names parameters);
+// Gives the target the definition's body, with every name resolved, and makes targets of the
+// function expressions in it.
+void resolve_names(Target *target, Definition *definition);

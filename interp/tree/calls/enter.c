@@ -9,6 +9,7 @@ Value enter_code(Entry code, Frame *frame) {
   Value first[REGISTER_ARGUMENTS] = {0};
   for (int i = 0; i < target->parameter_count; i++)
     (i < REGISTER_ARGUMENTS ? first : target->engine->extra_arguments)[i] = frame->slots[i];
+  pass_closure(frame);
   for (int i = 0; i < frame_room(target); i++)
     take_value(&frame->slots[i]);
   return call_code(code, frame, take_value(&first[0]), take_value(&first[1]), take_value(&first[2]),
@@ -43,9 +44,9 @@ typedef struct OutsideCall {
 
 static Value enter_from_outside(void *context) {
   const OutsideCall *call = context;
-  const Engine *engine = call->target->engine;
+  Engine *engine = call->target->engine;
   return enter((Frame){engine->top_frame, NULL, call->target, engine->depth + 1, 1},
-               call->arguments, call->count);
+               take_value(&engine->called_closure), call->arguments, call->count);
 }
 
 Value call_target(Target *target, Value *arguments, int count) {

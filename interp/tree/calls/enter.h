@@ -30,6 +30,11 @@ ALWAYS_INLINE bool can_call_code(const Frame *frame) {
          has_room_for_code(target->engine, frame);
 }
 
+ALWAYS_INLINE void pass_closure(const Frame *frame) {
+  const Target *target = frame->target;
+  if (target->has_captures) target->engine->called_closure = frame->slots[target->parameter_count];
+}
+
 // The frame stays on the stack meanwhile, so the caller empties its slots first.
 ALWAYS_INLINE Value call_code(Entry code, Frame *frame, Value a, Value b, Value c, Value d,
                               Value e) {
@@ -49,6 +54,7 @@ ALWAYS_INLINE Value enter_code_quickly(Frame *frame, int count, Pause *pause) {
 #pragma GCC unroll 5
   for (int i = 0; i < count; i++)
     first[i] = frame->slots[i];
+  pass_closure(frame);
   wipe_words(frame->slots, SMALL_FRAME_SLOTS);
   Value result =
       call_code(frame->target->code, frame, first[0], first[1], first[2], first[3], first[4]);
@@ -57,7 +63,7 @@ ALWAYS_INLINE Value enter_code_quickly(Frame *frame, int count, Pause *pause) {
 }
 
 // `header` is the new frame without its slots. The arguments are moved into it.
-ALWAYS_INLINE Value enter(Frame header, Value *arguments, int count) {
+ALWAYS_INLINE Value enter(Frame header, Value callee, Value *arguments, int count) {
   const Target *target = header.target;
   Frame *frame = alloca(frame_size(target));
   *frame = header;
@@ -66,6 +72,7 @@ ALWAYS_INLINE Value enter(Frame header, Value *arguments, int count) {
   if (target->has_unset_reads || target->engine->inspects_frames)
     for (int i = target->parameter_count; i < target->slot_count; i++)
       frame->slots[i] = VALUE_UNSET;
+  if (target->has_captures) frame->slots[target->parameter_count] = callee;
   return UNLIKELY(needs_care(frame)) ? enter_with_care(frame) : interpret(frame);
 }
 

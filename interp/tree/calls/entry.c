@@ -30,6 +30,7 @@ Value enter_interpreter(Target *target, Value a, Value b, Value c, Value d, Valu
 #pragma GCC unroll 5
   for (int i = 0; i < REGISTER_ARGUMENTS; i++)
     frame->slots[i] = i < target->quick_arity ? arguments[i] : VALUE_UNSET;
+  if (target->has_captures) frame->slots[target->quick_arity] = take_value(&engine->called_closure);
   return catch_nested_failure(engine, start_call, frame);
 }
 

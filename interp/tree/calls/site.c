@@ -50,7 +50,7 @@ __attribute__((noinline)) static DirectCall *link_call(Target *caller, Node *nod
     entry = NULL;
   } else {
     if (!entry) entry = &cache->entries[cache->count++];
-    bind_entry(entry, caller, as_function(operands[0]));
+    bind_entry(entry, caller, function_of(operands[0]));
     if (is_new(entry->target)) start_allocation_site(caller, node);
     node->state = SAW_DIRECT;
     const Builtin *builtin = node_builtin(node);
@@ -67,21 +67,23 @@ __attribute__((noinline)) static Value call_builtin(Node *node, Frame *frame, co
   Value arguments[MAX_BUILTIN_PARAMETERS];
   pad_arguments(arguments, operands + 1, (int)node->child_count - 1);
   if (node_builtin(node)) profile_arguments(node, frame, target->builtin, arguments);
-  if (is_new(target) && node->child_count == 1 && node->state & SAW_DIRECT)
-    return allocate_at_site(node, frame);
+  if (is_new(target) && node->state & SAW_DIRECT) {
+    if (node->child_count == 1) return allocate_at_site(node, frame);
+    if (is_object(arguments[0])) return allocate_child_at_site(node, frame, arguments[0]);
+  }
   return run_builtin(node, frame, target->builtin, arguments);
 }
 
 __attribute__((noinline)) static Value enter_from_site(Node *node, Frame *frame, Target *callee,
-                                                       Value *arguments) {
-  return enter((Frame){frame, node, callee, frame->depth + 1, 1}, arguments,
-               (int)node->child_count - 1);
+                                                       Value *operands) {
+  return enter((Frame){frame, node, callee, frame->depth + 1, 1}, take_value(operands),
+               operands + 1, (int)node->child_count - 1);
 }
 
 __attribute__((noinline)) static Value enter_cleanly(Node *node, Frame *frame, Target *callee,
-                                                     Value *arguments) {
+                                                     Value *operands) {
   WIPE_NEXT_FRAME(14);
-  return enter_from_site(node, frame, callee, arguments);
+  return enter_from_site(node, frame, callee, operands);
 }
 
 Value perform_call(Node *node, Frame *frame, Value *operands) {
@@ -97,5 +99,5 @@ Value perform_call(Node *node, Frame *frame, Value *operands) {
   *(entry ? &entry->count : &node->call.cache->indirect_count) += frame->profiling;
   if (engine->hooks.performed) engine->hooks.performed(engine, node);
   if (target->builtin) return call_builtin(node, frame, target, operands);
-  return enter_cleanly(node, frame, entry ? entry->target : target, operands + 1);
+  return enter_cleanly(node, frame, entry ? entry->target : target, operands);
 }

@@ -2,6 +2,8 @@
 #include "interp/tree/allocation.h"
 #include "interp/tree/cases.h"
 #include "interp/tree/execute.h"
+#include "interp/tree/shape_cache.h"
+#include "interp/values/objects/lookups.h"
 
 __attribute__((noinline)) static Value perform_access(Node *node, Frame *frame, Value receiver,
                                                       Value second, Value third) {
@@ -17,10 +19,28 @@ ALWAYS_INLINE const ShapeEntry *find_entry(const Node *node, Value receiver) {
   return NULL;
 }
 
-Value read_cached_property(Node *node, Frame *frame, Value receiver) {
+__attribute__((noinline)) static Value read_uncached(Node *node, Frame *frame, Value receiver) {
+  if (!node_is_megamorphic(node)) return perform_access(node, frame, receiver, 0, 0);
+  Engine *engine = frame->target->engine;
+  Value value =
+      read_megamorphic(engine, receiver, node->property.name, node_selector(engine, node));
+  if (value == VALUE_FAILED) throw_failure(engine, frame, node);
+  return value;
+}
+
+ALWAYS_INLINE Value read_through_cache(Node *node, Frame *frame, Value receiver) {
   const ShapeEntry *entry = find_entry(node, receiver);
-  if (UNLIKELY(!entry)) return perform_access(node, frame, receiver, 0, 0);
-  return read_field(as_object(receiver), entry->location);
+  if (UNLIKELY(!entry)) return read_uncached(node, frame, receiver);
+  return read_field(entry->holder ? prototype_object(entry->holder) : as_object(receiver),
+                    entry->location);
+}
+
+Value read_cached_property(Node *node, Frame *frame, Value receiver) {
+  return read_through_cache(node, frame, receiver);
+}
+
+static Value execute_read_inherited(Node *node, Frame *frame) {
+  return read_through_cache(node, frame, evaluate(node->children[0], frame));
 }
 
 Value execute_read_slot(Node *node, Frame *frame) {
@@ -118,6 +138,7 @@ static bool has_fast_case(const Node *node) {
 
 static Executor property_read_executor(Node *node) {
   const ShapeEntry *first = node->property.cache->entries;
+  if (first->holder) return execute_read_inherited;
   const Node *receiver = node->children[0];
   bool is_of_variable = receiver->kind == NODE_READ_LOCAL && receiver->slot <= UINT16_MAX;
   bool is_plain = first->location.spilled < 0 && (is_of_variable || !first->location.is_unboxed);

@@ -18,11 +18,12 @@ __attribute__((noinline)) static Value perform_again(Node *node, Frame *frame, V
 // The target that the node has ready for a callee, and the counter of such calls; or NULL.
 ALWAYS_INLINE Target *bound_target(Node *node, Value callee, bool is_named, uint64_t **counter) {
   CallCache *cache = node->call.cache;
+  if (!is_named && UNLIKELY(!is_function(callee))) return NULL;
   if (UNLIKELY(node->state & SAW_INDIRECT)) {
     *counter = &cache->indirect_count;
-    return is_function(callee) ? as_function(callee)->target : NULL;
+    return as_function(callee)->target;
   }
-  DirectCall *entry = is_named ? cache->entries : find_entry(node, as_function(callee));
+  DirectCall *entry = is_named ? cache->entries : find_entry(node, function_of(callee));
   if (!entry) return NULL;
   *counter = &entry->count;
   return entry->target;
@@ -44,6 +45,7 @@ ALWAYS_INLINE Value call_quickly(Node *node, Frame *frame, bool is_named, bool n
   Target *target = bound_target(node, callee, is_named, &counter);
   if (LIKELY(target && target->quick_arity == count)) {
     *inner = (Frame){frame, node, target, frame->depth + 1, 1};
+    if (!is_named && target->has_captures) inner->slots[count] = callee;
     // A stale target's alarm is always due, and so is that of one with code.
     bool is_plain = !needs_care(inner);
     if (UNLIKELY(!is_plain) && can_call_code(inner)) {
@@ -84,7 +86,9 @@ ALWAYS_INLINE Value call_named_builtin(Node *node, Frame *frame, BuiltinId id, u
                          MAX_BUILTIN_PARAMETERS);
   node->call.cache->entries[0].count += frame->profiling;
   if (id == BUILTIN_is_null) return from_bool(arguments[0] == VALUE_NULL);
-  if (id == BUILTIN_new) return allocate_at_site(node, frame);
+  if (id == BUILTIN_new && count == 0) return allocate_at_site(node, frame);
+  if (id == BUILTIN_new && is_object(arguments[0]))
+    return allocate_child_at_site(node, frame, arguments[0]);
   if (id == BUILTIN_length && is_array(arguments[0])) {
     const Array *array = as_array(arguments[0]);
     if (node->state & (array->float_size ? SAW_FLOAT_ARRAY : SAW_ARRAY)) return array_length(array);
@@ -95,6 +99,10 @@ ALWAYS_INLINE Value call_named_builtin(Node *node, Frame *frame, BuiltinId id, u
 
 static Value execute_new(Node *node, Frame *frame) {
   return call_named_builtin(node, frame, BUILTIN_new, 0);
+}
+
+static Value execute_new_child(Node *node, Frame *frame) {
+  return call_named_builtin(node, frame, BUILTIN_new, 1);
 }
 
 static Value execute_is_null(Node *node, Frame *frame) {
@@ -110,7 +118,7 @@ static Value execute_builtin(Node *node, Frame *frame) {
 }
 
 static Executor builtin_executor(BuiltinId id, int count) {
-  if (id == BUILTIN_new && count == 0) return execute_new;
+  if (id == BUILTIN_new) return count == 0 ? execute_new : count == 1 ? execute_new_child : NULL;
   if (id == BUILTIN_is_null && count == 1) return execute_is_null;
   if (id == BUILTIN_length && count == 1) return execute_length;
   return count <= MAX_BUILTIN_PARAMETERS ? execute_builtin : NULL;

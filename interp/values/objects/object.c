@@ -4,6 +4,7 @@
 // spells one must turn into it.
 #include "interp/interrupt.h"
 #include "interp/values/numbers/integer.h"
+#include "interp/values/objects/prototype.h"
 #include "interp/values/objects/storage.h"
 #include "interp/values/operations.h"
 
@@ -47,11 +48,14 @@ static Value *find_in_dictionary(const Engine *engine, Object *object, String *n
 }
 
 Value read_property(Engine *engine, Value receiver, String *name) {
-  if (!is_object(receiver)) return fail_undefined_property(engine, receiver, from_cell(name));
-  Location location = shape_find(engine, shape_of(receiver), name);
-  if (location.slot >= 0) return read_field(as_object(receiver), location);
-  Value *place = find_in_dictionary(engine, as_object(receiver), name);
-  return place ? *place : fail_undefined_property(engine, receiver, from_cell(name));
+  Object *object = is_object(receiver) ? as_object(receiver) : NULL;
+  for (; object; object = object_parent(engine, object)) {
+    Location location = shape_find(engine, object->shape, name);
+    if (location.slot >= 0) return read_field(object, location);
+    const Value *place = find_in_dictionary(engine, object, name);
+    if (place) return *place;
+  }
+  return fail_undefined_property(engine, receiver, from_cell(name));
 }
 
 Value write_property(Engine *engine, Value receiver, String *name, Value value) {
@@ -62,14 +66,23 @@ Value write_property(Engine *engine, Value receiver, String *name, Value value) 
   return place ? *place = value : object_add_named(engine, as_object(receiver), name, value);
 }
 
-// For a key that is in neither the elements nor the dictionary.
-static Value access_slot(Engine *engine, Object *object, Value key, Value value) {
+// VALUE_UNSET if neither the object nor any above it has the key.
+static Value read_key(Engine *engine, Object *object, Value key) {
+  for (; object; object = object_parent(engine, object)) {
+    const Value *place = object_find(engine, object, key);
+    if (place) return *place;
+    Location location = shape_find_key(engine, object->shape, key);
+    if (location.slot >= 0) return read_field(object, location);
+  }
+  return VALUE_UNSET;
+}
+
+static Value write_key(Engine *engine, Object *object, Value key, Value value) {
+  Value *place = object_find(engine, object, key);
+  if (place) return *place = value;
   Location location = shape_find_key(engine, object->shape, key);
-  if (location.slot >= 0)
-    return value == VALUE_UNSET ? read_field(object, location)
-                                : overwrite_slot(engine, object, location, value);
-  return value == VALUE_UNSET ? fail_undefined_property(engine, from_cell(object), key)
-                              : object_add_computed(engine, object, key, value);
+  return location.slot >= 0 ? overwrite_slot(engine, object, location, value)
+                            : object_add_computed(engine, object, key, value);
 }
 
 // Reads if `value` is VALUE_UNSET, and otherwise writes.
@@ -87,9 +100,9 @@ __attribute__((noinline)) static Value access_index(Engine *engine, Value receiv
   if (!is_object(receiver)) return fail_undefined_property(engine, receiver, index);
   Value key = to_key(engine, index);
   if (key == VALUE_FAILED) return key;
-  Value *place = object_find(engine, as_object(receiver), key);
-  if (!place) return access_slot(engine, as_object(receiver), key, value);
-  return value == VALUE_UNSET ? *place : (*place = value);
+  if (value != VALUE_UNSET) return write_key(engine, as_object(receiver), key, value);
+  value = read_key(engine, as_object(receiver), key);
+  return value == VALUE_UNSET ? fail_undefined_property(engine, receiver, key) : value;
 }
 
 // The common computed key is a word: a tiny string. One that is found as it is cannot spell an
@@ -151,8 +164,7 @@ Value write_index(Engine *engine, Value receiver, Value key, Value value) {
 Value object_has(Engine *engine, Object *object, Value key) {
   key = to_key(engine, key);
   if (key == VALUE_FAILED) return key;
-  return from_bool(object_find(engine, object, key) ||
-                   shape_find_key(engine, object->shape, key).slot >= 0);
+  return from_bool(read_key(engine, object, key) != VALUE_UNSET);
 }
 
 static bool is_natural_key(Value key) {

@@ -1,12 +1,28 @@
 // Growing and searching the tree of shapes.
 #include "interp/values/objects/shape.h"
 
+#include "interp/values/objects/prototype.h"
+
 static const Location nowhere = {.slot = -1, .spilled = -1};
+
+static ShapeId add_root(Shapes *shapes, Prototype *owner, Prototype *inherits) {
+  LIST_ADD(shapes->all, (Shape){.store_slot = -1,
+                                .elements = nowhere,
+                                .dictionary = nowhere,
+                                .held_parent = nowhere,
+                                .owner = owner,
+                                .inherits = inherits});
+  return (ShapeId)shapes->all.count - 1;
+}
+
+ShapeId shape_new_root(Engine *engine, Prototype *owner, Prototype *inherits) {
+  return add_root(engine->shapes, owner, inherits);
+}
 
 Shapes *shapes_new(void) {
   Shapes *shapes = NEW(Shapes);
-  for (int id = 0; id <= SHAPE_EMPTY_OBJECT; id++)
-    LIST_ADD(shapes->all, (Shape){.store_slot = -1, .elements = nowhere, .dictionary = nowhere});
+  for (int id = 0; id <= SHAPE_BOX; id++)
+    add_root(shapes, NULL, NULL);
   shapes->all.items[SHAPE_EMPTY_OBJECT].is_record = true;
   return shapes;
 }
@@ -24,6 +40,15 @@ Location shape_find(Engine *engine, ShapeId shape, String *name) {
   if (UNLIKELY(lookup->name != name || lookup->shape != shape))
     *lookup = (Lookup){name, shape, search(engine, shape, from_cell(name))};
   return lookup->location;
+}
+
+Location shape_find_inherited(Engine *engine, ShapeId shape, String *name, Prototype **holder) {
+  for (*holder = NULL;; shape = prototype_object(*holder)->shape) {
+    Location location = shape_find(engine, shape, name);
+    if (location.slot >= 0) return location;
+    *holder = shape_inherits(engine, shape);
+    if (!*holder || !prototype_object(*holder)) return nowhere;
+  }
 }
 
 Dictionary *list_adders(Engine *engine, ShapeId shape) {
@@ -54,7 +79,7 @@ ShapeId shape_child(Engine *engine, ShapeId parent, Value name, Value value) {
   if (id && (!replaced->is_unboxed || is_float(value))) return id;
   Shape child = *shape_with_id(engine, parent);
   child.name = name;
-  child.field = field_new(value);
+  child.field = field_new(value, child.owner);
   child.transitions = child.adders = NULL;
   child.is_record = false;
   child.parent = parent;
@@ -69,6 +94,7 @@ ShapeId shape_child(Engine *engine, ShapeId parent, Value name, Value value) {
   Shape *all = engine->shapes->all.items;
   all[id].elements = search(engine, id, NAME_ELEMENTS);
   all[id].dictionary = search(engine, id, NAME_DICTIONARY);
+  all[id].held_parent = search(engine, id, NAME_PARENT);
   if (!all[parent].transitions) all[parent].transitions = dictionary_new();
   if (replaced) {
     *dictionary_find(all[parent].transitions, name) = from_int(id);
@@ -88,6 +114,7 @@ bool shape_accepts(Engine *engine, ShapeId shape, String *name) {
 
 ShapeId shape_after_adding(Engine *engine, ShapeId shape, String *name, Value value) {
   if (shape < SHAPE_EMPTY_OBJECT || shape_with_id(engine, shape)->store_slot >= 0) return 0;
+  if (shape_owner(engine, shape)) return 0;
   return shape_accepts(engine, shape, name) ? shape_child(engine, shape, from_cell(name), value)
                                             : 0;
 }
@@ -104,14 +131,18 @@ static const char *list_names(Engine *engine, ShapeId id) {
   const Shape *shape = shape_with_id(engine, id);
   if (!shape->size) return "";
   const char *earlier = list_names(engine, shape->parent);
-  if (shape->name == NAME_SPILL) return earlier;
+  if (shape->name == NAME_SPILL || shape->name == NAME_PARENT) return earlier;
   const char *name = shape->name == NAME_ELEMENTS     ? "[elements]"
                      : shape->name == NAME_DICTIONARY ? "[dictionary]"
                                                       : as_string(shape->name)->bytes;
-  return format_text("%s%s%s", earlier, shape->size > 1 ? ", " : "", name);
+  return format_text("%s%s%s", earlier, *earlier ? ", " : "", name);
 }
 
-const char *shape_describe(Engine *engine, ShapeId shape) {
-  bool has_spilled = shape_with_id(engine, shape)->store_slot >= 0;
-  return format_text("{%s}%s", list_names(engine, shape), has_spilled ? " (spilled)" : "");
+const char *shape_describe(Engine *engine, ShapeId id) {
+  const Shape *shape = shape_with_id(engine, id);
+  const char *text =
+      format_text("{%s}%s", list_names(engine, id), shape->store_slot >= 0 ? " (spilled)" : "");
+  if (shape->inherits)
+    return format_text("%s from %s", text, prototype_name(engine, shape->inherits));
+  return shape->held_parent.slot >= 0 ? format_text("%s from any parent", text) : text;
 }

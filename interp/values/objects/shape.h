@@ -13,6 +13,7 @@ enum { MAX_RECORD_SIZE = 16, MAX_RECORD_SHAPES = 1 << 12 };
 #define NAME_ELEMENTS from_int(1)
 #define NAME_DICTIONARY from_int(2)
 #define NAME_SPILL from_int(3) // Takes no slot.
+#define NAME_PARENT from_int(4)
 
 typedef struct Shape {
   Value name;
@@ -24,7 +25,8 @@ typedef struct Shape {
   int16_t named_count;
   int16_t store_slot; // The slot that points at the store, or -1 before a spill.
   bool is_record;     // Some object has come here by computed keys alone.
-  Location elements, dictionary;
+  Location elements, dictionary, held_parent;
+  Prototype *owner, *inherits; // The only object that has it, and its objects' parent; or NULL.
 } Shape;
 
 enum { LOOKUP_CACHE_SIZE = 512 };
@@ -37,7 +39,8 @@ typedef struct Lookup {
 
 struct Shapes {
   LIST(Shape) all; // By id.
-  int record_count;
+  int record_count, prototype_count;
+  struct Lookups *lookups; // See lookups.h.
   Lookup recent[LOOKUP_CACHE_SIZE];
 };
 
@@ -68,6 +71,8 @@ ALWAYS_INLINE Location shape_find_key(Engine *engine, ShapeId id, Value key) {
   return shape_location(shape, shape_with_id(engine, (ShapeId)as_int(*adder)));
 }
 
+// An empty shape that starts a tree of its own.
+ShapeId shape_new_root(Engine *engine, Prototype *owner, Prototype *inherits);
 // 0 if no object has gone that way yet.
 ShapeId shape_existing_child(Engine *engine, ShapeId parent, Value name);
 // The child whose new field can hold `value`.

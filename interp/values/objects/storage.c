@@ -2,6 +2,7 @@
 #include "interp/values/objects/storage.h"
 
 #include "interp/interrupt.h"
+#include "interp/values/objects/prototype.h"
 
 #include <ctype.h>
 #include <sys/param.h>
@@ -28,7 +29,7 @@ static void spill(Engine *engine, Object *object) {
   *last = (Value)store;
 }
 
-static Value add_slot(Engine *engine, Object *object, Value name, Value value) {
+static void append_slot(Engine *engine, Object *object, Value name, Value value) {
   const Shape *old = shape_with_id(engine, object->shape);
   int index = old->size;
   if (old->store_slot >= 0)
@@ -40,15 +41,27 @@ static Value add_slot(Engine *engine, Object *object, Value name, Value value) {
   Location location = shape_location(grown, grown);
   *object_field(object, location) = to_bits(location.is_unboxed, value);
   note_write(location.field, value, false);
+}
+
+static Value add_slot(Engine *engine, Object *object, Value name, Value value) {
+  append_slot(engine, object, name, value);
+  note_new_shape(engine, object);
   return value;
 }
 
+static ShapeId root_of(const Engine *engine, ShapeId shape) {
+  while (shape_with_id(engine, shape)->size)
+    shape = shape_with_id(engine, shape)->parent;
+  return shape;
+}
+
 // Builds the object again, property by property, with `value` in place of an unboxed float.
-static void rebuild(Engine *engine, Object *object, const Field *replaced, Value value) {
-  enum { MOST = MAX_NAMED_PROPERTIES + 2 };
+static void rebuild(Engine *engine, Object *object, ShapeId root, const Field *replaced,
+                    Value value) {
+  enum { MOST = MAX_NAMED_PROPERTIES + 3 };
   Value names[MOST], values[MOST];
   const Shape *whole = shape_with_id(engine, object->shape);
-  int count = 0, changed = 0;
+  int count = 0, changed = -1;
   for (const Shape *part = whole; part->size; part = shape_with_id(engine, part->parent)) {
     if (part->name == NAME_SPILL) continue;
     if (part->field == replaced) changed = count;
@@ -56,17 +69,22 @@ static void rebuild(Engine *engine, Object *object, const Field *replaced, Value
     values[count++] =
         part->field == replaced ? value : read_field(object, shape_location(whole, part));
   }
-  object->shape = SHAPE_EMPTY_OBJECT;
+  object->shape = root;
   while (count-- > 0) {
-    add_slot(engine, object, names[count], values[count]);
+    append_slot(engine, object, names[count], values[count]);
     if (count == changed) note_write(shape_with_id(engine, object->shape)->field, value, true);
   }
+  note_new_shape(engine, object);
+}
+
+void move_to_root(Engine *engine, Object *object, ShapeId root) {
+  rebuild(engine, object, root, NULL, VALUE_UNSET);
 }
 
 Value overwrite_slot(Engine *engine, Object *object, Location location, Value value) {
   if (location.is_unboxed && !is_float(value)) {
     note_write(location.field, from_float(0), true);
-    rebuild(engine, object, location.field, value);
+    rebuild(engine, object, root_of(engine, object->shape), location.field, value);
   } else {
     *object_field(object, location) = to_bits(location.is_unboxed, value);
     note_write(location.field, value, true);
@@ -204,6 +222,9 @@ Value object_add_computed(Engine *engine, Object *object, Value key, Value value
     return add_to_record(engine, object, as_string(key), value);
   } else if (!object_dictionary(engine, object)) {
     String *name = known_name(engine, object, key);
+    // A class may get its methods in a loop.
+    if (!name && shape_owner(engine, object->shape) && looks_like_name(as_string(key)))
+      name = intern(engine, as_string(key)->bytes, as_string(key)->size);
     if (name) return object_add_named(engine, object, name, value);
   }
   return add_entry(engine, object, key, value);

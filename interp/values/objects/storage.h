@@ -38,6 +38,9 @@ ALWAYS_INLINE Value *object_find(Engine *engine, Object *object, Value key) {
   return dictionary ? dictionary_find(dictionary, key) : NULL;
 }
 
+// Gives the object the same properties in a tree of shapes that has another root.
+void move_to_root(Engine *engine, Object *object, ShapeId root);
+
 // Replaces the value in a slot, and returns the new one.
 Value overwrite_slot(Engine *engine, Object *object, Location location, Value value);
 

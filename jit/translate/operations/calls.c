@@ -27,6 +27,7 @@ static Ref inline_call(Builder *b, const Call *call) {
   Ref *arguments = ARENA_TAKE(b->arena, Ref, target->parameter_count);
   for (int i = 0; i < target->parameter_count; i++)
     arguments[i] = argument(b, i);
+  Ref closure = operand(b, 0);
   drop_operands(b);
   forget_dead_variables(b, site);
 
@@ -38,7 +39,7 @@ static Ref inline_call(Builder *b, const Call *call) {
   b->otherwise = NULL;
   for (int i = 0; i < target->parameter_count; i++)
     push(b, arguments[i]);
-  push_variables(b);
+  push_variables(b, closure);
   translate_statement(b, target->body);
   if (is_reachable(b)) {
     b->state.stack.count = scope.base;
@@ -93,8 +94,10 @@ static Type builtin_result(const Builtin *builtin) {
   case BUILTIN_char_code: return int_type(0, MAX_STRING_SIZE);
   case BUILTIN_has:
   case BUILTIN_is_instance: return type_of_kinds(KIND_BOOL);
+  case BUILTIN_from_char_code:
   case BUILTIN_substring: return type_of_kinds(KIND_STRING);
   case BUILTIN_new_array:
+  case BUILTIN_slice:
   case BUILTIN_keys: return type_of_kinds(KIND_ARRAY);
   default: return type_of_kinds(KIND_VALUE);
   }
@@ -109,9 +112,14 @@ Ref call_builtin(Builder *b, const Builtin *builtin) {
   Ref result = emit_call(b, function, arguments, 2, type_of_kinds(KIND_ANY));
   if (builtin->effect == CHANGES_ARRAYS)
     forget_memory(b, 1 << ALIAS_ARRAY_HEADER | 1 << ALIAS_ELEMENT);
+  if (builtin->effect == CHANGES_SHAPES) forget_memory(b, SHAPE_ALIASES);
   drop_operands(b);
   push_call_result(b, result, builtin_result(builtin));
   return NONE;
+}
+
+static void pass_closure(Builder *b) {
+  store(b, OP_STORE, fixed_address(b, &b->engine->called_closure), operand(b, 0));
 }
 
 static Ref call_directly(Builder *b, Target *target) {
@@ -119,18 +127,24 @@ static Ref call_directly(Builder *b, Target *target) {
   const Call *inlined = plan_inlined_call(b->scope->call, b->node, target);
   if (inlined) return inline_call(b, inlined);
   tally(b, constant_address(b, target->original), offsetof(CallTally, direct));
+  if (target->has_captures) pass_closure(b);
   const Unit *unit = b->compilation->unit;
   return call_entry(b, constant_address(b, target), !unit->loop && target == unit->target,
                     target->parameter_count);
 }
 
 static void call_indirectly(Builder *b) {
-  Ref function = operand(b, 0);
-  require_kind(b, function, KIND_FUNCTION);
+  require_kind(b, operand(b, 0), KIND_FUNCTION);
   if (!is_reachable(b)) return;
+  pass_closure(b);
+  Ref function = operand(b, 0);
   Ref target = load(b, OP_LOAD, FIELD(ALIAS_UNTRACKED, function, Function, target),
                     type_of_kinds(KIND_ADDRESS));
-  tally(b, target, offsetof(CallTally, indirect));
+  if (b->profile->counts_calls) {
+    Address original = {ALIAS_UNTRACKED, target, NONE, offsetof(Target, original)};
+    tally(b, load(b, OP_LOAD, original, type_of_kinds(KIND_ADDRESS)),
+          offsetof(CallTally, indirect));
+  }
   int count = argument_count(b);
   if (count <= REGISTER_ARGUMENTS)
     call_entry(b, target, false, count);
@@ -153,6 +167,18 @@ static int order_entries(const CallCache *cache, const DirectCall **ordered, uin
   return count;
 }
 
+// Any closure of a function expression will do. What is no function matches no later entry either.
+static Ref is_call_of(Builder *b, const Function *function) {
+  Ref callee = operand(b, 0);
+  if (!function->is_expression) return identical(b, callee, constant_value(b, from_cell(function)));
+  Label *otherwise = b->otherwise;
+  b->otherwise = NULL;
+  require_kind(b, callee, KIND_FUNCTION);
+  b->otherwise = otherwise;
+  if (!is_reachable(b)) return constant_bool(b, false);
+  return emit(b, OP_EQUAL, closure_target(b, callee), target_as_field(b, function->target));
+}
+
 void translate_call(Builder *b) {
   if (b->node->state & SAW_INDIRECT) return call_indirectly(b);
   const DirectCall *entries[MAX_CACHED_CALLEES];
@@ -160,7 +186,7 @@ void translate_call(Builder *b) {
   int count = order_entries(b->node->call.cache, entries, &remaining);
   Dispatch dispatch = {.cases_left = count};
   for (int i = 0; i < count && begin_case(b, &dispatch); remaining -= entries[i++]->count) {
-    Ref matches = identical(b, operand(b, 0), constant_value(b, from_cell(entries[i]->function)));
+    Ref matches = is_call_of(b, entries[i]->function);
     if (b->otherwise)
       branch_unless(b, matches, b->otherwise, share_of(entries[i]->count, remaining));
     else

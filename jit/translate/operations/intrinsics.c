@@ -1,6 +1,7 @@
 // The builtins that become a few instructions. Their call node's state says which kinds of first
 // argument it has seen; builtin_cases() draws the same lines for the interpreter.
 #include "interp/tree/cases.h"
+#include "interp/values/objects/prototype.h"
 #include "interp/values/operations.h"
 #include "jit/translate/translate.h"
 
@@ -158,15 +159,38 @@ static Ref translate_builtin_case(Builder *b, Case which) {
                                  : tag_int(b, string_length(b, first));
 }
 
+static Virtual *new_object(Builder *b, ShapeId shape) {
+  Virtual *object = new_virtual(b, shape);
+  object->capacity = b->node->call.capacity;
+  object->site = b->node->call.site;
+  return object;
+}
+
+static Value new_child(Engine *engine, Value parent, int capacity, int site) {
+  return is_object(parent) ? adopt_child(engine, parent, object_new(capacity, site))
+                           : builtin_new(engine, &parent);
+}
+
+// A prototype stays one, and its children always start from the same shape.
+static Ref translate_new_child(Builder *b, Ref parent) {
+  Value constant = constant_cell(b, parent, KIND_OBJECT);
+  const Prototype *prototype =
+      shape_owner(b->engine, constant ? shape_of(constant) : known_shape(b, parent));
+  if (prototype) {
+    Virtual *child = new_object(b, prototype->child_shape);
+    if (shape_size(b->engine, child->shape)) child->fields[child->count++] = parent;
+    return child->ref;
+  }
+  Ref arguments[] = {constant_address(b, b->engine), as_word(b, parent),
+                     constant_raw(b, b->node->call.capacity), constant_raw(b, b->node->call.site)};
+  return finish_call(b, new_child, arguments, 4, type_of_kinds(KIND_OBJECT), SHAPE_ALIASES);
+}
+
 Ref translate_builtin(Builder *b, const Builtin *builtin) {
   const Node *node = b->node;
   int count = (int)node->child_count - 1;
-  if (builtin->id == BUILTIN_new && count == 0) {
-    Virtual *object = new_virtual(b, SHAPE_EMPTY_OBJECT);
-    object->capacity = node->call.capacity;
-    object->site = node->call.site;
-    return object->ref;
-  }
+  if (builtin->id == BUILTIN_new)
+    return count ? translate_new_child(b, operand(b, 1)) : new_object(b, SHAPE_EMPTY_OBJECT)->ref;
   if (count < builtin->parameter_count) return call_builtin(b, builtin);
   if (builtin->id == BUILTIN_is_null)
     return identical(b, operand(b, 1), constant_value(b, VALUE_NULL));

@@ -23,9 +23,10 @@ static void count_nodes(Row **rows, const Node *node) {
 }
 
 static void count_all_nodes(Row **rows, const Engine *engine) {
-  FOR_EACH (function, engine->functions)
-    for (Target *target = (*function)->target; target; target = target->next_clone)
-      if (target_body(target)) count_nodes(rows, target->body);
+  Targets originals = program_targets(engine);
+  FOR_EACH (original, originals)
+    for (Target *target = *original; target; target = target->next_clone)
+      count_nodes(rows, target_body(target));
 }
 
 static void count_refusals(Row **rows, const Call *caller) {

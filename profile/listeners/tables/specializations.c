@@ -11,6 +11,13 @@ static const char *const call_names[CALL_KIND_COUNT] = {
     [CALL_BUILTIN] = "builtin",
 };
 
+static const char *const method_names[CALL_KIND_COUNT] = {
+    [METHOD_ONE_SHAPE] = "one shape",
+    [METHOD_ONE_CALLEE] = "one method",
+    [METHOD_POLYMORPHIC] = "several methods",
+    [METHOD_MEGAMORPHIC] = "megamorphic",
+};
+
 // Negation has a single case, so there is nothing to tell about it.
 static const char *const family_names[FAMILY_COUNT] = {
     [FAMILY_ARITHMETIC] = "arithmetic",       [FAMILY_BITWISE] = "bitwise",
@@ -68,8 +75,10 @@ static void hear(Watcher *watcher, const Event *event) {
   Log *log = watcher->log;
   OperationCounts families[FAMILY_COUNT] = {0};
   Table calls = {"calls", call_names, log->profile->calls, CALL_KIND_COUNT};
+  Table methods = {"method calls", method_names, log->profile->calls, CALL_KIND_COUNT};
   Table operations = {"operations", family_names, families, FAMILY_COUNT};
-  uint64_t call_count = total_of(sum_listed(&calls)), all = call_count;
+  uint64_t method_count = total_of(sum_listed(&methods));
+  uint64_t call_count = total_of(sum_listed(&calls)) + method_count, all = call_count;
   for (NodeKind kind = 0; kind < NODE_KIND_COUNT; kind++) {
     add_counts(&families[node_kinds[kind].family], log->profile->operations[kind]);
     all += total_of(log->profile->operations[kind]);
@@ -82,6 +91,7 @@ static void hear(Watcher *watcher, const Event *event) {
              all, percent(listed, all));
   record_write(&record);
   print_table(log, &calls);
+  if (method_count) print_table(log, &methods);
   print_table(log, &operations);
 }
 

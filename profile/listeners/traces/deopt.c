@@ -78,8 +78,20 @@ static void print_discard(Log *log, const Event *event) {
   record_write(&record);
 }
 
+// A change to a prototype throws code away even if none is running, and then there is no exit.
+static void print_broken_lookup(Log *log, const Event *event) {
+  Record record = record_unit(log, "discard", event->unit);
+  record_property(&record, "Reason", "reason", "%s", event->reason);
+  record_source(&record, event->rewrite->target, event->rewrite->node);
+  record_write(&record);
+}
+
 static void hear(Watcher *watcher, const Event *event) {
   DeoptTrace *trace = (DeoptTrace *)watcher;
+  if (event->kind == EVENT_INVALIDATED && event->rewrite && event->rewrite->reason) {
+    if (log_shows(watcher->log, event)) print_broken_lookup(watcher->log, event);
+    return;
+  }
   if (event->kind == EVENT_UNQUEUED) return; // May follow each invalidation.
   if (event->rewrite && event->rewrite->node == trace->failed) {
     trace->has_rewritten = true;

@@ -8,6 +8,7 @@ void trace_rewrites(Log *log, const Event *event) {
   record_source(&record, rewrite->target, rewrite->node);
   record_property(&record, "From", "before", "%s", rewrite->before);
   record_property(&record, "To", "after", "%s", node_describe(rewrite->node));
+  if (rewrite->reason) record_property(&record, "Reason", "reason", "%s", rewrite->reason);
   if (rewrite->operand_count)
     record_property(&record, "Met", "met", "%s",
                     values_label(log->profile->engine, rewrite->operands, rewrite->operand_count));

@@ -1,5 +1,6 @@
 // The tree that a compilation starts from, with its inlined callees; and the nodes in it that have
 // met more than one case.
+#include "interp/constants.h"
 #include "profile/listeners/listeners.h"
 
 #include <limits.h>
@@ -21,7 +22,15 @@ static const Node *root_node(const Call *call) {
 // The variable, constant or property that the node names, or NULL.
 static const char *node_detail(const Target *target, const Node *node) {
   switch (node->kind) {
-  case NODE_CONSTANT: return value_label(target->engine, node->constant);
+  case NODE_CONSTANT:
+    if (!node->named.constant) return value_label(target->engine, node->constant);
+    return format_text("%s = %s", node->named.constant->name->bytes,
+                       value_label(target->engine, node->constant));
+  case NODE_READ_CONSTANT:
+  case NODE_SET_CONSTANT: return node->named.constant->name->bytes;
+  case NODE_READ_CAPTURED: return node->captured.name->bytes;
+  case NODE_CLOSURE: return target_label(node->expression);
+  case NODE_CALL: return node->call.is_method ? "method" : NULL;
   case NODE_FUNCTION: return as_function(node->constant)->name->bytes;
   case NODE_READ_LOCAL:
   case NODE_READ_MAYBE_UNSET:

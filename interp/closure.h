@@ -1,0 +1,47 @@
+// The values of function expressions.
+//
+// A closure is flat: it holds a copy of each variable that its body uses from the functions around
+// it. A variable that may be assigned once it is captured lives in a box instead, which the frame
+// and all closures share. Both are laid out as objects are, so the compiler can keep either one
+// virtual with no more machinery.
+#pragma once
+
+#include "interp/function.h"
+
+// Starts as a Function does.
+typedef struct Closure {
+  ShapeId shape;
+  Target *target;
+  Value captures[];
+} Closure;
+
+typedef struct Box {
+  ShapeId shape;
+  Value value;
+} Box;
+
+_Static_assert(offsetof(Closure, target) == offsetof(Function, target), "calls take either");
+_Static_assert(offsetof(Closure, target) == offsetof(Object, slots), "it can be virtual");
+_Static_assert(offsetof(Box, value) == offsetof(Object, slots), "it can be virtual");
+
+static inline Closure *as_closure(Value value) {
+  return as_cell(value);
+}
+
+static inline Box *as_box(Value value) {
+  return as_cell(value);
+}
+
+static inline Value closure_new(Target *target, const Value *captures, size_t count) {
+  Closure *closure = allocate(sizeof(Closure) + count * sizeof(Value));
+  *closure = (Closure){SHAPE_FUNCTION, target};
+  for (size_t i = 0; i < count; i++)
+    closure->captures[i] = captures[i];
+  return from_cell(closure);
+}
+
+static inline Value box_new(Value value) {
+  Box *box = allocate_small(sizeof(Box));
+  *box = (Box){SHAPE_BOX, value};
+  return from_cell(box);
+}

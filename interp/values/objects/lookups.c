@@ -1,0 +1,62 @@
+#include "interp/values/objects/lookups.h"
+
+#include "interp/values/objects/prototype.h"
+#include "interp/values/objects/shape.h"
+
+typedef struct Lookups {
+  Dictionary *selectors; // By name.
+  CachedLookup *table;
+  bool has_inherited;
+} Lookups;
+
+static void empty_table(Lookups *lookups) {
+  memset(lookups->table, 0, LOOKUP_COUNT * sizeof(CachedLookup));
+  lookups->has_inherited = false;
+}
+
+uint32_t selector_of(Engine *engine, String *name) {
+  Lookups *lookups = engine->shapes->lookups;
+  if (!lookups) {
+    lookups = NEW(Lookups);
+    *lookups = (Lookups){dictionary_new(), allocate_plain(LOOKUP_COUNT * sizeof(CachedLookup)), 0};
+    empty_table(engine->shapes->lookups = lookups);
+  }
+  Dictionary *selectors = lookups->selectors;
+  const Value *number = dictionary_find(selectors, from_cell(name));
+  if (!number)
+    number = dictionary_add(selectors, from_cell(name), from_int(selectors->entries.count + 1));
+  return (uint32_t)as_int(*number);
+}
+
+CachedLookup *cached_lookups(const Engine *engine) {
+  return engine->shapes->lookups->table;
+}
+
+void forget_lookups(Engine *engine) {
+  Lookups *lookups = engine->shapes->lookups;
+  if (lookups && lookups->has_inherited) empty_table(lookups);
+}
+
+static void fill(Engine *engine, Value receiver, String *name, uint32_t selector) {
+  ShapeId shape = shape_of(receiver);
+  Prototype *holder;
+  Location location = shape_find_inherited(engine, shape, name, &holder);
+  if (location.slot < 0 || (!holder && location.spilled >= 0)) return;
+  Value *place = object_field(holder ? prototype_object(holder) : as_object(receiver), location);
+  cached_lookups(engine)[lookup_index(selector, shape)] =
+      (CachedLookup){lookup_key(selector, lookup_form(location, holder), shape),
+                     (uintptr_t)place - (holder ? 0 : receiver)};
+  engine->shapes->lookups->has_inherited |= holder != NULL;
+}
+
+Value read_megamorphic(Engine *engine, Value receiver, String *name, uint32_t selector) {
+  if (!is_cell(receiver)) return read_property(engine, receiver, name);
+  const CachedLookup *lookup = &cached_lookups(engine)[lookup_index(selector, shape_of(receiver))];
+  LookupForm form = (lookup->key >> 32) % LOOKUP_FORM_COUNT;
+  if (UNLIKELY(lookup->key != lookup_key(selector, form, shape_of(receiver)))) {
+    fill(engine, receiver, name, selector);
+    return read_property(engine, receiver, name);
+  }
+  uintptr_t address = lookup->place + (form & LOOKUP_INHERITED ? 0 : receiver);
+  return from_bits(form & LOOKUP_UNBOXED, *(const Value *)address);
+}

@@ -1,0 +1,1 @@
+function main() { next = null; next:visit(); }
