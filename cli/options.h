@@ -38,7 +38,8 @@ typedef struct Options {
 
   Jit jit;
   bool sync, no_split;
-  uint64_t compile_threshold, osr_threshold, gcc_threshold, compile_timeout;
+  uint64_t compile_threshold, osr_threshold; // 0 unless given.
+  uint64_t gcc_threshold, compile_timeout;
   Words policies;               // Each --inline; a single run follows the last.
   uint64_t max_heap, max_depth; // A `max_heap` of 0 leaves the heap's own limit.
   unsigned stress;

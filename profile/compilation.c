@@ -4,10 +4,6 @@
 #include "interp/tree/generic.h"
 #include "profile/tiering.h"
 
-// After an invalidation a unit waits for a part of its threshold. Each further one doubles the
-// wait, this many times.
-enum { FIRST_WAIT_DIVISOR = 4, MAX_BACKOFF = 4 };
-
 static void add_dependent(const Call *call, Compilation *compilation) {
   Unit *unit = unit_of(call->target, NULL);
   int count = unit->dependents.count;
@@ -40,6 +36,7 @@ static void install(Profile *profile, Compilation *compilation) {
 }
 
 bool compile_unit(Profile *profile, Unit *unit) {
+  if (is_ripening(unit)) return true;
   int64_t started_at = profile_now(profile);
   Plan *plan = plan_inlining(profile->tiering.inlining, unit->target, unit->loop);
   if (plan->error) {
@@ -47,10 +44,10 @@ bool compile_unit(Profile *profile, Unit *unit) {
     fail(profile->engine, "%s", plan->error);
     return false;
   }
+  if (starts_ripening(unit, plan)) return true;
   Compilation *compilation = NEW(Compilation);
   *compilation = (Compilation){
       .id = ++profile->compilation_count, .unit = unit, .plan = plan, .started_at = started_at};
-  unit->compilations++;
   unit_of(unit->target->original, NULL)->was_compiled = true;
   Event event = {
       .kind = EVENT_STARTED, .unit = unit, .compilation = compilation, .tier = TIER_QUICK};
@@ -68,16 +65,6 @@ bool compile_unit(Profile *profile, Unit *unit) {
   return true;
 }
 
-// The unit profiles again for a while, so that one recompilation takes in a burst of changes. A
-// compilation costs about as much as a threshold's worth of interpreting, so a much longer wait
-// would lose more than it could save.
-static void postpone(const Profile *profile, Unit *unit) {
-  uint64_t threshold =
-      unit->loop ? profile->tiering.osr_threshold : profile->tiering.compile_threshold;
-  int backoff = unit->compilations - 1 < MAX_BACKOFF ? unit->compilations - 1 : MAX_BACKOFF;
-  unit->threshold = unit_count(unit) + ((threshold / FIRST_WAIT_DIVISOR + 1) << backoff);
-}
-
 static void invalidate(Profile *profile, Compilation *compilation, const char *reason,
                        const Rewrite *cause) {
   Unit *unit = compilation->unit;
@@ -89,7 +76,7 @@ static void invalidate(Profile *profile, Compilation *compilation, const char *r
   if (cause) compilation->changed = (TraceEntry){cause->target, cause->node};
   unit->compilation = NULL;
   unit->invalidations++;
-  postpone(profile, unit);
+  profile_again(profile, unit);
   route_calls(profile, unit);
   if (profile->backend->discard) profile->backend->discard(profile->backend, compilation);
   profile_emit(profile, (Event){.kind = EVENT_INVALIDATED,

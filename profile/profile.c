@@ -27,9 +27,7 @@ Unit *unit_of(Target *target, Node *loop) {
   const Tiering *tiering = &target->engine->profile->tiering;
   const Unit *original = target->original->unit;
   *unit = NEW(Unit);
-  **unit = (Unit){.target = target,
-                  .loop = loop,
-                  .threshold = loop ? tiering->osr_threshold : tiering->compile_threshold};
+  **unit = (Unit){.target = target, .loop = loop, .threshold = first_threshold(tiering, loop)};
   if (original) (*unit)->threshold <<= original->wasted_bodies;
   return *unit;
 }

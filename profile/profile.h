@@ -20,6 +20,7 @@ typedef struct Backend Backend;
 typedef enum QueueOrder { QUEUE_HOTTEST_FIRST, QUEUE_FIRST_COME } QueueOrder;
 
 typedef struct Tiering {
+  // Either of these two is 0 unless the user gave it; see ripeness.c.
   uint64_t compile_threshold; // Calls plus loop iterations.
   uint64_t osr_threshold;     // Iterations of one loop.
   uint64_t gcc_threshold;     // Calls plus iterations of a compilation's quick code.
@@ -30,11 +31,7 @@ typedef struct Tiering {
   const Inlining *inlining;
 } Tiering;
 
-enum {
-  DEFAULT_COMPILE_THRESHOLD = 1000,
-  DEFAULT_OSR_THRESHOLD = 1000,
-  DEFAULT_GCC_THRESHOLD = 100000
-};
+enum { DEFAULT_THRESHOLD = 1000, DEFAULT_GCC_THRESHOLD = 100000 };
 
 enum { DEFAULT_COMPILE_TIMEOUT = 30 }; // In seconds.
 
@@ -44,9 +41,11 @@ typedef enum Tier { TIER_INTERPRETER, TIER_QUICK, TIER_GCC, TIER_COUNT } Tier;
 struct Unit {
   Target *target;
   Node *loop;               // NULL for the whole function.
-  uint64_t threshold;       // The count at which it is compiled; raised after an invalidation.
+  uint64_t threshold;       // The count at which it is next considered for compiling.
   Compilation *compilation; // The one that is installed, or NULL.
-  int compilations, invalidations;
+  int invalidations;
+  // In runs, which are calls of a function or iterations of a loop. The second is 0 until known.
+  uint64_t interpreted_since, ripe_at;
   bool has_failed; // No graph can be built for it.
 
   // For a function only.
@@ -195,6 +194,8 @@ uint64_t *operation_counter(Profile *profile, const Node *node);
 
 // The unit of a function (with no loop) or of a loop, made on first use.
 Unit *unit_of(Target *target, Node *loop);
+// The count at which a new unit is considered for compiling.
+uint64_t first_threshold(const Tiering *tiering, bool is_loop);
 // Calls plus iterations for a function; iterations for a loop.
 uint64_t unit_count(const Unit *unit);
 

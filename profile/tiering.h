@@ -9,12 +9,20 @@ void cancel_promotion(Profile *profile, Compilation *compilation, const char *re
 void cancel_promotions(Profile *profile, const char *reason);
 
 // compilation.c
-// Plans the unit and installs its code. Returns false, with the error set, if the policy fails.
+// Plans the unit and installs its code, if it is ripe. Returns false, with the error set, if the
+// policy fails.
 bool compile_unit(Profile *profile, Unit *unit);
 // Leads the unit's calls or iterations to its present code, or to the interpreter.
 void route_calls(const Profile *profile, Unit *unit);
 void invalidate_for_rewrite(Profile *profile, const Rewrite *rewrite);
 void invalidate_for_redefinition(Profile *profile, const Target *replaced);
+
+// ripeness.c. The first two move the threshold of a unit that must wait.
+// Whether its first plan shows that the unit is not yet worth it.
+bool starts_ripening(Unit *unit, const Plan *plan);
+bool is_ripening(Unit *unit);
+// Sets the wait of a unit whose code has been thrown away.
+void profile_again(const Profile *profile, Unit *unit);
 
 // splitting.c
 void consider_splitting(Profile *profile, const Rewrite *rewrite);

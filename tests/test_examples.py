@@ -107,9 +107,9 @@ class Examples(unittest.TestCase):
     def test_splitting_gives_each_copy_one_target(self):
         self.assertRegex(trace("splitting", 0), r"split fold <split-.*\|Caller maximum")
         callees = [callee for tree in call_trees("splitting", 0) for callee in tree]
-        targets = {pair for pair in zip(callees, callees[1:]) if pair[0].startswith("fold")}
-        self.assertEqual(sorted(target for _, target in targets), ["add", "larger"])
-        self.assertEqual(len({fold for fold, _ in targets}), 2)
+        targets = {(caller.partition(" <loop")[0], callee)
+                   for caller, callee in zip(callees, callees[1:]) if caller.startswith("fold")}
+        self.assertEqual(targets, {("fold", "add"), ("fold <split-0-U>", "larger")})
         self.assertIn("polymorphic Call(direct add | larger)", trace("splitting", 1))
 
     def test_overflow_deoptimizes_and_the_code_is_compiled_again(self):
@@ -144,8 +144,8 @@ class Examples(unittest.TestCase):
         self.assertRegex(states[-2], "^8 shapes, .*generic")
         self.assertEqual(states[-1], "indirect")
         self.assertIn("method calls calls non-virtual pct\n all 360000 240008 66.67%\n"
-                      " one shape 120001 120001 100.00%\n one method 0 0 0.00%\n"
-                      " several methods 120007 120007 100.00%\n megamorphic 119992 0 0.00%\n",
+                      " one shape 120002 120002 100.00%\n one method 0 0 0.00%\n"
+                      " several methods 120006 120006 100.00%\n megamorphic 119992 0 0.00%\n",
                       trace("methods", 1))
 
     def test_changing_a_method_throws_its_caller_away(self):

@@ -21,6 +21,7 @@ function main() {
   twice(0.5);
   println(nanoTime());
 }"""
+EARLY = "--compile-threshold=1000"  # Compiles `twice` before the loop has inlined it.
 
 LARGE_BODY = "x = (x * 3 + 1) % 1001; " * 80 + "return x;"
 # Four functions that are hot together, and too large to share a batch.
@@ -68,7 +69,7 @@ class ClockTest(SimulatorTest):
             self.accounts(DISTANCES, "--profile-calls", "--specialization-stats", "--trace-ast"))
 
     def test_nano_time_reads_the_clock(self):
-        result = harness.run_source(SURPRISED, "--jit=sim", self.only(deopt=1234))
+        result = harness.run_source(SURPRISED, "--jit=sim", EARLY, self.only(deopt=1234))
         self.assertEqual(result.stdout, "1234\n")
 
     def test_each_interpreted_call_is_charged_once(self):
@@ -143,7 +144,7 @@ class WhatIfTest(SimulatorTest):
         self.assertEqual(calls, 4.0)  # The loop is compiled after 1,000 of its 5,000 iterations.
 
     def test_deopt_cost(self):
-        accounts = self.accounts(SURPRISED, "--deopt-cost=2500000")
+        accounts = self.accounts(SURPRISED, EARLY, "--deopt-cost=2500000")
         self.assertEqual(accounts["deoptimization"], 2.5)
 
     def test_compiler_speed(self):
@@ -184,12 +185,12 @@ class WhatIfTest(SimulatorTest):
 
 class CostFileTest(SimulatorTest):
     def test_files_as_people_save_them(self):
-        expected = self.accounts(SURPRISED, "--deopt-cost=7000")
+        expected = self.accounts(SURPRISED, EARLY, "--deopt-cost=7000")
         clean = "trifle costs 1\n\ndeopt 7000 # slow\n"
         for text in [clean, "\ufeff" + clean.replace("\n", "\r\n"), clean.replace("\n", "\r"),
                      "# mine\n trifle\tcosts 1\ndeopt\t7000."]:
             costs = self.write("my.costs", text)
-            self.assertEqual(self.accounts(SURPRISED, f"--costs={costs}"), expected)
+            self.assertEqual(self.accounts(SURPRISED, EARLY, f"--costs={costs}"), expected)
 
     def test_a_file_of_version_1_keeps_its_costs_and_gets_the_quick_tiers(self):
         old = (harness.ROOT / "tests/released/default.costs").read_text().splitlines()[2:]

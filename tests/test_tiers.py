@@ -42,6 +42,26 @@ class Thresholds(unittest.TestCase):
                                          f"--gcc-threshold={threshold}")
                     self.assertEqual(queued["heat"], threshold)
 
+    def test_by_default_a_plan_waits_until_it_is_worth_its_cost(self):
+        def calls_before_compiling(branch_count, *flags):
+            """Each call runs one short branch, so more of them make only the plan larger."""
+            def branches(low, high):
+                if high - low == 1:
+                    return f"return x * {low} + 1;"
+                middle = (low + high) // 2
+                return (f"if (x < {middle}) {{ {branches(low, middle)} }}"
+                        f"else {{ {branches(middle, high)} }}")
+
+            source = f"""function f(x) {{ {branches(0, branch_count)} }}
+                function main() {{
+                  for (i = 0; i < 90000; i = i + 1) {{ f(i % {branch_count}); }}
+                }}"""
+            [start] = events_of(source, "opt start", "--jit=quick", NO_LOOPS, *flags)
+            return start["calls"]
+
+        self.assertGreater(calls_before_compiling(256), 10 * calls_before_compiling(2))
+        self.assertEqual(calls_before_compiling(256, "--compile-threshold=1000"), 1000)
+
     def test_a_function_that_keeps_changing_is_compiled_in_the_end(self):
         # Each addition meets a float in its turn, long after the one before.
         additions = "".join(f"x = a[{n}] + 1; " for n in range(130))

@@ -188,8 +188,6 @@ Options options_parse(int argc, char **argv) {
   const Command *command = find_command(argv);
   check_options(command, argv);
   Parser parser = {.options = {.command = command,
-                               .compile_threshold = DEFAULT_COMPILE_THRESHOLD,
-                               .osr_threshold = DEFAULT_OSR_THRESHOLD,
                                .gcc_threshold = DEFAULT_GCC_THRESHOLD,
                                .compile_timeout = DEFAULT_COMPILE_TIMEOUT,
                                .max_depth = DEFAULT_MAX_DEPTH,

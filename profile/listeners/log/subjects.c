@@ -109,7 +109,8 @@ int call_deep_size(const Call *call) {
 void record_counts(Record *record, const Target *target, const Node *loop, int deep_size) {
   // A listener makes no unit: a function without one has the first threshold.
   const Unit *unit = loop ? loop->flow.loop->unit : target->unit;
-  uint64_t threshold = unit ? unit->threshold : record->log->profile->tiering.compile_threshold;
+  uint64_t threshold =
+      unit ? unit->threshold : first_threshold(&record->log->profile->tiering, false);
   uint64_t count = unit ? unit_count(unit) : target->calls + target->iterations;
   int size = node_size(loop ? loop : target->body);
   record_property(record, "ASTSize", "size deep_size", "%5d/%5d", size,

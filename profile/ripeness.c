@@ -1,0 +1,65 @@
+// When a unit is worth compiling.
+//
+// Nobody knows how long it will stay hot. Waiting until the interpreter has spent about as much on
+// it as its plan will cost bounds the loss either way, as in the problem of renting or buying skis.
+// It also gives the largest plans the oldest counts. A threshold that the user has given is obeyed
+// instead.
+#include "profile/tiering.h"
+
+enum {
+  WORK_PER_NODE = 600, // The nodes that the interpreter runs in the time that one is compiled.
+  FIXED_SIZE = 20,     // What any compilation costs, in nodes compiled.
+  CALL_WORK = 4,       // A call, or a crossing into compiled code, in nodes run.
+  MAX_BACKOFF = 2,     // How often the wait after an invalidation doubles.
+};
+// A unit this far on is compiled at once, since waiting means planning twice.
+static const double nearly_ripe = 0.8;
+
+static uint64_t given_threshold(const Unit *unit) {
+  const Tiering *tiering = &unit->target->engine->profile->tiering;
+  return unit->loop ? tiering->osr_threshold : tiering->compile_threshold;
+}
+
+uint64_t first_threshold(const Tiering *tiering, bool is_loop) {
+  uint64_t given = is_loop ? tiering->osr_threshold : tiering->compile_threshold;
+  return given ? given : DEFAULT_THRESHOLD;
+}
+
+static uint64_t runs_of(const Unit *unit) {
+  return unit->loop ? unit_count(unit) : unit->target->calls;
+}
+
+// The nodes that one run of the root leaves to the interpreter. The root's own count has its
+// recursive calls in it already.
+static double interpreted_work(const Call *call) {
+  const Unit *unit = call->target->unit;
+  if (call->recursion) return 0;
+  if (call->parent && unit && unit->compilation) return call->frequency * CALL_WORK;
+  double work = call->frequency * (CALL_WORK + call_work(call, true));
+  FOR_EACH (child, call->children)
+    if ((*child)->fate == FATE_INLINED) work += interpreted_work(*child);
+  return work;
+}
+
+bool is_ripening(Unit *unit) {
+  if (runs_of(unit) >= unit->ripe_at) return false;
+  unit->threshold = unit_count(unit) + unit->ripe_at - runs_of(unit);
+  return true;
+}
+
+bool starts_ripening(Unit *unit, const Plan *plan) {
+  if (given_threshold(unit) || unit->ripe_at) return false;
+  double runs = (double)WORK_PER_NODE * (FIXED_SIZE + plan->size) / interpreted_work(plan->root);
+  if ((double)(runs_of(unit) - unit->interpreted_since) >= nearly_ripe * runs) return false;
+  unit->ripe_at = unit->interpreted_since + (uint64_t)runs;
+  return is_ripening(unit);
+}
+
+// One recompilation should take in a burst of changes. But it costs only about a threshold's worth
+// of interpreting, so a much longer wait would lose more than it could save.
+void profile_again(const Profile *profile, Unit *unit) {
+  int backoff = unit->invalidations - 1 < MAX_BACKOFF ? unit->invalidations - 1 : MAX_BACKOFF;
+  unit->threshold = unit_count(unit) + (first_threshold(&profile->tiering, unit->loop) << backoff);
+  unit->interpreted_since = runs_of(unit);
+  unit->ripe_at = 0;
+}
