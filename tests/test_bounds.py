@@ -166,6 +166,14 @@ class Growth(Bounded):
             function main() {{ f(1); f(1); return f(1); }}""", *EAGER)
         self.assertEqual(len(self.events("opt done", "f")), 1)
 
+    def test_thousands_of_loops_with_counters_of_their_own(self):
+        loops = "".join(f"for (i{n} = 0; i{n} < 2; i{n} = i{n} + 1) {{ sum = sum + 1; }}"
+                        for n in range(12000))
+        self.assert_prints(24000, f"""
+            function f() {{ sum = 0; {loops} return sum; }}
+            function main() {{ f(); return f(); }}""", "--jit=quick", "--compile-threshold=2")
+        self.assertEqual(len(self.events("opt done", "f")), 1)
+
     def test_too_many_live_values_leave_a_function_to_the_interpreter(self):
         for count, failures in [(2000, 0), (5000, 1)]:
             with self.subTest(count):

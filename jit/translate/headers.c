@@ -25,6 +25,14 @@ typedef struct PlaceGuess {
   struct PlaceGuess *fields; // Else the guesses about that object.
 } PlaceGuess;
 
+// A place on the stack that is live at the header. The others cost a loop nothing.
+typedef struct LivePlace {
+  int index;
+  bool is_written;
+  Ref start; // What it holds at the header, in the present try.
+  PlaceGuess guess;
+} LivePlace;
+
 // It lasts for the whole compilation, so an inner loop learns nothing twice.
 typedef struct LoopGuess {
   struct LoopGuess *next; // In its bucket.
@@ -32,8 +40,7 @@ typedef struct LoopGuess {
   const Node *node;
   int wrong_count;
   uint64_t changed_aliases;
-  bool *is_written; // By place.
-  PlaceGuess *places;
+  LIST(LivePlace) places;
 } LoopGuess;
 
 // An object that stays virtual.
@@ -49,25 +56,41 @@ typedef struct Header {
   int block, entry;
   uint64_t changed_before;
   Ref first_phi; // No older instruction is one of its phis.
-  Ref *stack;
   LIST(Carried) objects;
   LIST(Ref) checked; // While it is entered, the objects that have been looked at.
 } Header;
+
+// Lists the scope's live variables and its pending operands, after those of its callers.
+static void list_places(Builder *b, LoopGuess *guess, const Scope *scope, const Node *after,
+                        int end) {
+  if (scope->caller) list_places(b, guess, scope->caller, scope->call->site, scope->base);
+  Target *target = scope->call->target;
+  const Variables *live = read_after(target, after);
+  for (int i = 0; i < live->count; i++)
+    ARENA_ADD(b->arena, guess->places, (LivePlace){.index = scope->base + live->slots[i]});
+  for (int index = scope->base + target->slot_count; index < end; index++)
+    ARENA_ADD(b->arena, guess->places, (LivePlace){.index = index});
+}
+
+static void find_written_places(const Builder *b, LoopGuess *guess) {
+  int base = b->scope->base, hello = hello_slot(b);
+  bool is_written[b->state.stack.count - base + 1];
+  memset(is_written, 0, sizeof is_written);
+  find_variables(guess->node, is_written, false);
+  if (hello >= 0) is_written[hello] = true;
+  FOR_EACH (place, guess->places)
+    place->is_written = place->index >= base && is_written[place->index - base];
+}
 
 static LoopGuess *guess_for(Builder *b, const Node *loop) {
   const Call *call = b->scope->call;
   LoopGuess **bucket = &b->guesses[bucket_of(b, (uintptr_t)call, (uintptr_t)loop)];
   for (LoopGuess *guess = *bucket; guess; guess = guess->next)
     if (guess->call == call && guess->node == loop) return guess;
-  int height = b->state.stack.count, hello = hello_slot(b);
   LoopGuess *guess = ARENA_TAKE(b->arena, LoopGuess, 1);
-  *guess = (LoopGuess){.next = *bucket,
-                       .call = call,
-                       .node = loop,
-                       .is_written = ARENA_ZEROED(b->arena, bool, height),
-                       .places = ARENA_ZEROED(b->arena, PlaceGuess, height)};
-  find_variables(loop, guess->is_written + b->scope->base, false);
-  if (hello >= 0) guess->is_written[b->scope->base + hello] = true;
+  *guess = (LoopGuess){.next = *bucket, .call = call, .node = loop};
+  list_places(b, guess, b->scope, loop->children[STEP], b->state.stack.count);
+  find_written_places(b, guess);
   return *bucket = guess;
 }
 
@@ -138,21 +161,19 @@ static Ref start_place(Builder *b, Header *header, Ref ref, PlaceGuess *guess, b
 }
 
 Header *enter_header(Builder *b, const Node *loop) {
-  int height = b->state.stack.count;
   LoopGuess *guess = guess_for(b, loop);
   Header *header = ARENA_TAKE(b->arena, Header, 1);
   *header = (Header){.guess = guess,
                      .block = new_block(b),
                      .entry = b->state.block,
-                     .changed_before = b->changed_aliases,
-                     .stack = ARENA_TAKE(b->arena, Ref, height)};
+                     .changed_before = b->changed_aliases};
   Ref *stack = b->state.stack.items;
-  for (int place = 0; place < height; place++)
-    allocate_escaping(b, header, stack[place], &guess->places[place], 0);
+  FOR_EACH (place, guess->places)
+    allocate_escaping(b, header, stack[place->index], &place->guess, 0);
   header->first_phi = b->graph->instructions.count;
-  for (int place = 0; place < height; place++)
-    stack[place] = header->stack[place] =
-        start_place(b, header, stack[place], &guess->places[place], guess->is_written[place]);
+  FOR_EACH (place, guess->places)
+    stack[place->index] = place->start =
+        start_place(b, header, stack[place->index], &place->guess, place->is_written);
   end_with_jump(b, header->block);
   b->state.block = header->block;
   b->changed_aliases = 0;
@@ -189,10 +210,10 @@ static void close_place(Builder *b, Header *header, Ref start, Ref end, PlaceGue
 
 bool return_to_header(Builder *b, Header *header) {
   LoopGuess *guess = header->guess;
-  for (int place = 0; is_reachable(b) && place < b->state.stack.count; place++)
-    if (header->stack[place] >= header->first_phi || find_carried(header, header->stack[place]))
-      close_place(b, header, header->stack[place], b->state.stack.items[place],
-                  &guess->places[place]);
+  FOR_EACH (place, guess->places)
+    if (is_reachable(b) &&
+        (place->start >= header->first_phi || find_carried(header, place->start)))
+      close_place(b, header, place->start, b->state.stack.items[place->index], &place->guess);
   // Feeding a phi may have allocated an object that had already been compared.
   FOR_EACH (carried, header->objects)
     if (carried->end != NONE && !virtual_in(b, &b->state, carried->end))
