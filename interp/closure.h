@@ -33,15 +33,23 @@ static inline Box *as_box(Value value) {
 }
 
 static inline Value closure_new(Target *target, const Value *captures, size_t count) {
-  Closure *closure = allocate(sizeof(Closure) + count * sizeof(Value));
+  size_t size = sizeof(Closure) + count * sizeof(Value);
+  Closure *closure = (size <= MAX_SMALL_CELL ? allocate_young : allocate_store)(HOLDS_VALUES, size);
   *closure = (Closure){SHAPE_FUNCTION, target};
   for (size_t i = 0; i < count; i++)
     closure->captures[i] = captures[i];
+  if (size > MAX_YOUNG_CELL) remember_words(closure->captures, count);
   return from_cell(closure);
 }
 
 static inline Value box_new(Value value) {
-  Box *box = allocate_small(sizeof(Box));
-  *box = (Box){SHAPE_BOX, value};
+  Object *box = as_object(object_new(1, 0));
+  box->shape = SHAPE_BOX;
+  box->slots[0] = value;
   return from_cell(box);
+}
+
+static inline Value set_box(Value box, Value value) {
+  write_field(as_object(box), (Location){.slot = 0, .spilled = -1}, value);
+  return value;
 }

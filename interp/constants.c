@@ -30,7 +30,7 @@ Value read_constant(Engine *engine, const Constant *constant) {
 }
 
 Value set_constant(Engine *engine, Constant *constant, Value value) {
-  constant->value = value;
+  constant->value = keep_value(value);
   if (!is_object(value) || constant_holding(engine, value)) return value;
   if (!engine->constant_objects) engine->constant_objects = dictionary_new();
   dictionary_add(engine->constant_objects, value - TAG_CELL, from_cell(constant));

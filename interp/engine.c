@@ -31,7 +31,7 @@ Engine *engine_new(int max_depth) {
 }
 
 void engine_free(Engine *engine) {
-  release_root(engine, sizeof(Engine));
+  release_root(engine);
 }
 
 bool engine_load(Engine *engine, Source *source, Target **main) {

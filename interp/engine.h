@@ -36,6 +36,8 @@ typedef struct Hooks {
   // Runs a probe that heads each function's body, branch and loop's body, and ends with
   // execute_next(). Its parent is the block, whose index it shares. Set it before loading.
   Executor entered;
+  // Comes in the middle of some allocation, so it must not allocate from the heap itself.
+  void (*collected)(Engine *engine, const Collection *collection);
   // Replaces the clock behind nanoTime().
   int64_t (*clock)(Engine *engine);
 } Hooks;

@@ -6,22 +6,17 @@
 #include "interp/values/array.h"
 #include "jit/self_check.h"
 
+#include <alloca.h>
+
 // A guard's exit leads to a rewrite, which throws the code away. One that is taken this often has
 // broken that rule.
 enum { MAX_IDLE_EXITS = 16 };
-
-typedef struct RebuiltFrame {
-  Frame *frame;
-  Value *pending; // With room for the result of its call.
-  int pending_count;
-} RebuiltFrame;
 
 typedef struct Rebuild {
   ExitBuffer *buffer;
   const uint8_t *next; // In the exit's frames.
   size_t stored_count; // Of the buffer's values that have been read.
   LIST(Value) objects;
-  RebuiltFrame *frames;
 } Rebuild;
 
 static uint64_t read_number(Rebuild *rebuild) {
@@ -68,33 +63,21 @@ static Value read_value(Rebuild *rebuild) {
   }
 }
 
-static Frame *make_frame(const Rebuild *rebuild, const Call *call) {
-  if (!call->parent && call->site) return (Frame *)rebuild->buffer->values[0];
-  Target *target = call->target;
-  Frame *frame = allocate(frame_size(target));
-  Frame *caller = call->parent ? rebuild->frames[call->depth - 1].frame : target->engine->top_frame;
-  *frame = (Frame){caller, call->site, target,
-                   call->parent ? caller->depth + 1 : target->engine->depth, 1};
-  return frame;
-}
+// These three are apart, so that no copy of a value stays on the stack while the frames run.
 
-static void read_frames(Rebuild *rebuild, const Call *call) {
-  if (call->parent) read_frames(rebuild, call->parent);
-  Frame *frame = make_frame(rebuild, call);
+// Returns the number of pending operands that follow.
+__attribute__((noinline)) static int read_variables(Rebuild *rebuild, Frame *frame) {
   for (uint64_t place; (place = read_number(rebuild));)
     frame->slots[place - 1] = read_value(rebuild);
-  int count = (int)read_number(rebuild);
-  Value *pending = NEW_ARRAY(Value, count + 1);
-  for (int i = 0; i < count; i++)
-    pending[i] = read_value(rebuild);
-  rebuild->frames[call->depth] = (RebuiltFrame){frame, pending, count};
+  return (int)read_number(rebuild);
 }
 
-// Apart, so that no copy of a value stays on the stack, or anywhere else, while the frames run.
-__attribute__((noinline)) static void unpack(Rebuild *rebuild, const Exit *exit) {
-  rebuild->next = exit->frames;
-  rebuild->frames = NEW_ARRAY(RebuiltFrame, exit->call->depth + 1);
-  read_frames(rebuild, exit->call);
+__attribute__((noinline)) static void read_operands(Rebuild *rebuild, Value *pending, int count) {
+  for (int i = 0; i < count; i++)
+    pending[i] = read_value(rebuild);
+}
+
+__attribute__((noinline)) static void finish_reading(Rebuild *rebuild) {
   FOR_EACH (object, rebuild->objects)
     *object = 0;
   memset(rebuild->buffer->values, 0, rebuild->stored_count * sizeof(Value));
@@ -105,16 +88,16 @@ static Node *node_of(const Exit *exit) {
   return exit->has_acted ? exit->finished : exit->finished->parent;
 }
 
-__attribute__((noinline)) static void report(const Rebuild *rebuild, const Exit *exit) {
+__attribute__((noinline)) static void report(const Rebuild *rebuild, const Exit *exit,
+                                             const Value *pending_end) {
   Node *node = node_of(exit);
   Deopt deopt = {.cause = exit->cause,
                  .call = exit->call,
                  .node = node,
                  .rebuilt_objects = rebuild->objects.count};
   if (!exit->has_acted) {
-    const RebuiltFrame *innermost = &rebuild->frames[exit->call->depth];
     deopt.operand_count = node_specializes(node) ? (int)node->child_count : 1;
-    deopt.operands = innermost->pending + innermost->pending_count - deopt.operand_count;
+    deopt.operands = pending_end - deopt.operand_count;
   }
   Profile *profile = exit->call->target->engine->profile;
   profile_emit(profile, (Event){.kind = EVENT_DEOPT,
@@ -135,27 +118,43 @@ __attribute__((noinline)) static void stop_idle_exits(const Exit *exit) {
   make_generic(exit->call->target, node);
 }
 
-static Value run_frames(void *context) {
-  Rebuild rebuild = {.buffer = context};
-  // The buffer is free for other exits once the frames are made.
-  Exit *exit = rebuild.buffer->exit;
-  unpack(&rebuild, exit);
-  report(&rebuild, exit);
-  if (exit->cause == DEOPT_GUARD && ++exit->times_taken == MAX_IDLE_EXITS) stop_idle_exits(exit);
+static const Call *call_at_depth(const Call *call, int depth) {
+  return call->depth == depth ? call : call_at_depth(call->parent, depth);
+}
 
+// Makes the frame of one inlined call, on the stack as the interpreter would. It carries on once
+// the calls inside it have. A running loop has its own frame still.
+static Value run_frame(Rebuild *rebuild, Exit *exit, int depth, Frame *caller) {
+  const Call *call = call_at_depth(exit->call, depth);
+  const Node *loop = depth ? NULL : exit->compilation->unit->loop;
+  Frame *frame = (Frame *)rebuild->buffer->values[0];
+  if (!loop) {
+    frame = memset(alloca(frame_size(call->target)), 0, frame_size(call->target));
+    *frame = (Frame){caller, call->site, call->target,
+                     depth ? caller->depth + 1 : call->target->engine->depth, 1};
+  }
+  int count = read_variables(rebuild, frame);
+  Value *pending = alloca(((size_t)count + 1) * sizeof(Value));
+  pending[count] = 0;
+  read_operands(rebuild, pending, count);
   Node *finished = exit->finished;
-  const Node *loop = exit->compilation->unit->loop;
-  RebuiltFrame *frames = rebuild.frames;
-  for (int level = exit->call->depth; level > 0; level--) {
-    RebuiltFrame *callee = &frames[level], *caller = &frames[level - 1];
-    wipe_stack(SHALLOW_WIPE);
-    caller->pending[caller->pending_count++] =
-        resume(callee->frame, finished, callee->pending, callee->pending_count, NULL);
-    finished = callee->frame->site;
-    memset(callee->frame, 0, frame_size(callee->frame->target));
+  if (call == exit->call) {
+    finish_reading(rebuild); // The buffer is free for other exits from here on.
+    report(rebuild, exit, pending + count);
+    if (exit->cause == DEOPT_GUARD && ++exit->times_taken == MAX_IDLE_EXITS) stop_idle_exits(exit);
+  } else {
+    finished = call_at_depth(exit->call, depth + 1)->site;
+    pending[count++] = run_frame(rebuild, exit, depth + 1, frame);
   }
   wipe_stack(SHALLOW_WIPE);
-  return resume(frames->frame, finished, frames->pending, frames->pending_count, loop);
+  return resume(frame, finished, pending, count, loop);
+}
+
+static Value run_frames(void *context) {
+  ExitBuffer *buffer = context;
+  Exit *exit = buffer->exit;
+  return run_frame(&(Rebuild){.buffer = buffer, .next = exit->frames}, exit, 0,
+                   exit->call->target->engine->top_frame);
 }
 
 static bool has_call_failed(const ExitBuffer *buffer) {

@@ -67,6 +67,7 @@ DEFINE_BUILTIN(new_array) {
     array->size = 0;
     fill = to_bits(true, fill);
   }
+  if (array->is_watched && array->size) keep_value(fill);
   // Fresh memory already holds the integer 0.
   if (fill != from_int(0)) fill_values(array->elements, (size_t)as_int(size), fill);
   return from_cell(array);
@@ -126,9 +127,7 @@ DEFINE_BUILTIN(slice) {
   if (!is_int(from | to) || from > to || to > array_length(whole))
     return fail_range(engine, arguments, "an array", as_int(array_length(whole)));
   size_t size = (size_t)as_int(to - from);
-  ABANDONABLE_IF(size > MAX_SMALL_CELL);
-  Array *part = array_new(size);
-  if (size) memcpy(part->elements, whole->elements + as_int(from), size * sizeof(Value));
+  Array *part = array_of(whole->elements + as_int(from), size);
   if (whole->float_size) {
     part->float_size = part->size;
     part->size = 0;

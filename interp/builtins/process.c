@@ -105,14 +105,14 @@ DEFINE_BUILTIN(nano_time) {
 DEFINE_BUILTIN(arguments) {
   Array *words = array_new((size_t)engine->word_count);
   for (int i = 0; i < engine->word_count; i++)
-    words->elements[i] = string_value(engine->words[i]);
+    array_set(words, i, string_value(engine->words[i]));
   return from_cell(words);
 }
 
 DEFINE_BUILTIN(register_shutdown_hook) {
   if (!is_function(arguments[0]))
     return refuse_arguments(engine, BUILTIN_register_shutdown_hook, arguments);
-  LIST_ADD(engine->shutdown_hooks, as_function(arguments[0]));
+  LIST_ADD(engine->shutdown_hooks, as_function(keep_value(arguments[0])));
   return VALUE_NULL;
 }
 

@@ -82,7 +82,7 @@ DEFINE_BUILTIN(stacktrace) {
 }
 
 DEFINE_BUILTIN(hello_equals_world) {
-  Value world = string_value("world");
+  Value world = keep_value(string_value("world"));
   Frame *frame = engine->top_frame;
   for (int slot = 0; frame && slot < frame->target->slot_count; slot++)
     if (strcmp(frame->target->slot_names[slot]->bytes, "hello") == 0)

@@ -92,6 +92,6 @@ Node *build(Reader *reader, NodeKind kind, uint32_t position, int child_count) {
 
 Node *build_constant(Reader *reader, uint32_t position, Value value) {
   Node *node = build(reader, NODE_CONSTANT, position, 0);
-  node->constant = value;
+  node->constant = keep_value(value);
   return node;
 }

@@ -27,9 +27,13 @@ static Value execute_write_local(Node *node, Frame *frame) {
 static Value execute_operation(Node *node, Frame *frame) {
   enum { FEW = 8 };
   Value few[FEW] = {0};
-  Value *operands = node->child_count <= FEW ? few : NEW_ARRAY(Value, node->child_count);
-  for (uint32_t i = 0; i < node->child_count; i++)
+  Value *operands = node->child_count <= FEW
+                        ? few
+                        : allocate_store(HOLDS_VALUES, node->child_count * sizeof(Value));
+  for (uint32_t i = 0; i < node->child_count; i++) {
     operands[i] = evaluate(node->children[i], frame);
+    if (operands != few) remember_slot(&operands[i]);
+  }
   return perform(node, frame, operands);
 }
 

@@ -91,17 +91,10 @@ Value perform_operation(Target *target, Node *node, const Value *operands) {
   return act(engine, node, operands);
 }
 
-static Value make_array(const Value *elements, uint32_t count) {
-  Array *array = array_new(count);
-  for (uint32_t i = 0; i < count; i++)
-    array->elements[i] = elements[i];
-  return from_cell(array);
-}
-
 Value perform(Node *node, Frame *frame, Value *operands) {
   if (node->kind == NODE_CALL) return perform_call(node, frame, operands);
   if (node_family(node) == FAMILY_VARIABLE) return perform_variable(node, frame, operands);
-  if (node->kind == NODE_ARRAY) return make_array(operands, node->child_count);
+  if (node->kind == NODE_ARRAY) return from_cell(array_of(operands, node->child_count));
   Value result = perform_operation(frame->target, node, operands);
   if (result == VALUE_FAILED) throw_failure(frame->target->engine, frame, node);
   if ((node->kind == NODE_WRITE_PROPERTY || node->kind == NODE_WRITE_INDEX) &&

@@ -11,16 +11,16 @@ typedef struct Pending {
 
 static Value finish_operation(Node *node, Frame *frame, const Node *child, Value value,
                               Pending *pending) {
-  Value *operands = NEW_ARRAY(Value, node->child_count);
+  Value *operands = allocate_store(HOLDS_VALUES, node->child_count * sizeof(Value));
   uint32_t done = 0;
   while (node->children[done] != child)
     done++;
   pending->count -= (int)done;
   for (uint32_t i = 0; i < done; i++)
-    operands[i] = take_value(&pending->values[(uint32_t)pending->count + i]);
-  operands[done] = value;
+    store_value(&operands[i], take_value(&pending->values[(uint32_t)pending->count + i]));
+  store_value(&operands[done], value);
   for (uint32_t i = done + 1; i < node->child_count; i++)
-    operands[i] = execute(node->children[i], frame);
+    store_value(&operands[i], execute(node->children[i], frame));
   return perform(node, frame, operands);
 }
 

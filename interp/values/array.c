@@ -8,26 +8,49 @@
 
 #include <inttypes.h>
 
-enum { MAX_INLINE_ELEMENTS = (MAX_SMALL_CELL - sizeof(Array)) / sizeof(Value), FIRST_GROWTH = 4 };
+enum { FIRST_GROWTH = 4 };
+
+// A young collection looks at all elements of a smaller array that has been written to, and only at
+// those written in a larger one.
+enum { MAX_REMEMBERED_WHOLE = 64 };
+
+static bool has_old_store(size_t capacity) {
+  return capacity * sizeof(Value) > MAX_YOUNG_CELL;
+}
+
+void remember_element(Value value, Value index) {
+  Array *array = as_array(value);
+  if (array->capacity > MAX_REMEMBERED_WHOLE) return remember_slot(&array->elements[as_int(index)]);
+  remember_cell(array, sizeof(Array) / sizeof(Value), array->elements, array->capacity);
+}
 
 Array *array_new(size_t size) {
-  if (size > MAX_INLINE_ELEMENTS) {
-    Array *array = NEW(Array);
-    *array =
-        (Array){SHAPE_ARRAY, (uint32_t)size, from_int((int64_t)size), 0, NEW_ARRAY(Value, size)};
-    return array;
-  }
-  size_t capacity = inline_capacity(size);
-  Array *array = allocate_small(sizeof(Array) + capacity * sizeof(Value));
-  *array =
-      (Array){SHAPE_ARRAY, (uint32_t)capacity, from_int((int64_t)size), 0, (Value *)(array + 1)};
+  bool is_inline = size <= MAX_INLINE_ELEMENTS;
+  size_t capacity = is_inline ? inline_capacity(size) : size;
+  Value *store = is_inline ? NULL : allocate_store(HOLDS_VALUES, size * sizeof(Value));
+  Array *array =
+      allocate_young(HOLDS_HEADER, sizeof(Array) + (is_inline ? capacity * sizeof(Value) : 0));
+  *array = (Array){SHAPE_ARRAY,
+                   (uint32_t)capacity,
+                   has_old_store(capacity),
+                   from_int((int64_t)size),
+                   0,
+                   is_inline ? (Value *)(array + 1) : store};
+  return array;
+}
+
+Array *array_of(const Value *elements, size_t count) {
+  Array *array = array_new(count);
+  ABANDONABLE_IF(array->is_watched);
+  memcpy(array->elements, elements, count * sizeof(Value));
+  if (count > MAX_INLINE_ELEMENTS) remember_words(array->elements, count);
   return array;
 }
 
 static void tag_floats(Array *array) {
   ABANDONABLE;
   for (int64_t i = 0; i < as_int(array->float_size); i++)
-    array->elements[i] = from_bits(true, array->elements[i]);
+    store_value(&array->elements[i], from_bits(true, array->elements[i]));
   array->size = array->float_size;
   array->float_size = 0;
 }
@@ -35,6 +58,7 @@ static void tag_floats(Array *array) {
 void array_set(Array *array, int64_t index, Value element) {
   if (array->float_size && !is_float(element)) tag_floats(array);
   array->elements[index] = to_bits(array->float_size != 0, element);
+  note_element_store(array, from_int(index), element);
 }
 
 void array_reserve(Array *array, size_t size) {
@@ -42,12 +66,12 @@ void array_reserve(Array *array, size_t size) {
   ABANDONABLE;
   size_t doubled = MIN(MAX((size_t)array->capacity * 2, FIRST_GROWTH), MAX_ARRAY_SIZE);
   size_t capacity = MAX(size, doubled), used = (size_t)as_int(array_length(array)) * sizeof(Value);
-  Value *elements = NEW_ARRAY(Value, capacity);
-  if (used) memcpy(elements, array->elements, used);
+  bool was_inline = array->elements == (Value *)(array + 1);
+  grow_store(&array->elements, used, capacity * sizeof(Value));
   // Copies that stayed in the array's cell would keep their values alive.
-  if (array->elements == (Value *)(array + 1)) memset(array->elements, 0, used);
-  array->elements = elements;
+  if (was_inline) memset(array + 1, 0, used);
   array->capacity = (uint32_t)capacity;
+  array->is_watched |= has_old_store(capacity);
 }
 
 Value array_push(Engine *engine, Value array, Value element) {
@@ -59,6 +83,7 @@ Value array_push(Engine *engine, Value array, Value element) {
   bool is_unboxed = !list->size && is_float(element);
   list->elements[size] = to_bits(is_unboxed, element);
   *(is_unboxed ? &list->float_size : &list->size) += from_int(1);
+  note_element_store(list, from_int((int64_t)size), element);
   return VALUE_NULL;
 }
 

@@ -5,7 +5,7 @@
 // check also proves the form.
 #pragma once
 
-#include "interp/values/value.h"
+#include "interp/values/nursery.h"
 
 #include <sys/param.h>
 
@@ -13,10 +13,13 @@ enum { MAX_ARRAY_SIZE = 1 << 28 };
 
 typedef struct Array {
   ShapeId shape;
-  uint32_t capacity;
+  uint32_t capacity : 31;
+  bool is_watched : 1;    // Stays set if the elements are too many to be young.
   Value size, float_size; // Tagged, so that a bounds check is one unsigned comparison.
   Value *elements;
 } Array;
+
+enum { MAX_INLINE_ELEMENTS = (MAX_SMALL_CELL - sizeof(Array)) / sizeof(Value) };
 
 static inline Array *as_array(Value value) {
   return as_cell(value);
@@ -35,9 +38,16 @@ static inline size_t inline_capacity(size_t size) {
   return MAX(2, size + size % 2);
 }
 
+// The write barrier, after a store to an element; and its slow path. The index is tagged.
+void remember_element(Value array, Value index);
+static inline void note_element_store(Array *array, Value index, Value element) {
+  if (UNLIKELY(array->is_watched) && is_cell(element)) remember_element(from_cell(array), index);
+}
+
 void array_set(Array *array, int64_t index, Value element);
-// The caller fills in the elements. A few of them share the array's own cell.
+// The elements start as the integer 0. A few of them share the array's own cell.
 Array *array_new(size_t size);
+Array *array_of(const Value *elements, size_t count);
 // Makes room for `size` elements, at most MAX_ARRAY_SIZE, and leaves the array's size as it is.
 void array_reserve(Array *array, size_t size);
 // Returns null, or fails past MAX_ARRAY_SIZE.

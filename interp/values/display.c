@@ -74,7 +74,7 @@ static Value *note_on(Walk *walk, const Array *array) {
 static bool append(Walk *walk, Value text) {
   Level *level = innermost(walk);
   walk->length += as_string(text)->length;
-  return (level->text = string_concat(walk->engine, level->text, text)) != VALUE_FAILED;
+  return store_value(&level->text, string_concat(walk->engine, level->text, text)) != VALUE_FAILED;
 }
 
 static bool visit(Walk *walk, Value value) {
@@ -103,7 +103,7 @@ static bool leave(Walk *walk) {
   Level left = *innermost(walk);
   walk->levels.count--;
   walk->length -= as_string(left.text)->length;
-  *note_on(walk, left.array) = left.leads_to_cycle ? LEADS_TO_CYCLE : left.text;
+  store_value(note_on(walk, left.array), left.leads_to_cycle ? LEADS_TO_CYCLE : left.text);
   innermost(walk)->leads_to_cycle |= left.leads_to_cycle;
   return append(walk, left.text);
 }
@@ -112,8 +112,8 @@ static Value display_array(Engine *engine, Value array, bool is_brief) {
   ABANDONABLE;
   Walk walk = {.engine = engine, .is_brief = is_brief, .met = dictionary_new()};
   Value comma = string_value(", ");
-  LIST_ADD(walk.levels, (Level){.text = string_value("")});
-  bool is_going = visit(&walk, array);
+  LIST_ADD(walk.levels, (Level){.text = keep_value(string_value(""))});
+  bool is_going = visit(&walk, keep_value(array));
   while (is_going && walk.levels.count > 1) {
     Level *level = innermost(&walk);
     if (level->next == as_int(array_length(level->array)) ||

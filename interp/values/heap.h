@@ -1,4 +1,5 @@
-// The heap: the one place that knows about the collector, bdwgc.
+// The heap. bdwgc collects it, behind a nursery for the program's values; see nursery.h. What is
+// allocated here is old from the start, as suits the engine's own data.
 //
 // The collector belongs to the process, so all engines share it. It scans the stack, cells from
 // allocate() and explicit roots, and never static data or malloc memory. Outside the stack, only
@@ -13,25 +14,25 @@
 
 enum { GRANULE = 16, MAX_SMALL_CELL = 256 };
 
-// Free cells by size in granules, chained through their first word. Compiled code pops them too.
-typedef struct FreeLists {
-  void *scanned[MAX_SMALL_CELL / GRANULE + 1];
-  void *plain[MAX_SMALL_CELL / GRANULE + 1];
-} FreeLists;
-
-extern FreeLists free_lists;
-
 // Names the high end of the stack that the caller now runs on.
 void heap_use_stack(void *top);
 // Starts the collector, once; later calls do nothing.
 void heap_start(void);
 void heap_set_limit(size_t bytes);
-// Collects far more often than needed, to expose a reference that the collector cannot see.
+// Collects far more often than needed and checks the write barrier, to expose a reference that the
+// collector cannot see.
 void heap_stress(void);
+
+typedef struct Collection {
+  bool is_full;
+  int64_t started_at, finished_at; // In nanoseconds, by CLOCK_MONOTONIC.
+  size_t survived;                 // In bytes: of the young cells or, if it is full, of all.
+} Collection;
 
 // Whoever is running a program.
 typedef struct HeapClient {
-  void (*will_collect)(void);             // A chance to let go of what it no longer needs.
+  void (*will_collect)(void); // A chance to let go of what it no longer needs.
+  void (*has_collected)(const Collection *collection); // Must not allocate from the heap.
   void (*exhausted)(const char *message); // Gets a lasting message, and must not return.
 } HeapClient;
 
@@ -70,32 +71,10 @@ void *allocate(size_t size);
 void *allocate_plain(size_t size);
 // Zeroed memory at a low address that is scanned, and stays until release_root().
 void *allocate_root(size_t size);
-void release_root(void *root, size_t size);
+void release_root(void *words);
 
 #define NEW(type) ((type *)allocate(sizeof(type)))
 #define NEW_ARRAY(type, count) ((type *)allocate(sizeof(type) * (size_t)(count)))
-
-// Returns a chain of at least one cell for an empty free list.
-void *refill_scanned(size_t granules);
-void *refill_plain(size_t granules);
-
-// The fast paths, for up to MAX_SMALL_CELL bytes. The caller overwrites the first word; the rest
-// of a scanned cell is zero.
-static inline void *allocate_small(size_t size) {
-  size_t granules = (size + GRANULE - 1) / GRANULE;
-  void **cell = free_lists.scanned[granules];
-  if (UNLIKELY(!cell)) cell = refill_scanned(granules);
-  free_lists.scanned[granules] = *cell;
-  return cell;
-}
-
-static inline void *allocate_small_plain(size_t size) {
-  size_t granules = (size + GRANULE - 1) / GRANULE;
-  void **cell = free_lists.plain[granules];
-  if (UNLIKELY(!cell)) cell = refill_plain(granules);
-  free_lists.plain[granules] = *cell;
-  return cell;
-}
 
 // printf into collected memory.
 char *format_text(const char *format, ...) PRINTF_LIKE(1, 2);

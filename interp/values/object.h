@@ -16,14 +16,16 @@
 #pragma once
 
 #include "interp/values/field.h"
+#include "interp/values/nursery.h"
 #include "interp/values/string.h"
 
-enum { MAX_OBJECT_CAPACITY = MAX_SMALL_CELL / sizeof(Value) - 1 };
+enum { MAX_OBJECT_CAPACITY = MAX_SMALL_CELL / sizeof(Value) - 1, MAX_ALLOCATION_SITES = INT16_MAX };
 
 typedef struct Object {
   ShapeId shape;
-  uint16_t capacity; // Odd, so that the cell fills its granules.
-  uint16_t site;     // Which new() made it, or 0.
+  uint16_t capacity;  // Odd, so that the cell fills its granules.
+  uint16_t site : 15; // Which new() made it, or 0.
+  bool is_watched : 1;
   Value slots[];
 } Object;
 
@@ -52,9 +54,25 @@ static inline Value read_field(Object *object, Location location) {
   return from_bits(location.is_unboxed, *object_field(object, location));
 }
 
+// The write barrier, after a store to one of the object's own slots; and its slow path.
+void remember_object(Value object);
+static inline void note_store(Object *object) {
+  if (UNLIKELY(object->is_watched)) remember_object(from_cell(object));
+}
+
+static inline void write_field(Object *object, Location location, Value value) {
+  Value *field = object_field(object, location);
+  *field = to_bits(location.is_unboxed, value);
+  if (!is_cell(value)) return;
+  if (LIKELY(location.spilled < 0))
+    note_store(object);
+  else
+    remember_slot(field);
+}
+
 static inline Value object_new(int capacity, int site) {
-  Object *object = allocate_small(sizeof(Object) + (size_t)capacity * sizeof(Value));
-  *object = (Object){SHAPE_EMPTY_OBJECT, (uint16_t)capacity, (uint16_t)site};
+  Object *object = allocate_young(HOLDS_HEADER, sizeof(Object) + (size_t)capacity * sizeof(Value));
+  *object = (Object){SHAPE_EMPTY_OBJECT, (uint16_t)capacity, (uint16_t)site, false};
   return from_cell(object);
 }
 

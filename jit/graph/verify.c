@@ -34,6 +34,7 @@ static const char *const signatures[OPERATION_COUNT] = {
     [OP_STORE_32] = "wWw",
     [OP_COUNT_UP] = "wWw",
     [OP_ALLOCATE] = "ww-",
+    [OP_BARRIER] = "wWw",
     [OP_SCRATCH] = "---",
     [OP_STACK_POINTER] = "---",
     [OP_CALL] = "W--",

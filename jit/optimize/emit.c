@@ -160,7 +160,8 @@ static Ref constant_tagged(Builder *b, Value value) {
 Ref constant_value(Builder *b, Value value) {
   if (is_int(value)) return constant_int(b, as_int(value));
   if (is_bool(value)) return constant_bool(b, value == VALUE_TRUE);
-  return is_float(value) ? constant_float(b, as_float(value)) : constant_tagged(b, value);
+  return is_float(value) ? constant_float(b, as_float(value))
+                         : constant_tagged(b, keep_value(value));
 }
 
 static Ref tag_float(Builder *b, Ref ref) {

@@ -57,9 +57,9 @@ static Ref allocate_cell(Builder *b, const Virtual *virtual, size_t size, uint32
   size_t granules = (size + GRANULE - 1) / GRANULE;
   Ref cell = append(b,
                     (Instruction){.op = OP_ALLOCATE,
-                                  .a = constant_address(b, &free_lists.scanned[granules]),
-                                  .b = constant_address(b, refill_scanned),
-                                  .number = (int64_t)granules},
+                                  .a = constant_address(b, &young_runs[HOLDS_HEADER][granules]),
+                                  .b = constant_address(b, refill_run),
+                                  .number = (int64_t)granules * GRANULE},
                     info_of(b, virtual->ref)->type);
   // Fields may lead back to this object, so it counts as real from here on.
   change_virtual(b, virtual)->real = cell;

@@ -2,6 +2,7 @@
 //
 // This is also what removes repeated shape checks: the second load of a shape is the first one,
 // and the first check has narrowed that to a constant.
+#include "interp/values/array.h"
 #include "jit/optimize/builder.h"
 
 Address fixed_address(Builder *b, const void *address) {
@@ -72,6 +73,19 @@ void store(Builder *b, Operation op, Address address, Ref value) {
   materialize(b, value);
   forget_memory(b, (uint64_t)1 << address.alias);
   initialize(b, op, address, value);
+}
+
+void write_barrier(Builder *b, Ref holder, Ref index, Ref value) {
+  holder = resolve_in(b, &b->state, holder);
+  // An object that this code has made is young, or else held; see nursery.h.
+  bool is_fresh = index == NONE && instruction_at(b, holder)->op == OP_ALLOCATE;
+  Ref word = as_word(b, value);
+  bool may_be_young = known_type(b, word).kinds & KIND_CELL && !is_constant(b, word);
+  if (is_fresh || !may_be_young) return;
+  int64_t slow_path = index == NONE ? (int64_t)remember_object : (int64_t)remember_element;
+  append(b,
+         (Instruction){.op = OP_BARRIER, .a = holder, .b = index, .c = word, .number = slow_path},
+         (Type){0});
 }
 
 Ref load_shape(Builder *b, Ref cell) {

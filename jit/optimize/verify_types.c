@@ -23,6 +23,7 @@ static const Operands allowed[OPERATION_COUNT] = {
     [OP_UNTAG_FLOAT] = {KIND_FLOAT, 0},
     [OP_LOAD... OP_COUNT_UP] = {KIND_ADDRESS | KIND_CELL, KIND_INT},
     [OP_ALLOCATE] = {KIND_ADDRESS, KIND_ADDRESS},
+    [OP_BARRIER] = {KIND_CELL, KIND_INT},
     [OP_CALL] = {KIND_ADDRESS, 0},
     [OP_RETURN] = {KIND_ANY, 0},
 };

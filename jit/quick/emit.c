@@ -114,14 +114,14 @@ static void emit_float_call(Emitter *e, Ref ref) {
 
 static void emit_slow_path(Emitter *e, ColdPath *path) {
   const Instruction *instruction = instruction_of(e->q, path->subject);
+  Operation op = instruction->op;
+  if (op == OP_BARRIER) target_jump_unless_cell(e, place_of(e, instruction->c), &path->resume);
+  Move moves[] = {{op == OP_TAG_FLOAT ? target.float_arguments[0] : target.arguments[0],
+                   place_of(e, instruction->a)},
+                  {target.arguments[1], place_of(e, instruction->b)}};
   target_save(e, endangered_at(e, path->subject));
-  if (instruction->op == OP_ALLOCATE) {
-    target_set(e, target.arguments[0], instruction->number);
-    call_address(e, instruction_of(e->q, instruction->b)->number);
-  } else {
-    target_move(e, target.float_arguments[0], place_of(e, instruction->a));
-    call_address(e, instruction->number);
-  }
+  emit_moves(e, moves, op == OP_BARRIER && instruction->b != NONE ? 2 : 1);
+  call_address(e, (op == OP_ALLOCATE ? instruction_of(e->q, instruction->b) : instruction)->number);
   target_restore(e, endangered_at(e, path->subject));
   target_jump(e, &path->resume);
 }

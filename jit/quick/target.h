@@ -37,8 +37,8 @@ void bind_label(Emitter *e, CodeLabel *label);
 void refer_to(Emitter *e, CodeLabel *label);
 // A word that is kept after the code.
 CodeLabel *pooled(Emitter *e, int64_t number);
-// Where an allocation or a tagging goes for its slow path. That calls the runtime, and comes back
-// to `*resume`, which the target binds, with the answer in `target.result`.
+// Where an allocation, a barrier or a tagging goes for its slow path. That calls the runtime, and
+// comes back to `*resume`, which the target binds, with the answer in `target.result`.
 CodeLabel *slow_path(Emitter *e, Ref ref, CodeLabel **resume);
 
 // For the passes.
@@ -53,6 +53,7 @@ void target_set(Emitter *e, Place to, int64_t number);
 void target_jump(Emitter *e, CodeLabel *label);
 void target_jump_if(Emitter *e, Ref condition, bool truth, CodeLabel *label);
 void target_jump_if_zero(Emitter *e, Place place, CodeLabel *label);
+void target_jump_unless_cell(Emitter *e, Place place, CodeLabel *label);
 // Pads the code with instructions that do nothing, up to a good place for a loop.
 void target_align(Emitter *e);
 void target_link(uint8_t *end_of_reference, int distance);

@@ -629,16 +629,32 @@ static void store(Emitter *e, const Instruction *access) {
   }
 }
 
-// Pops a cell from the free list, which like all the engine's static data has a 32-bit address.
+// Bumps the pointer of a FreeRun, which like all the engine's static data has a 32-bit address.
 static Place allocate_cell(Emitter *e, Ref ref) {
-  Operand free_list = memory(NO_REGISTER, (int32_t)at(e, at(e, ref)->a)->number);
+  int32_t run = (int32_t)at(e, at(e, ref)->a)->number;
   CodeLabel *resume;
-  encode(e, LOAD, RAX, free_list);
-  target_jump_if_zero(e, RAX, slow_path(e, ref, &resume));
+  encode(e, LOAD, RAX, memory(NO_REGISTER, run + (int32_t)offsetof(FreeRun, next)));
+  encode(e, CMP, RAX, memory(NO_REGISTER, run + (int32_t)offsetof(FreeRun, limit)));
+  jump_on(e, EQUAL, slow_path(e, ref, &resume));
   bind_label(e, resume);
-  encode(e, LOAD, RCX, memory(RAX, 0));
-  encode(e, STORE, RCX, free_list);
+  encode(e, LEA, RCX, memory(RAX, (int32_t)at(e, ref)->number));
+  encode(e, STORE, RCX, memory(NO_REGISTER, run + (int32_t)offsetof(FreeRun, next)));
   return compute_address(e, ref, memory(RAX, TAG_CELL));
+}
+
+// WATCHED is the header's sign.
+static void write_barrier(Emitter *e, Ref ref) {
+  CodeLabel *resume;
+  with_number(e, CMP, memory(in_register(e, at(e, ref)->a), -TAG_CELL), 0);
+  jump_on(e, LESS, slow_path(e, ref, &resume));
+  bind_label(e, resume);
+}
+
+void target_jump_unless_cell(Emitter *e, Place place, CodeLabel *label) {
+  target_move(e, RAX, place);
+  with_number(e, SUB, direct(RAX), TAG_CELL);
+  with_number(e, AND, direct(RAX), 7);
+  jump_on(e, NOT_EQUAL, label);
 }
 
 static Place compute(Emitter *e, Ref ref) {
@@ -687,7 +703,9 @@ static Place compute(Emitter *e, Ref ref) {
 }
 
 void target_instruction(Emitter *e, Ref ref) {
-  if (at(e, ref)->representation == VOID)
+  if (at(e, ref)->op == OP_BARRIER)
+    write_barrier(e, ref);
+  else if (at(e, ref)->representation == VOID)
     store(e, at(e, ref));
   else
     target_move(e, place_of(e, ref), compute(e, ref));

@@ -52,6 +52,7 @@ static int class_of(const Graph *graph, const Instruction *instruction) {
   case OP_FLOAT_DIVIDE:
   case OP_FLOAT_SQRT: return COST_DIVIDE;
   case OP_ALLOCATE: return COST_ALLOCATE;
+  case OP_BARRIER: return COST_CHECK;
   case OP_FLOAT_CALL: return COST_RUNTIME;
   case OP_TAG_FLOAT: return COST_FLOAT;
   // A call to a guest function is paid for when it happens.

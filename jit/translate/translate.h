@@ -172,6 +172,7 @@ Ref translate_array_literal(Builder *b);
 Address size_address(Ref array, Case form);
 Ref array_size(Builder *b, Ref array, Case form);
 Ref load_element(Builder *b, Address address, Case form);
+void store_element(Builder *b, Ref array, Ref index, Ref value);
 Address element_address(Builder *b, Ref array, Ref index);
 
 // calls.c

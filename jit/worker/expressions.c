@@ -174,17 +174,35 @@ static RValue *lower_tag_float(Lowering *l, Ref ref, RValue *number) {
   return NULL;
 }
 
-static RValue *lower_allocate(Lowering *l, Ref ref, RValue *free_list, RValue *refill) {
-  gcc_jit_type *type = l->types[WORD];
-  assign(l, local_of(l, ref), gcc_jit_lvalue_as_rvalue(memory_at(l, free_list, type)));
-  gcc_jit_block *after =
-      only_if(l, compare(l, GCC_JIT_COMPARISON_EQ, value_of(l, ref), word(l, 0)), 5);
-  assign(l, local_of(l, ref),
-         call_address(l, refill, type, (RValue *[]){word(l, (uint64_t)at(l, ref)->number)}, 1));
+static RValue *load_word(Lowering *l, RValue *address, int64_t offset) {
+  address = binary(l, GCC_JIT_BINARY_OP_PLUS, address, word(l, (uint64_t)offset));
+  return gcc_jit_lvalue_as_rvalue(memory_at(l, address, l->types[WORD]));
+}
+
+static RValue *lower_allocate(Lowering *l, Ref ref, RValue *run, RValue *refill) {
+  assign(l, local_of(l, ref), load_word(l, run, offsetof(FreeRun, next)));
+  RValue *cell = value_of(l, ref), *limit = load_word(l, run, offsetof(FreeRun, limit));
+  gcc_jit_block *after = only_if(l, compare(l, GCC_JIT_COMPARISON_EQ, cell, limit), 5);
+  assign(l, local_of(l, ref), call_address(l, refill, l->types[WORD], &run, 1));
   join(l, after);
-  assign(l, memory_at(l, free_list, type),
-         gcc_jit_lvalue_as_rvalue(memory_at(l, value_of(l, ref), type)));
-  return binary(l, GCC_JIT_BINARY_OP_PLUS, value_of(l, ref), word(l, TAG_CELL));
+  assign(l, memory_at(l, run, l->types[WORD]),
+         binary(l, GCC_JIT_BINARY_OP_PLUS, cell, word(l, (uint64_t)at(l, ref)->number)));
+  return binary(l, GCC_JIT_BINARY_OP_PLUS, cell, word(l, TAG_CELL));
+}
+
+static RValue *lower_barrier(Lowering *l, const Instruction *barrier, RValue *holder,
+                             RValue *index) {
+  RValue *header = load_word(l, holder, -TAG_CELL);
+  gcc_jit_block *after = only_if(l, compare(l, GCC_JIT_COMPARISON_LT, header, word(l, 0)), 5);
+  RValue *tag = binary(l, GCC_JIT_BINARY_OP_BITWISE_AND, value_of(l, barrier->c), word(l, 7));
+  gcc_jit_block *slow = fresh_block(l);
+  branch(l, compare(l, GCC_JIT_COMPARISON_EQ, tag, word(l, TAG_CELL)), CERTAIN / 2, slow, after);
+  l->block = slow;
+  gcc_jit_block_add_eval(slow, l->location,
+                         call_address(l, word(l, (uint64_t)barrier->number), l->types[WORD],
+                                      (RValue *[]){holder, index}, index ? 2 : 1));
+  join(l, after);
+  return NULL;
 }
 
 static RValue *lower_call(Lowering *l, const Instruction *call) {
@@ -288,6 +306,7 @@ static RValue *lower_result(Lowering *l, Ref ref, RValue *a, RValue *b) {
                                     GCC_JIT_BINARY_OP_PLUS, value_of(l, instruction->c));
     return NULL;
   case OP_ALLOCATE: return lower_allocate(l, ref, a, b);
+  case OP_BARRIER: return lower_barrier(l, instruction, a, b);
   case OP_SCRATCH: return lower_scratch(l);
   case OP_STACK_POINTER: return lower_stack_pointer(l);
   case OP_CALL: return lower_call(l, instruction);

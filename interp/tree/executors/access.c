@@ -72,7 +72,7 @@ ALWAYS_INLINE Value write_cached_property(Node *node, Frame *frame) {
       return perform_access(node, frame, receiver, value, 0);
     object->shape = entry->next_shape;
   }
-  *object_field(object, entry->location) = to_bits(entry->location.is_unboxed, value);
+  write_field(object, entry->location, value);
   return value;
 }
 
@@ -115,7 +115,12 @@ ALWAYS_INLINE Value write_element(Node *node, Frame *frame) {
   Value receiver = evaluate(node->children[0], frame), key = evaluate(node->children[1], frame);
   Value value = evaluate(node->children[2], frame);
   Value *element = find_element(node, receiver, key);
-  if (LIKELY(element)) return *element = value;
+  if (LIKELY(element)) {
+    if (!is_array(receiver)) return store_value(element, value);
+    *element = value;
+    note_element_store(as_array(receiver), key, value);
+    return value;
+  }
   element = is_float(value) ? find_float(node, receiver, key) : NULL;
   if (!element) return perform_access(node, frame, receiver, key, value);
   *element = to_bits(true, value);

@@ -33,7 +33,7 @@ static Value execute_read_box(Node *node, Frame *frame) {
 
 static Value execute_write_box(Node *node, Frame *frame) {
   Value box = evaluate_box(node->children[0], frame);
-  return as_box(box)->value = evaluate(node->children[1], frame);
+  return set_box(box, evaluate(node->children[1], frame));
 }
 
 Executor variable_executor(const Node *node) {
@@ -53,7 +53,7 @@ Value perform_variable(Node *node, Frame *frame, const Value *operands) {
   case NODE_SET_CONSTANT: return set_constant(engine, node->named.constant, operands[0]);
   case NODE_NEW_BOX: return box_new(node->child_count ? operands[0] : empty_box_value(engine));
   case NODE_READ_BOX: return read_box(operands[0]);
-  case NODE_WRITE_BOX: return as_box(operands[0])->value = operands[1];
+  case NODE_WRITE_BOX: return set_box(operands[0], operands[1]);
   default: return closure_new(node->expression, operands, node->child_count);
   }
 }

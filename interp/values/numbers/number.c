@@ -2,7 +2,7 @@
 #include "interp/values/numbers/number.h"
 
 #include "interp/interrupt.h"
-#include "interp/values/heap.h"
+#include "interp/values/nursery.h"
 #include "interp/values/operations.h"
 
 #include <ctype.h>
@@ -15,7 +15,7 @@
 enum { FIRST_PLAIN_EXPONENT = -4, LAST_PLAIN_EXPONENT = 15, FLOAT_TEXT_SIZE = 48 };
 
 Value box_float(double number) {
-  BoxedFloat *box = allocate_small_plain(sizeof(BoxedFloat));
+  BoxedFloat *box = allocate_young(HOLDS_BYTES, sizeof(BoxedFloat));
   *box = (BoxedFloat){SHAPE_BOXED_FLOAT, number};
   return from_cell(box);
 }

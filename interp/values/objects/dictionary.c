@@ -5,6 +5,7 @@
 
 // A table that fits the processor's cache is kept emptier: there, a collision is what costs most.
 enum { FIRST_BUCKET_COUNT = 16, CACHED_BUCKET_COUNT = 1 << 14 };
+enum { FIRST_ENTRY_COUNT = 4 };
 
 static uint32_t buckets_per_entry(const Dictionary *dictionary) {
   return dictionary->mask < CACHED_BUCKET_COUNT ? 4 : 2;
@@ -17,27 +18,41 @@ static void place(Dictionary *dictionary, Bucket bucket) {
   dictionary->buckets[at & dictionary->mask] = bucket;
 }
 
-static Dictionary resized(const Dictionary *old, size_t count) {
+static void resize_buckets(Dictionary *dictionary, size_t count) {
   ABANDONABLE_IF(count > CACHED_BUCKET_COUNT);
-  Dictionary grown = *old;
-  grown.buckets = memset(allocate_plain(count * sizeof(Bucket)), 0, count * sizeof(Bucket));
-  grown.mask = (uint32_t)(count - 1);
-  for (size_t i = 0; old->buckets && i <= old->mask; i++)
-    if (old->buckets[i].number) place(&grown, old->buckets[i]);
-  return grown;
+  Dictionary grown = {.mask = (uint32_t)(count - 1)};
+  size_t size = count * sizeof(Bucket);
+  grown.buckets = memset(allocate_store(HOLDS_BYTES, size), 0, size);
+  for (size_t i = 0; dictionary->buckets && i <= dictionary->mask; i++)
+    if (dictionary->buckets[i].number) place(&grown, dictionary->buckets[i]);
+  dictionary->mask = grown.mask;
+  dictionary->buckets = grown.buckets;
+  remember_slot(&dictionary->buckets);
+}
+
+static void grow_entries(Dictionary *dictionary) {
+  size_t count = (size_t)dictionary->entries.count,
+         capacity = count ? 2 * count : FIRST_ENTRY_COUNT;
+  ABANDONABLE_IF(count > CACHED_BUCKET_COUNT);
+  grow_store(&dictionary->entries.items, count * sizeof(DictionaryEntry),
+             capacity * sizeof(DictionaryEntry));
+  dictionary->entries.capacity = (int)capacity;
 }
 
 Dictionary *dictionary_new(void) {
-  Dictionary *dictionary = NEW(Dictionary);
-  *dictionary = resized(dictionary, FIRST_BUCKET_COUNT);
+  Dictionary *dictionary = allocate_young(HOLDS_VALUES, sizeof(Dictionary));
+  resize_buckets(dictionary, FIRST_BUCKET_COUNT);
   return dictionary;
 }
 
 Value *dictionary_add(Dictionary *dictionary, Value key, Value value) {
   uint32_t hash = key_hash(key), count = (uint32_t)dictionary->entries.count;
   if (count > dictionary->mask / buckets_per_entry(dictionary))
-    *dictionary = resized(dictionary, ((size_t)dictionary->mask + 1) * 2);
-  LIST_ADD(dictionary->entries, (DictionaryEntry){key, value});
+    resize_buckets(dictionary, ((size_t)dictionary->mask + 1) * 2);
+  if (dictionary->entries.count == dictionary->entries.capacity) grow_entries(dictionary);
+  DictionaryEntry *entry = &dictionary->entries.items[dictionary->entries.count++];
+  store_value(&entry->key, key);
+  store_value(&entry->value, value);
   place(dictionary, (Bucket){hash, count + 1});
-  return &dictionary->entries.items[count].value;
+  return &entry->value;
 }

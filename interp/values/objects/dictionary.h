@@ -21,9 +21,9 @@ typedef struct Dictionary {
   uint32_t mask;
   // A program often writes the key that it has just read.
   uint32_t last_read_index;
-  Value last_read_key;
 } Dictionary;
 
+// It is young, so the engine's own need keep_cell(), and its values need store_value().
 Dictionary *dictionary_new(void);
 // For a key that is absent. Returns where the value is, until the next addition.
 Value *dictionary_add(Dictionary *dictionary, Value key, Value value);

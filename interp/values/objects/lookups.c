@@ -18,7 +18,8 @@ uint32_t selector_of(Engine *engine, String *name) {
   Lookups *lookups = engine->shapes->lookups;
   if (!lookups) {
     lookups = NEW(Lookups);
-    *lookups = (Lookups){dictionary_new(), allocate_plain(LOOKUP_COUNT * sizeof(CachedLookup)), 0};
+    *lookups = (Lookups){keep_cell(dictionary_new()),
+                         allocate_plain(LOOKUP_COUNT * sizeof(CachedLookup)), 0};
     empty_table(engine->shapes->lookups = lookups);
   }
   Dictionary *selectors = lookups->selectors;

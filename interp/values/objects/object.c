@@ -63,7 +63,8 @@ Value write_property(Engine *engine, Value receiver, String *name, Value value) 
   Location location = shape_find(engine, shape_of(receiver), name);
   if (location.slot >= 0) return overwrite_slot(engine, as_object(receiver), location, value);
   Value *place = find_in_dictionary(engine, as_object(receiver), name);
-  return place ? *place = value : object_add_named(engine, as_object(receiver), name, value);
+  return place ? store_value(place, value)
+               : object_add_named(engine, as_object(receiver), name, value);
 }
 
 // VALUE_UNSET if neither the object nor any above it has the key.
@@ -79,7 +80,7 @@ static Value read_key(Engine *engine, Object *object, Value key) {
 
 static Value write_key(Engine *engine, Object *object, Value key, Value value) {
   Value *place = object_find(engine, object, key);
-  if (place) return *place = value;
+  if (place) return store_value(place, value);
   Location location = shape_find_key(engine, object->shape, key);
   return location.slot >= 0 ? overwrite_slot(engine, object, location, value)
                             : object_add_computed(engine, object, key, value);
@@ -115,10 +116,16 @@ ALWAYS_INLINE Value *find_word(const Dictionary *dictionary, Value word) {
   return dictionary ? dictionary_find(dictionary, word) : NULL;
 }
 
-ALWAYS_INLINE void remember_read(Dictionary *dictionary, Value key, const Value *place) {
+ALWAYS_INLINE void remember_read(Dictionary *dictionary, const Value *place) {
   const DictionaryEntry *entry = (const void *)((char *)place - offsetof(DictionaryEntry, value));
-  dictionary->last_read_key = key;
   dictionary->last_read_index = (uint32_t)(entry - dictionary->entries.items);
+}
+
+ALWAYS_INLINE Value *find_word_again(const Dictionary *dictionary, Value word) {
+  if (!dictionary || !dictionary->entries.count) return NULL;
+  DictionaryEntry *last = &dictionary->entries.items[dictionary->last_read_index];
+  bool is_same = !is_int(last->key) && same_text(as_string(word), as_string(last->key));
+  return is_same ? &last->value : dictionary_find(dictionary, word);
 }
 
 // Adds a word to a record, if another has grown that way and there is room.
@@ -130,6 +137,7 @@ ALWAYS_INLINE bool follow_record(const Engine *engine, Object *record, Value wor
   if (!grown->is_record || !field_allows(grown->field, value)) return false;
   record->slots[shape->size] = to_bits(grown->field->is_unboxed, value);
   record->shape = (ShapeId)as_int(*next);
+  note_store(record);
   return true;
 }
 
@@ -139,7 +147,7 @@ Value read_index(Engine *engine, Value receiver, Value key) {
   Dictionary *dictionary = object_dictionary(engine, object);
   const Value *place = find_word(dictionary, key);
   if (place) {
-    remember_read(dictionary, key, place);
+    remember_read(dictionary, place);
     return *place;
   }
   Location location = shape_find_key(engine, object->shape, key);
@@ -151,10 +159,8 @@ Value write_index(Engine *engine, Value receiver, Value key, Value value) {
   if (!is_word_access(receiver, key)) return access_index(engine, receiver, key, value);
   Object *object = as_object(receiver);
   Dictionary *dictionary = object_dictionary(engine, object);
-  if (dictionary && dictionary->last_read_key == key)
-    return dictionary->entries.items[dictionary->last_read_index].value = value;
-  Value *place = find_word(dictionary, key);
-  if (place) return *place = value;
+  Value *place = find_word_again(dictionary, key);
+  if (place) return store_value(place, value);
   if (follow_record(engine, object, key, value)) return value;
   Location location = shape_find_key(engine, object->shape, key);
   return location.slot >= 0 ? overwrite_slot(engine, object, location, value)
@@ -210,8 +216,9 @@ Value object_keys(Engine *engine, Object *object) {
   if (next > sparse) qsort(keys, (size_t)(next - keys), sizeof(Value), compare_natural_keys);
   next += shape_names(engine, object->shape, next);
   list_entries(dictionary, false, next);
+  if (dictionary) remember_words(keys, count);
   ABANDONABLE;
   for (size_t i = 0; i < count; i++)
-    if (is_int(keys[i])) keys[i] = from_cell(integer_text(keys[i]));
+    if (is_int(keys[i])) store_value(&keys[i], from_cell(integer_text(keys[i])));
   return from_cell(array);
 }

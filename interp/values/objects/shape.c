@@ -52,7 +52,7 @@ Location shape_find_inherited(Engine *engine, ShapeId shape, String *name, Proto
 }
 
 Dictionary *list_adders(Engine *engine, ShapeId shape) {
-  Dictionary *adders = dictionary_new();
+  Dictionary *adders = keep_cell(dictionary_new());
   Shape *all = engine->shapes->all.items;
   for (ShapeId id = shape; all[id].size; id = all[id].parent)
     if (!is_int(all[id].name)) dictionary_add(adders, all[id].name, from_int(id));
@@ -95,7 +95,7 @@ ShapeId shape_child(Engine *engine, ShapeId parent, Value name, Value value) {
   all[id].elements = search(engine, id, NAME_ELEMENTS);
   all[id].dictionary = search(engine, id, NAME_DICTIONARY);
   all[id].held_parent = search(engine, id, NAME_PARENT);
-  if (!all[parent].transitions) all[parent].transitions = dictionary_new();
+  if (!all[parent].transitions) all[parent].transitions = keep_cell(dictionary_new());
   if (replaced) {
     *dictionary_find(all[parent].transitions, name) = from_int(id);
     retire_field(replaced);

@@ -14,19 +14,23 @@ enum {
   ELEMENTS_SLACK = 64,
 };
 
+void remember_object(Value object) {
+  remember_cell(as_object(object), 1 + as_object(object)->capacity, NULL, 0);
+}
+
 // A store's capacity is not recorded: it is the next power of two.
 static void make_room_in_store(Value *slot, int count) {
-  if (count < FIRST_STORE_CAPACITY || !powerof2(count)) return;
-  Value *store = NEW_ARRAY(Value, 2 * count);
-  *slot = (Value)memcpy(store, (Value *)*slot, (size_t)count * sizeof(Value));
+  size_t size = (size_t)count * sizeof(Value);
+  if (count >= FIRST_STORE_CAPACITY && powerof2(count)) grow_store(slot, size, 2 * size);
 }
 
 static void spill(Engine *engine, Object *object) {
-  Value *store = NEW_ARRAY(Value, FIRST_STORE_CAPACITY),
+  Value *store = allocate_young(HOLDS_VALUES, FIRST_STORE_CAPACITY * sizeof(Value)),
         *last = &object->slots[object->capacity - 1];
   object->shape = shape_child(engine, object->shape, NAME_SPILL, VALUE_NULL);
   store[0] = *last;
   *last = (Value)store;
+  note_store(object);
 }
 
 static void append_slot(Engine *engine, Object *object, Value name, Value value) {
@@ -39,7 +43,7 @@ static void append_slot(Engine *engine, Object *object, Value name, Value value)
   object->shape = shape_child(engine, object->shape, name, value);
   const Shape *grown = shape_with_id(engine, object->shape);
   Location location = shape_location(grown, grown);
-  *object_field(object, location) = to_bits(location.is_unboxed, value);
+  write_field(object, location, value);
   note_write(location.field, value, false);
 }
 
@@ -86,7 +90,7 @@ Value overwrite_slot(Engine *engine, Object *object, Location location, Value va
     note_write(location.field, from_float(0), true);
     rebuild(engine, object, root_of(engine, object->shape), location.field, value);
   } else {
-    *object_field(object, location) = to_bits(location.is_unboxed, value);
+    write_field(object, location, value);
     note_write(location.field, value, true);
   }
   return value;
@@ -105,7 +109,7 @@ static size_t element_count(const Engine *engine, Object *object) {
 static Value add_element(Engine *engine, Object *object, int64_t index, Value value) {
   Elements *elements = object_elements(engine, object);
   if (!elements) {
-    elements = NEW(Elements);
+    elements = allocate_young(HOLDS_HEADER, sizeof(Elements));
     elements->array.shape = SHAPE_ARRAY;
     add_slot(engine, object, NAME_ELEMENTS, from_cell(elements));
   }
@@ -115,7 +119,8 @@ static Value add_element(Engine *engine, Object *object, int64_t index, Value va
   for (; as_int(array->size) <= index; array->size += from_int(1))
     array->elements[as_int(array->size)] = VALUE_UNSET;
   elements->count++;
-  return array->elements[index] = value;
+  array_set(array, index, value);
+  return value;
 }
 
 static bool is_index(Value key) {
@@ -142,6 +147,7 @@ static void move_dense_keys(Engine *engine, Object *object, Dictionary *dictiona
       dictionary_add(rest, entry->key, entry->value);
   }
   *dictionary = *rest;
+  remember_words(dictionary, sizeof *dictionary / sizeof(Value));
 }
 
 static Value add_entry(Engine *engine, Object *object, Value key, Value value) {

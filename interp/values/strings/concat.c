@@ -109,7 +109,7 @@ __attribute__((noinline)) static Value concat_larger(Engine *engine, String *lef
     buffer->end += right->size;
     return from_cell(window_new(buffer, left->bytes, size, length));
   }
-  LongString *rope = allocate_small(sizeof(LongString));
+  LongString *rope = allocate_young(HOLDS_VALUES, sizeof(LongString));
   *rope = (LongString){{SHAPE_STRING, length, size, 0, NULL}, {{left, right}}};
   if (is_cheap_to_join(rope)) join(rope);
   return from_cell(rope);

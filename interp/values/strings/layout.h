@@ -7,7 +7,7 @@
 // A rope turns into a window when its bytes are first needed.
 #pragma once
 
-#include "interp/values/heap.h"
+#include "interp/values/nursery.h"
 #include "interp/values/string.h"
 
 enum { MAX_TINY_SIZE = 16, MAX_SHORT_SIZE = 104 };
@@ -42,7 +42,7 @@ static inline TinyText tiny_text(const String *string) {
 }
 
 static inline String *tiny_string(TinyText text, uint32_t size, uint32_t length) {
-  String *string = allocate_small_plain(sizeof(String) + MAX_TINY_SIZE + 1);
+  String *string = allocate_young(HOLDS_BYTES, sizeof(String) + MAX_TINY_SIZE + 1);
   uint64_t *words = (uint64_t *)(string + 1);
   *string = (String){SHAPE_STRING, length, size, 0, (char *)words};
   words[0] = (uint64_t)text;

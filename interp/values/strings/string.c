@@ -11,7 +11,7 @@ Buffer *buffer_new(uint32_t before, uint32_t size, uint32_t after) {
 }
 
 String *window_new(Buffer *buffer, const char *bytes, uint32_t size, uint32_t length) {
-  LongString *window = allocate_small(offsetof(LongString, right));
+  LongString *window = allocate_young(HOLDS_VALUES, offsetof(LongString, right));
   window->string = (String){SHAPE_STRING, length, size, 0, bytes};
   window->buffer = buffer;
   return &window->string;
@@ -23,7 +23,7 @@ String *string_allocate(uint32_t size, uint32_t length) {
     Buffer *buffer = buffer_new(0, size, 0);
     return window_new(buffer, buffer->bytes, size, length);
   }
-  String *string = allocate_small_plain(sizeof(String) + size + 1);
+  String *string = allocate_young(HOLDS_BYTES, sizeof(String) + size + 1);
   *string = (String){SHAPE_STRING, length, size, 0, (char *)(string + 1)};
   return string;
 }

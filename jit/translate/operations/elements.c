@@ -24,8 +24,10 @@ Ref translate_array_literal(Builder *b) {
   Ref cell = emit_call(b, constant_address(b, array_new), &size, 1, type_of_kinds(KIND_ADDRESS));
   Ref array = append(b, (Instruction){.op = OP_ADD, .a = cell, .b = constant_raw(b, TAG_CELL)},
                      type_of_kinds(KIND_ARRAY));
-  for (int i = 0; i < count; i++)
+  for (int i = 0; i < count; i++) {
     initialize(b, OP_STORE, element_address(b, array, constant_int(b, i)), operand(b, i));
+    if (count > MAX_INLINE_ELEMENTS) write_barrier(b, array, constant_int(b, i), operand(b, i));
+  }
   return array;
 }
 
@@ -56,9 +58,14 @@ static void require_in_bounds(Builder *b, Ref array, Ref index, Case form) {
   if (is_reachable(b)) require(b, emit(b, OP_BELOW, index, array_size(b, array, form)));
 }
 
-static Ref access_memory(Builder *b, Address address) {
-  if (!is_write(b->node)) return load_element(b, address, SAW_ARRAY);
-  store(b, OP_STORE, address, written_value(b));
+void store_element(Builder *b, Ref array, Ref index, Ref value) {
+  store(b, OP_STORE, element_address(b, array, index), value);
+  write_barrier(b, array, index, value);
+}
+
+static Ref access_memory(Builder *b, Ref array, Ref index) {
+  if (!is_write(b->node)) return load_element(b, element_address(b, array, index), SAW_ARRAY);
+  store_element(b, array, index, written_value(b));
   return written_value(b);
 }
 
@@ -84,7 +91,7 @@ Ref access_array(Builder *b, Case form) {
   // The bounds check on two constants has been folded, so the index has passed it.
   if (virtual && is_constant(b, index))
     return access_virtual(b, virtual, as_int((Value)instruction_at(b, index)->number));
-  return access_memory(b, element_address(b, array, index));
+  return access_memory(b, array, index);
 }
 
 Ref access_by_key(Builder *b, Kind key) {
@@ -101,5 +108,5 @@ Ref access_dense_element(Builder *b, Ref elements) {
   Address address = element_address(b, elements, operand(b, 1));
   Ref element = load(b, OP_LOAD, address, type_of_kinds(KIND_ANY));
   require(b, negation(b, identical(b, element, constant_value(b, VALUE_UNSET))));
-  return is_reachable(b) ? access_memory(b, address) : NONE;
+  return is_reachable(b) ? access_memory(b, elements, operand(b, 1)) : NONE;
 }

@@ -107,14 +107,15 @@ static Ref translate_push(Builder *b, Ref array) {
   Ref value = operand(b, 2);
   Case form = is_only(b, value, KIND_FLOAT) ? SAW_FLOAT_ARRAY : SAW_ARRAY;
   Ref size = array_size(b, array, form);
-  Ref capacity = load(b, OP_LOAD_32, FIELD(ALIAS_ARRAY_HEADER, array, Array, capacity),
-                      raw_type(0, UINT32_MAX));
+  Address upper_half = FIELD(ALIAS_ARRAY_HEADER, array, Object, capacity);
+  Ref capacity =
+      emit_with(b, OP_AND, load(b, OP_LOAD_32, upper_half, raw_type(0, UINT32_MAX)), INT32_MAX);
   branch_unless(b, emit(b, OP_LESS, size, tag_int(b, capacity)), &slow, CERTAIN - RARELY);
   branch_unless(b, emit(b, OP_LESS, constant_int(b, 0), size), &slow, CERTAIN - RARELY);
   if (form == SAW_FLOAT_ARRAY)
     store(b, OP_STORE_FLOAT, element_address(b, array, size), as_double(b, value));
   else
-    store(b, OP_STORE, element_address(b, array, size), value);
+    store_element(b, array, size, value);
   store(b, OP_STORE, size_address(array, form), emit_with_int(b, OP_ADD, size, 1));
   return or_else_call(b, constant_value(b, VALUE_NULL), &slow);
 }

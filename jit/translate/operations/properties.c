@@ -162,6 +162,12 @@ static Ref write_to(Builder *b, const Group *group) {
     store(b, OP_STORE_32, FIELD(ALIAS_SHAPE, object, Object, shape),
           constant_raw(b, entry->next_shape));
   }
+  if (op == OP_STORE && entry->location.spilled < 0) write_barrier(b, object, NONE, value);
+  if (op == OP_STORE && entry->location.spilled >= 0 &&
+      !is_only(b, value, KIND_INT | KIND_CONSTANT)) {
+    Ref slot = emit_with(b, OP_ADD, address.base, address.offset);
+    emit_call(b, constant_address(b, remember_slot), &slot, 1, raw_type(INT64_MIN, INT64_MAX));
+  }
   return value;
 }
 

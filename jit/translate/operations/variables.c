@@ -99,10 +99,9 @@ static Ref read_box(Builder *b) {
 
 static Ref write_box(Builder *b) {
   const Virtual *virtual = virtual_in(b, &b->state, operand(b, 0));
-  if (virtual)
-    change_virtual(b, virtual)->fields[0] = operand(b, 1);
-  else
-    store(b, OP_STORE, box_address(b), operand(b, 1));
+  if (virtual) return change_virtual(b, virtual)->fields[0] = operand(b, 1);
+  store(b, OP_STORE, box_address(b), operand(b, 1));
+  write_barrier(b, operand(b, 0), NONE, operand(b, 1));
   return operand(b, 1);
 }
 

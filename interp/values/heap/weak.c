@@ -3,6 +3,8 @@
 // as it grows, and only heap.c may do that.
 #include "interp/values/weak.h"
 
+#include "interp/values/nursery.h"
+
 #include <gc/gc.h>
 #include <gc/gc_mark.h>
 
@@ -12,7 +14,9 @@ static Weak *chain;
 Weak *weak_new(void *cell, void *part) {
   Weak *weak = allocate_plain(sizeof(Weak));
   *weak = (Weak){cell, part, chain};
-  return chain = weak;
+  chain = weak;
+  keep_cell(cell); // Only a full collection clears references.
+  return weak;
 }
 
 void clear_weak_references(void) {
