@@ -59,7 +59,7 @@ static void check(const Pair *pair) {
 
 TEST(joins_and_slices_never_disturb_each_other) {
   heap_stress();
-  Pair *pool = NEW_ARRAY(Pair, POOL_SIZE), piece;
+  Pair pool[POOL_SIZE], piece;
   for (int i = 0; i < POOL_SIZE; i++)
     make_random(&pool[i], true);
   for (int round = 0; round < 40000; round++) {
