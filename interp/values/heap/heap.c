@@ -43,6 +43,7 @@ enum {
   GRACE = 8 * MEGABYTE,
   // From this size, clearing or copying a cell is long work.
   LARGE_CELL = MEGABYTE,
+  HUGE_PAGE = 2 * MEGABYTE,
 };
 
 static struct {
@@ -254,9 +255,20 @@ static void *try_to_take(Take take, size_t size, int kind) {
   return size < LARGE_CELL && !heap.has_stopped ? take(size, kind) : work_slowly(take, size, kind);
 }
 
+// Touching fresh memory page by page takes a tenth of a short run. So a heap that is past its first
+// steps grows by whole huge pages, and asks for them. The range may have holes, which do no harm.
+static void grow_by_huge_pages(void) {
+  if (heap.has_stopped || whole_heap() < HUGE_PAGE / 4 || GC_get_free_bytes() >= HUGE_PAGE / 8 ||
+      GC_get_unmapped_bytes() || !GC_expand_hp(roundup(whole_heap() / 8, 2 * HUGE_PAGE)))
+    return;
+  uintptr_t low = (uintptr_t)GC_least_plausible_heap_addr / PAGE_SIZE * PAGE_SIZE;
+  madvise((void *)low, (uintptr_t)GC_greatest_plausible_heap_addr - low, MADV_HUGEPAGE);
+}
+
 // NULL once collecting has stopped.
 static void *obtain(Take take, size_t size, int kind, size_t cost) {
   if (heap.budget <= 0) collect_fully();
+  grow_by_huge_pages();
   void *memory = try_to_take(take, size, kind);
   if (!memory && collect_fully()) memory = try_to_take(take, size, kind);
   if (!memory && !heap.has_stopped) exhaust(size);

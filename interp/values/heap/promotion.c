@@ -10,8 +10,12 @@
 #include "interp/interrupt.h"
 #include "interp/values/heap/collector.h"
 
+#include <gc/gc.h>
+#include <gc/gc_mark.h>
+
 // A loop that only moves young values about would else remember slots without end.
-enum { MAX_REMEMBERED = 1 << 16, FIRST_CAPACITY = 256 };
+enum { MAX_REMEMBERED = 1 << 15 };
+enum { FIRST_CAPACITY = 256, LOOK_AHEAD = 12 };
 
 typedef struct Span {
   uintptr_t *start; // With a count of 0, not where a reference is but the reference itself.
@@ -86,12 +90,18 @@ ALWAYS_INLINE void promote(uintptr_t word) {
 }
 
 static void promote_pending(void) {
+  // This sorts out the numbers, without a look at the table.
+  uintptr_t low = (uintptr_t)GC_least_plausible_heap_addr;
+  uintptr_t width = (uintptr_t)GC_greatest_plausible_heap_addr - low;
   while (young.pending.count) {
     Span span = young.pending.items[--young.pending.count];
+    // What the barrier has remembered lies all over the old heap.
+    if (young.pending.count >= LOOK_AHEAD)
+      __builtin_prefetch(young.pending.items[young.pending.count - LOOK_AHEAD].start, 1);
     if (!span.count) promote((uintptr_t)span.start);
     if (span.has_header) span.start[0] |= WATCHED;
     for (uint32_t i = span.has_header; i < span.count; i++)
-      promote(span.start[i]);
+      if (span.start[i] - low < width) promote(span.start[i]);
   }
 }
 
