@@ -58,6 +58,7 @@ void grow_store(void *place, size_t used, size_t size);
 
 // The barrier's slow paths. Each may collect, so it comes after the store.
 void remember_slot(const void *slot);
+void remember_in_large_store(const Value *slot); // Of more than MAX_YOUNG_CELL bytes.
 void remember_words(const void *start, size_t count);
 // Clears WATCHED until the next young collection, which looks at the cell's first `count` words and
 // at the `extra` ones elsewhere.

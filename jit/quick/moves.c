@@ -2,33 +2,45 @@
 // as a swap, have no such order, so one value goes through a spare register.
 #include "jit/quick/moves.h"
 
-static bool is_still_read(const Move *moves, int count, Place place) {
-  for (int i = 0; i < count; i++)
-    if (moves[i].from == place) return true;
-  return false;
-}
+// What is still to be done with one place. All zero is nothing.
+typedef struct Traffic {
+  int readers;
+  bool is_awaited;
+  Place source;
+} Traffic;
 
-// Returns how many are left, which are then at the start of the array.
-static int emit_unblocked(Emitter *e, Move *moves, int count) {
-  for (int i = count - 1; i >= 0; i--) {
-    Move move = moves[i];
-    if (move.to != move.from && is_still_read(moves, count, move.to)) continue;
+// Makes the move to this place if nothing needs what it holds. That may free its source in turn.
+static void emit_chain(Emitter *e, Place to) {
+  while (to >= 0 && e->traffic[to].is_awaited && !e->traffic[to].readers) {
+    Place from = e->traffic[to].source;
     make_room(e);
-    target_move(e, move.to, move.from);
-    moves[i] = moves[--count];
+    target_move(e, to, from);
+    e->traffic[to].is_awaited = false;
+    if (from >= 0) e->traffic[from].readers--;
+    to = from;
   }
-  return count;
 }
 
-void emit_moves(Emitter *e, Move *moves, int count) {
-  while (count > 0) {
-    int left = emit_unblocked(e, moves, count);
-    if (left == count) { // Only cycles remain, and each place in them is read once.
-      target_move(e, target.spare, moves[0].from);
-      moves[0].from = target.spare;
-    }
-    count = left;
+static void break_cycle(Emitter *e, Traffic *move) {
+  Place freed = move->source;
+  target_move(e, target.spare, freed);
+  e->traffic[freed].readers--;
+  e->traffic[move->source = target.spare].readers++;
+  emit_chain(e, freed);
+}
+
+void emit_moves(Emitter *e, const Move *moves, int count) {
+  if (!e->traffic) e->traffic = QUICK_NEW(e->q, Traffic, FIRST_SLOT + e->q->slot_count);
+  for (const Move *move = moves; move < moves + count; move++) {
+    if (move->to == move->from) continue;
+    e->traffic[move->to].is_awaited = true;
+    e->traffic[move->to].source = move->from;
+    if (move->from >= 0) e->traffic[move->from].readers++;
   }
+  for (int i = 0; i < count; i++)
+    emit_chain(e, moves[i].to);
+  for (int i = 0; i < count; i++)
+    if (e->traffic[moves[i].to].is_awaited) break_cycle(e, &e->traffic[moves[i].to]);
 }
 
 void emit_phi_moves(Emitter *e, int block) {

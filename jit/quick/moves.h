@@ -7,7 +7,7 @@ typedef struct Move {
   Place to, from;
 } Move;
 
-// No two have the same destination. The array is used up.
-void emit_moves(Emitter *e, Move *moves, int count);
+// No two have the same destination.
+void emit_moves(Emitter *e, const Move *moves, int count);
 // Those at the end of a block.
 void emit_phi_moves(Emitter *e, int block);

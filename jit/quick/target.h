@@ -24,6 +24,7 @@ typedef struct Emitter {
   uint8_t *bytes, *next, *limit;
   struct Reference *references;
   struct PoolEntry *pool;
+  struct Traffic *traffic; // By place; see moves.c.
   struct ColdPath *cold_paths;
   CodeLabel entry, exit, *labels; // The last are by block.
   int frame_size;                 // In bytes, below the registers that the function saves.

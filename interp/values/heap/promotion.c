@@ -17,6 +17,9 @@
 enum { MAX_REMEMBERED = 1 << 15 };
 enum { FIRST_CAPACITY = 256, LOOK_AHEAD = 12 };
 
+// A large store fills whole pages. It is remembered in pieces of this size, known as cards.
+enum { CARD_SIZE = 64, KNOWN_CARDS = 4096 };
+
 typedef struct Span {
   uintptr_t *start; // With a count of 0, not where a reference is but the reference itself.
   uint32_t count;
@@ -33,6 +36,8 @@ static struct {
   Spans held;
   int turn; // Which of a page's two bitmaps lists the held cells.
   size_t promoted_bytes;
+  bool has_dirty_cards;
+  uintptr_t dirty_cards[KNOWN_CARDS]; // By hash: some of those that are pending already.
 } young;
 
 static void grow(Spans *spans) {
@@ -56,6 +61,15 @@ static void remember(Span span) {
 void remember_slot(const void *slot) {
   if (is_young(*(const uintptr_t *)slot) && !is_young((uintptr_t)slot))
     remember((Span){(uintptr_t *)slot, 1, false});
+}
+
+void remember_in_large_store(const Value *slot) {
+  uintptr_t card = (uintptr_t)slot / CARD_SIZE * CARD_SIZE;
+  uintptr_t *known = &young.dirty_cards[card / CARD_SIZE % KNOWN_CARDS];
+  if (*known == card || !is_young(*slot)) return;
+  *known = card;
+  young.has_dirty_cards = true;
+  remember((Span){(uintptr_t *)card, CARD_SIZE / sizeof(uintptr_t), false});
 }
 
 void remember_words(const void *start, size_t count) {
@@ -142,6 +156,8 @@ __attribute__((noinline)) static void renew_held_cells(const void *stack_top) {
 
 size_t promote_survivors(const void *stack_top, const Root *roots) {
   young.promoted_bytes = 0;
+  if (young.has_dirty_cards) memset(young.dirty_cards, 0, sizeof young.dirty_cards);
+  young.has_dirty_cards = false;
   renew_held_cells(stack_top);
   for (const Root *root = roots; root; root = root->next)
     add(&young.pending,
