@@ -55,7 +55,8 @@ typedef struct Header {
   bool is_wrong;
   int block, entry;
   uint64_t changed_before;
-  Ref first_phi; // No older instruction is one of its phis.
+  uint64_t trusted_aliases; // Those of the memory that is still known at the header.
+  Ref first_phi;            // No older instruction is one of its phis.
   LIST(Carried) objects;
   LIST(Ref) checked; // While it is entered, the objects that have been looked at.
 } Header;
@@ -82,6 +83,17 @@ static void find_written_places(const Builder *b, LoopGuess *guess) {
     place->is_written = place->index >= base && is_written[place->index - base];
 }
 
+// A call that is not inlined may change anything. Seeing that in the plan saves a wrong guess.
+static bool makes_real_call(const Call *call, const Node *node) {
+  CallList callees = node->kind == NODE_CALL ? plan_calls_at(call, node) : (CallList){0};
+  FOR_EACH (callee, callees)
+    if ((*callee)->fate != FATE_INLINED || makes_real_call(*callee, (*callee)->target->body))
+      return true;
+  for (uint32_t i = 0; i < node->child_count; i++)
+    if (node_child_has_run(node, i) && makes_real_call(call, node->children[i])) return true;
+  return false;
+}
+
 static LoopGuess *guess_for(Builder *b, const Node *loop) {
   const Call *call = b->scope->call;
   LoopGuess **bucket = &b->guesses[bucket_of(b, (uintptr_t)call, (uintptr_t)loop)];
@@ -89,6 +101,7 @@ static LoopGuess *guess_for(Builder *b, const Node *loop) {
     if (guess->call == call && guess->node == loop) return guess;
   LoopGuess *guess = ARENA_TAKE(b->arena, LoopGuess, 1);
   *guess = (LoopGuess){.next = *bucket, .call = call, .node = loop};
+  if (makes_real_call(call, loop)) guess->changed_aliases = ALL_MUTABLE;
   list_places(b, guess, b->scope, loop->children[STEP], b->state.stack.count);
   find_written_places(b, guess);
   return *bucket = guess;
@@ -177,7 +190,9 @@ Header *enter_header(Builder *b, const Node *loop) {
   end_with_jump(b, header->block);
   b->state.block = header->block;
   b->changed_aliases = 0;
-  forget_memory(b, assumes_nothing(header) ? ALL_MUTABLE : guess->changed_aliases);
+  forget_memory(b, guess->changed_aliases | (assumes_nothing(header) ? ALL_MUTABLE : 0));
+  for (int i = 0; i < b->state.known_count; i++)
+    header->trusted_aliases |= (uint64_t)1 << b->state.known[i].address.alias;
   return header;
 }
 
@@ -218,9 +233,9 @@ bool return_to_header(Builder *b, Header *header) {
   FOR_EACH (carried, header->objects)
     if (carried->end != NONE && !virtual_in(b, &b->state, carried->end))
       carried->guess->escapes = header->is_wrong = true;
-  if (is_reachable(b) && b->changed_aliases & ~guess->changed_aliases) {
+  if (is_reachable(b)) {
     guess->changed_aliases |= b->changed_aliases;
-    header->is_wrong |= !assumes_nothing(header);
+    header->is_wrong |= (b->changed_aliases & header->trusted_aliases) != 0;
   }
   b->changed_aliases |= header->changed_before;
   end_with_jump(b, header->block);
