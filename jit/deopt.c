@@ -43,6 +43,7 @@ static Value read_object(Rebuild *rebuild, size_t count) {
   uint64_t unboxed = read_number(rebuild);
   Value object = shape == SHAPE_ARRAY ? from_cell(array_new(count)) : object_new(capacity, site);
   as_object(object)->shape = shape;
+  if (shape == SHAPE_ARRAY && unboxed) take_as_floats(as_array(object));
   LIST_ADD(rebuild->objects, object);
   Value *fields = shape == SHAPE_ARRAY ? as_array(object)->elements : as_object(object)->slots;
   for (size_t i = 0; i < count; i++)

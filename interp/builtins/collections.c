@@ -55,16 +55,21 @@ static void fill_values(Value *values, size_t count, Value fill) {
   if (count) values[count - 1] = fill;
 }
 
-DEFINE_BUILTIN(new_array) {
-  Value size = arguments[0], fill = arguments[1];
+static Value refuse_new_array(Engine *engine, const Value *arguments) {
+  Value size = arguments[0];
   if (!is_integer(size)) return refuse_arguments(engine, BUILTIN_new_array, arguments);
   if (integer_compare(size, from_int(0)) < 0)
     return fail(engine, "Negative array size: %s", display_briefly(engine, size));
-  if (!is_int(size) || as_int(size) > MAX_ARRAY_SIZE) return fail_array_size(engine);
+  return fail_array_size(engine);
+}
+
+DEFINE_BUILTIN(new_array) {
+  Value size = arguments[0], fill = arguments[1];
+  if (UNLIKELY(!is_int(size) || size > from_int(MAX_ARRAY_SIZE)))
+    return refuse_new_array(engine, arguments);
   Array *array = array_new((size_t)as_int(size));
   if (is_float(fill)) {
-    array->float_size = array->size;
-    array->size = 0;
+    take_as_floats(array);
     fill = to_bits(true, fill);
   }
   if (array->is_watched && array->size) keep_value(fill);
@@ -128,10 +133,7 @@ DEFINE_BUILTIN(slice) {
     return fail_range(engine, arguments, "an array", as_int(array_length(whole)));
   size_t size = (size_t)as_int(to - from);
   Array *part = array_of(whole->elements + as_int(from), size);
-  if (whole->float_size) {
-    part->float_size = part->size;
-    part->size = 0;
-  }
+  if (whole->float_size) take_as_floats(part);
   return from_cell(part);
 }
 

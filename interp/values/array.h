@@ -33,6 +33,12 @@ static inline Value array_get(const Array *array, int64_t index) {
   return from_bits(array->float_size != 0, array->elements[index]);
 }
 
+// Says that the elements of a new array are plain doubles.
+static inline void take_as_floats(Array *array) {
+  array->float_size = array->size;
+  array->size = 0;
+}
+
 // What the cell of a small array has room for: an even number, which fills its last granule.
 static inline size_t inline_capacity(size_t size) {
   return MAX(2, size + size % 2);

@@ -89,7 +89,7 @@ typedef struct Virtual {
   int count;
   Ref fields[MAX_OBJECT_CAPACITY];
   uint8_t aliases[MAX_OBJECT_CAPACITY];
-  uint32_t unboxed; // A bit for each field that is a plain double.
+  uint32_t unboxed; // A bit for each field that is a plain double. In an array, all or none.
 } Virtual;
 
 enum { UNREACHABLE = -1, MAX_KNOWN = 48 };

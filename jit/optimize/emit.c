@@ -40,17 +40,27 @@ Ref append(Builder *b, Instruction instruction, Type type) {
   return ref;
 }
 
-static Ref append_unless_computed(Builder *b, const Instruction *wanted) {
-  int bucket = bucket_of(b, (uint64_t)wanted->a << 32 | (uint64_t)wanted->b,
-                         (uint64_t)wanted->c << 8 | wanted->op);
-  for (const Fact *entry = b->computed[bucket]; entry; entry = entry->hidden) {
+static int bucket_for(const Builder *b, const Instruction *wanted) {
+  return bucket_of(b, (uint64_t)wanted->a << 32 | (uint64_t)wanted->b,
+                   (uint64_t)wanted->c << 8 | wanted->op);
+}
+
+// NONE unless it has run on every path here.
+static Ref find_computed(const Builder *b, const Instruction *wanted) {
+  for (const Fact *entry = b->computed[bucket_for(b, wanted)]; entry; entry = entry->hidden) {
     const Instruction *old = instruction_at(b, entry->ref);
     if (old->op == wanted->op && old->a == wanted->a && old->b == wanted->b &&
         old->c == wanted->c && old->number == wanted->number)
       return entry->ref;
   }
-  Ref ref = append(b, *wanted, result_type(b, wanted));
-  add_fact(b, ref, bucket, (Type){0});
+  return NONE;
+}
+
+static Ref append_unless_computed(Builder *b, const Instruction *wanted) {
+  Ref ref = find_computed(b, wanted);
+  if (ref != NONE) return ref;
+  ref = append(b, *wanted, result_type(b, wanted));
+  add_fact(b, ref, bucket_for(b, wanted), (Type){0});
   return ref;
 }
 
@@ -67,8 +77,11 @@ static Ref sharpen(Builder *b, Ref ref) {
 Ref compute(Builder *b, Instruction instruction) {
   if (instruction.op != OP_OVERFLOWED) instruction.a = sharpen(b, instruction.a);
   instruction.b = sharpen(b, instruction.b);
+  // A bounds check shows that its index is not negative, so a second one would be spelled
+  // otherwise.
+  Ref ref = instruction.op == OP_BELOW ? find_computed(b, &instruction) : NONE;
   normalize(b, &instruction);
-  Ref ref = fold(b, &instruction);
+  if (ref == NONE) ref = fold(b, &instruction);
   if (ref == NONE) ref = append_unless_computed(b, &instruction);
   // A checked operation's type holds only once its check has passed.
   return is_checked(instruction.op) ? ref : sharpen(b, ref);

@@ -30,7 +30,7 @@ Virtual *new_virtual(Builder *b, ShapeId shape) {
 
 bool have_same_layout(const Virtual *left, const Virtual *right) {
   return left && right && left->shape == right->shape && left->count == right->count &&
-         left->capacity == right->capacity;
+         left->capacity == right->capacity && left->unboxed == right->unboxed;
 }
 
 static const Virtual *latest_record(const Builder *b, const State *state, Ref ref) {
@@ -83,13 +83,14 @@ static Ref allocate_array(Builder *b, const Virtual *virtual) {
   Ref array =
       allocate_cell(b, virtual, sizeof(Array) + capacity * sizeof(Value), (uint32_t)capacity);
   Ref elements = emit_with(b, OP_ADD, array, sizeof(Array) - TAG_CELL);
-  initialize(b, OP_STORE, FIELD(ALIAS_ARRAY_HEADER, array, Array, size),
-             constant_int(b, virtual->count));
-  remember(b, FIELD(ALIAS_ARRAY_HEADER, array, Array, float_size), constant_int(b, 0));
+  Address size = FIELD(ALIAS_ARRAY_HEADER, array, Array, size),
+          float_size = FIELD(ALIAS_ARRAY_HEADER, array, Array, float_size);
+  initialize(b, OP_STORE, virtual->unboxed ? float_size : size, constant_int(b, virtual->count));
+  remember(b, virtual->unboxed ? size : float_size, constant_int(b, 0));
   initialize(b, OP_STORE, FIELD(ALIAS_ARRAY_HEADER, array, Array, elements), elements);
   for (int i = 0; i < virtual->count; i++)
-    initialize(b, OP_STORE, (Address){ALIAS_ELEMENT, elements, constant_int(b, i), 0},
-               virtual->fields[i]);
+    initialize(b, virtual->unboxed ? OP_STORE_FLOAT : OP_STORE,
+               (Address){ALIAS_ELEMENT, elements, constant_int(b, i), 0}, virtual->fields[i]);
   return array;
 }
 

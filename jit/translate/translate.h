@@ -10,6 +10,9 @@
 #include "jit/compile.h"
 #include "jit/optimize/builder.h"
 
+// The share of a fast path whose slow path is a call.
+enum { NEARLY_ALWAYS = CERTAIN * 49 / 50 };
+
 // statements.c
 void translate_statement(Builder *b, Node *node);
 // Pushes the expression's value.
@@ -163,17 +166,26 @@ Ref read_capture(Builder *b, Ref closure, int index);
 Ref translate_variable(Builder *b);
 
 // elements.c
+enum { MAX_VIRTUAL_ELEMENTS = 9 };
 // These three are cases of an index node.
 Ref access_array(Builder *b, Case form);
 Ref access_by_key(Builder *b, Kind key);
 Ref access_dense_element(Builder *b, Ref elements);
 Ref translate_array_literal(Builder *b);
 // An array's form is SAW_ARRAY or SAW_FLOAT_ARRAY. Its size in the other form is 0.
+Case virtual_form(const Virtual *array);
 Address size_address(Ref array, Case form);
 Ref array_size(Builder *b, Ref array, Case form);
 Ref load_element(Builder *b, Address address, Case form);
-void store_element(Builder *b, Ref array, Ref index, Ref value);
+Ref array_capacity(Builder *b, Ref array);
+// For an array of this size, that has room.
+void append_element(Builder *b, Ref array, Ref size, Ref value, Case form);
 Address element_address(Builder *b, Ref array, Ref index);
+
+// arrays.c
+// Each is like a case. The second is for push(), pop() and the length.
+Ref translate_new_array(Builder *b);
+Ref translate_array_builtin(Builder *b, Case form);
 
 // calls.c
 void translate_call(Builder *b);
@@ -183,6 +195,8 @@ Ref call_builtin(Builder *b, const Builtin *builtin);
 // intrinsics.c
 // Like a case: the result, or NONE if it is on the stack already.
 Ref translate_builtin(Builder *b, const Builtin *builtin);
+// Finishes a builtin's fast path, whose rare cases have jumped to `slow`. Returns NONE.
+Ref or_else_call(Builder *b, Ref result, Label *slow);
 
 // publish.c
 // Around a call, in a program that looks at frames. The first returns the scratch words it uses.

@@ -81,6 +81,7 @@ RULES: dict[Type, dict[str, list[str]]] = {
         "": [
             "[{n}, {n}]", "[{n}, {i}, {n}]", "{A}", "newArray(2 + ({i} & 3), {n})",
             "newArray(2 + ({i} & 3), toFloat({i} & {M}))", "newArray(3, 0.5)", "slice({a}, 0, 2)",
+            "newArray(2, {n})", "newArray(9, {I})", "newArray(2, toFloat({i} & {M}))",
             "[{N}, {N}, {I}, 3, 4, 5, 6, 7, 8, {n}, {N}]",
         ],
     },

@@ -14,9 +14,13 @@ RULES = {
         "{a}[{i} & 1] = {n!};", "{A}[0] = {n!};", "{A}[1] = {n!};",
         "if (length({A1}) < 12) {\npush({A1}, {N});\n}",
         "if (length({A1}) > 2) {\nprintln(pop({A1}));\n}",
+        "list = [];\npush(list, {n});\npush(list, {n});\nprintln(pop(list) + {n});\nprintln(list);",
+        "list = newArray(1, {n});\npop(list);\npush(list, {n});\nprintln(list[0] + {n});",
     ],
     "keys": [
         "{O}.extra = {v};", "{O}[2 + ({i} & 3)] = {I};", '{O}["k" + ({i} & 31)] = {I};',
+        "table = new();\nfor (at = 0; at < 6; at = at + 1) {\ntable[at + ({i} & 1)] = {v};\n}\n"
+        "println(keys(table));",
         'if (has({O1}, "extra")) {\nprintln({O1}.extra);\n}',
     ],
     "frames": [

@@ -7,8 +7,6 @@
 
 #include <math.h>
 
-enum { RARELY = CERTAIN / 50 };
-
 static Ref translate_floor(Builder *b, Ref number) {
   require(b, emit(b, OP_FLOAT_LESS, emit(b, OP_FLOAT_ABS, number, NONE),
                   constant_float(b, FLOOR_LIMIT)));
@@ -42,8 +40,7 @@ static Ref translate_math(Builder *b, BuiltinId id, Case which) {
   }
 }
 
-// Finishes a fast path whose rare cases have jumped to `slow`.
-static Ref or_else_call(Builder *b, Ref result, Label *slow) {
+Ref or_else_call(Builder *b, Ref result, Label *slow) {
   Dispatch paths = {0};
   end_case(b, &paths, result);
   arrive_at(b, slow);
@@ -63,11 +60,11 @@ static Ref string_length(Builder *b, Ref string) {
 // The byte at an index that is in bounds, if the string is ASCII and in one piece.
 static Ref load_character(Builder *b, Ref string, Ref index, Label *slow) {
   Ref size = string_field(b, FIELD(ALIAS_IMMUTABLE, string, String, size));
-  branch_unless(b, emit(b, OP_EQUAL, string_length(b, string), size), slow, CERTAIN - RARELY);
+  branch_unless(b, emit(b, OP_EQUAL, string_length(b, string), size), slow, NEARLY_ALWAYS);
   Ref bytes =
       load(b, OP_LOAD, FIELD(ALIAS_UNTRACKED, string, String, bytes), type_of_kinds(KIND_ADDRESS));
   branch_unless(b, negation(b, emit(b, OP_EQUAL, bytes, constant_address(b, NULL))), slow,
-                CERTAIN - RARELY);
+                NEARLY_ALWAYS);
   Address byte = {ALIAS_UNTRACKED, emit(b, OP_ADD, bytes, untag_int(b, index)), NONE, 0};
   return tag_int(b, load(b, OP_LOAD_8, byte, raw_type(0, ASCII_COUNT - 1)));
 }
@@ -101,45 +98,6 @@ static Ref translate_substring(Builder *b) {
   return or_else_call(b, result, &slow);
 }
 
-// The first push, which may choose the array's form, is left to the builtin, and so is growing.
-static Ref translate_push(Builder *b, Ref array) {
-  Label slow = {0};
-  Ref value = operand(b, 2);
-  Case form = is_only(b, value, KIND_FLOAT) ? SAW_FLOAT_ARRAY : SAW_ARRAY;
-  Ref size = array_size(b, array, form);
-  Address upper_half = FIELD(ALIAS_ARRAY_HEADER, array, Object, capacity);
-  Ref capacity =
-      emit_with(b, OP_AND, load(b, OP_LOAD_32, upper_half, raw_type(0, UINT32_MAX)), INT32_MAX);
-  branch_unless(b, emit(b, OP_LESS, size, tag_int(b, capacity)), &slow, CERTAIN - RARELY);
-  branch_unless(b, emit(b, OP_LESS, constant_int(b, 0), size), &slow, CERTAIN - RARELY);
-  if (form == SAW_FLOAT_ARRAY)
-    store(b, OP_STORE_FLOAT, element_address(b, array, size), as_double(b, value));
-  else
-    store_element(b, array, size, value);
-  store(b, OP_STORE, size_address(array, form), emit_with_int(b, OP_ADD, size, 1));
-  return or_else_call(b, constant_value(b, VALUE_NULL), &slow);
-}
-
-static Ref translate_pop(Builder *b, Ref array, Case form) {
-  require(b, emit(b, OP_LESS, constant_int(b, 0), array_size(b, array, form)));
-  if (!is_reachable(b)) return NONE;
-  array = materialize(b, array);
-  Ref last = emit_with_int(b, OP_SUBTRACT, array_size(b, array, form), 1);
-  Address address = element_address(b, array, last);
-  Ref element = load_element(b, address, form);
-  // Else the array would keep the element alive.
-  store(b, OP_STORE, address, constant_int(b, 0));
-  store(b, OP_STORE, size_address(array, form), last);
-  return element;
-}
-
-// An empty array counts as SAW_ARRAY.
-static Ref translate_array_length(Builder *b, Ref array, Case form) {
-  Ref has_floats = emit(b, OP_LESS, constant_int(b, 0), array_size(b, array, SAW_FLOAT_ARRAY));
-  require(b, form == SAW_FLOAT_ARRAY ? has_floats : negation(b, has_floats));
-  return array_size(b, array, form);
-}
-
 static Ref translate_type_of(Builder *b, Ref value) {
   Ref word = as_word(b, value);
   if (is_constant(b, word))
@@ -150,12 +108,10 @@ static Ref translate_type_of(Builder *b, Ref value) {
 static Ref translate_builtin_case(Builder *b, Case which) {
   BuiltinId id = node_builtin(b->node)->id;
   if (which == SAW_INT || which == SAW_FLOAT) return translate_math(b, id, which);
+  if (which != SAW_STRING) return translate_array_builtin(b, which);
   Ref first = operand(b, 1);
-  require_kind(b, first, which == SAW_STRING ? KIND_STRING : KIND_ARRAY);
+  require_kind(b, first, KIND_STRING);
   if (!is_reachable(b)) return NONE;
-  if (id == BUILTIN_push) return translate_push(b, materialize(b, first));
-  if (id == BUILTIN_pop) return translate_pop(b, first, which);
-  if (which != SAW_STRING) return translate_array_length(b, first, which);
   return id == BUILTIN_char_code ? translate_char_code(b, first)
                                  : tag_int(b, string_length(b, first));
 }
@@ -196,6 +152,7 @@ Ref translate_builtin(Builder *b, const Builtin *builtin) {
   if (builtin->id == BUILTIN_is_null)
     return identical(b, operand(b, 1), constant_value(b, VALUE_NULL));
   if (node->state & SAW_CHARACTER) return translate_substring(b);
+  if (builtin->id == BUILTIN_new_array) return translate_new_array(b);
   if (builtin->id == BUILTIN_type_of) return translate_type_of(b, operand(b, 1));
   unsigned fast = SAW_INT | SAW_FLOAT | SAW_STRING | SAW_ARRAY | SAW_FLOAT_ARRAY;
   if (node->state & SAW_GENERIC || !(node->state & fast)) return call_builtin(b, builtin);

@@ -1,0 +1,121 @@
+// The builtins on arrays. A small new array is virtual, and stays so while it is pushed and popped.
+//
+// What is rare here, such as growing, is a branch to the builtin and no guard. So an array's
+// capacity, which differs between the tiers, never decides anything.
+#include "interp/values/array.h"
+#include "jit/translate/translate.h"
+
+// The form that an array takes from this value, if it is the first.
+static Case likely_form(const Builder *b, Ref value) {
+  return is_only(b, value, KIND_FLOAT) ? SAW_FLOAT_ARRAY : SAW_ARRAY;
+}
+
+static bool may_be_float(const Builder *b, Ref value) {
+  return known_type(b, value).kinds & (KIND_FLOAT | KIND_BOXED_FLOAT);
+}
+
+// Paths meet here, so earlier references to virtual objects are no longer good.
+static void branch_if_float(Builder *b, Ref value, Label *label) {
+  if (!may_be_float(b, value)) return;
+  Label other = {0};
+  branch_unless(b, negation(b, test_kind(b, value, KIND_FLOAT)), label, NEARLY_ALWAYS);
+  branch_unless(b, test_kind(b, value, KIND_CELL), &other, CERTAIN / 2);
+  if (is_reachable(b))
+    branch_unless(b, negation(b, test_kind(b, value, KIND_BOXED_FLOAT)), label, NEARLY_ALWAYS);
+  arrive_at(b, &other);
+}
+
+static void append_to_virtual(Builder *b, Virtual *array, Ref value, Case form) {
+  array->unboxed |= (uint32_t)(form == SAW_FLOAT_ARRAY) << array->count;
+  array->fields[array->count++] = form == SAW_FLOAT_ARRAY ? as_double(b, value) : value;
+}
+
+Ref translate_new_array(Builder *b) {
+  Type size = known_type(b, operand(b, 1));
+  if (size.kinds != KIND_INT || size.low != size.high ||
+      (Value)size.low > from_int(MAX_VIRTUAL_ELEMENTS))
+    return call_builtin(b, node_builtin(b->node));
+  Label slow = {0};
+  Case form = likely_form(b, operand(b, 2));
+  if (form == SAW_ARRAY) branch_if_float(b, operand(b, 2), &slow);
+  if (!is_reachable(b)) return or_else_call(b, NONE, &slow);
+  Virtual *array = new_virtual(b, SHAPE_ARRAY);
+  while (array->count < as_int((Value)size.low))
+    append_to_virtual(b, array, operand(b, 2), form);
+  return or_else_call(b, array->ref, &slow);
+}
+
+// Returns false if the array is real or full, or if its form would be in doubt.
+static bool push_virtually(Builder *b, Ref array, Ref value) {
+  const Virtual *virtual = virtual_in(b, &b->state, array);
+  if (!virtual || virtual->count == MAX_VIRTUAL_ELEMENTS) return false;
+  Case form = virtual->count ? virtual_form(virtual) : likely_form(b, value);
+  bool fits = form == SAW_FLOAT_ARRAY ? is_only(b, value, KIND_FLOAT)
+                                      : virtual->count || !may_be_float(b, value);
+  if (fits) append_to_virtual(b, change_virtual(b, virtual), value, form);
+  return fits;
+}
+
+static Ref is_empty_in(Builder *b, Ref array, Case form) {
+  return emit_with_int(b, OP_EQUAL, array_size(b, array, form), 0);
+}
+
+// Leaves for `slow` unless the array will have this form once it has taken the value.
+static void check_form(Builder *b, Ref array, Ref value, Case form, Label *slow) {
+  if (form == SAW_FLOAT_ARRAY)
+    return branch_unless(b, is_empty_in(b, array, SAW_ARRAY), slow, NEARLY_ALWAYS);
+  Label has_values = {0};
+  if (may_be_float(b, value))
+    branch_unless(b, is_empty_in(b, array, SAW_ARRAY), &has_values, CERTAIN / 4);
+  if (is_reachable(b))
+    branch_unless(b, is_empty_in(b, array, SAW_FLOAT_ARRAY), slow, NEARLY_ALWAYS);
+  if (is_reachable(b)) branch_if_float(b, value, slow);
+  arrive_at(b, &has_values);
+}
+
+static Ref translate_push(Builder *b) {
+  if (push_virtually(b, operand(b, 1), operand(b, 2))) return constant_value(b, VALUE_NULL);
+  Label slow = {0};
+  Ref array = materialize(b, operand(b, 1)), value = materialize(b, operand(b, 2));
+  Case form = likely_form(b, value);
+  Ref size = array_size(b, array, form);
+  branch_unless(b, emit(b, OP_LESS, size, array_capacity(b, array)), &slow, NEARLY_ALWAYS);
+  if (is_reachable(b)) check_form(b, array, value, form, &slow);
+  if (is_reachable(b)) append_element(b, array, size, value, form);
+  return or_else_call(b, constant_value(b, VALUE_NULL), &slow);
+}
+
+static Ref translate_pop(Builder *b, Ref array, Case form) {
+  require(b, emit(b, OP_LESS, constant_int(b, 0), array_size(b, array, form)));
+  if (!is_reachable(b)) return NONE;
+  const Virtual *virtual = virtual_in(b, &b->state, array);
+  if (virtual) {
+    Virtual *shorter = change_virtual(b, virtual);
+    shorter->unboxed >>= 1;
+    return shorter->fields[--shorter->count];
+  }
+  Ref last = emit_with_int(b, OP_SUBTRACT, array_size(b, array, form), 1);
+  Address address = element_address(b, array, last);
+  Ref element = load_element(b, address, form);
+  // Else the array would keep the element alive.
+  store(b, OP_STORE, address, constant_int(b, 0));
+  store(b, OP_STORE, size_address(array, form), last);
+  return element;
+}
+
+// An empty array counts as SAW_ARRAY.
+static Ref translate_length(Builder *b, Ref array, Case form) {
+  Ref has_floats = emit(b, OP_LESS, constant_int(b, 0), array_size(b, array, SAW_FLOAT_ARRAY));
+  require(b, form == SAW_FLOAT_ARRAY ? has_floats : negation(b, has_floats));
+  return array_size(b, array, form);
+}
+
+Ref translate_array_builtin(Builder *b, Case form) {
+  require_kind(b, operand(b, 1), KIND_ARRAY);
+  if (!is_reachable(b)) return NONE;
+  switch (node_builtin(b->node)->id) {
+  case BUILTIN_push: return translate_push(b);
+  case BUILTIN_pop: return translate_pop(b, operand(b, 1), form);
+  default: return translate_length(b, operand(b, 1), form);
+  }
+}
