@@ -14,10 +14,6 @@ static unsigned int_cases(const Node *node, Value left, Value right) {
   return operate_on_ints(node->kind, node, left, right, &result) ? SAW_INT : SAW_BIG;
 }
 
-static unsigned boxed_case(Value value) {
-  return has_shape(value, SHAPE_BOXED_FLOAT) ? SAW_BOXED : 0;
-}
-
 // A comparison is exact, so it has no fast path for an integer that a float would round.
 static bool mixes_with_floats(const Node *node, Value value) {
   if (!is_int(value)) return false;
@@ -35,15 +31,14 @@ static unsigned binary_cases(const Node *node, Value left, Value right) {
   if (is_string(left) && is_string(right) && (is_equality || node->kind == NODE_ADD))
     return SAW_STRING;
   if (node->kind == NODE_ADD && (is_string(left) || is_string(right))) return SAW_TEXT | SAW_STRING;
-  unsigned boxed = boxed_case(left) | boxed_case(right);
-  if (is_float(left) && is_float(right)) return SAW_FLOAT | boxed;
-  if (mixes_with_floats(node, left) && is_float(right)) return SAW_INT_FLOAT | boxed;
-  if (is_float(left) && mixes_with_floats(node, right)) return SAW_FLOAT_INT | boxed;
+  if (is_float(left) && is_float(right)) return SAW_FLOAT;
+  if (mixes_with_floats(node, left) && is_float(right)) return SAW_INT_FLOAT;
+  if (is_float(left) && mixes_with_floats(node, right)) return SAW_FLOAT_INT;
   return slow_case(left, right);
 }
 
 static unsigned number_cases(Value value) {
-  if (is_float(value)) return SAW_FLOAT | boxed_case(value);
+  if (is_float(value)) return SAW_FLOAT;
   return is_int(value) ? SAW_INT : SAW_GENERIC;
 }
 

@@ -26,7 +26,6 @@ typedef Value (*Executor)(Node *node, Frame *frame);
   X(FLOAT, "float")                                                    \
   X(INT_FLOAT, "int-float")                                            \
   X(FLOAT_INT, "float-int")                                            \
-  X(BOXED, "boxed")         /* a float too small or large to tag */    \
   X(STRING, "string")       /* strings, or a string as a key */        \
   X(TEXT, "text")           /* joining a string and something else */  \
   X(CHARACTER, "character") /* a substring of one character */         \

@@ -18,7 +18,7 @@ Field *field_new(Value first, Prototype *owner) {
   Field *field = NEW(Field);
   field->owner = owner;
   field->is_unboxed = is_float(first);
-  field->kinds = field->is_unboxed ? KIND_FLOAT | KIND_BOXED_FLOAT : settle(kind_of(first));
+  field->kinds = field->is_unboxed ? KIND_ANY_FLOAT : settle(kind_of(first));
   return field;
 }
 
@@ -220,7 +220,7 @@ bool lend_entry(Target *target, Node *node, ShapeId shape, ShapeEntry *entry) {
 static const char *describe_kinds(unsigned kinds) {
   switch (kinds) {
   case KIND_INT: return "ints";
-  case KIND_FLOAT | KIND_BOXED_FLOAT: return "floats";
+  case KIND_ANY_FLOAT: return "floats";
   case KIND_BOOL: return "booleans";
   case KIND_NULL: return "null";
   case KIND_STRING: return "strings";

@@ -61,9 +61,10 @@ typedef enum Purity {
   X(TO_FLOAT, "to-float", FLOAT, PURE)                                                            \
   X(TRUNCATE, "truncate", WORD, PURE)                                                             \
   X(TAG_BOOL, "tag-bool", WORD, PURE)                                                             \
-  X(TAG_FLOAT, "tag-float", WORD, PINNED) /* calls number for one that needs a box */             \
-  X(UNTAG_FLOAT, "untag-float", FLOAT, PURE)                                                      \
-  X(LOAD, "load", WORD, PINNED) /* from a + 4 * b + number */                                     \
+  X(TAG_FLOAT, "tag-float", WORD, PINNED)      /* calls number for one that needs a box */        \
+  X(IS_FLOAT, "is-float", BOOL, PINNED)        /* tagged or boxed */                              \
+  X(UNTAG_FLOAT, "untag-float", FLOAT, PINNED) /* likewise */                                     \
+  X(LOAD, "load", WORD, PINNED)                /* from a + 4 * b + number */                      \
   X(LOAD_32, "load-32", WORD, PINNED)                                                             \
   X(LOAD_8, "load-8", WORD, PINNED)                                                               \
   X(LOAD_FLOAT, "load-float", FLOAT, PINNED)                                                      \

@@ -264,7 +264,7 @@ void narrow(Builder *b, Ref ref, Type type);
 // Narrows the word of an integer or a raw number.
 void narrow_range(Builder *b, Ref ref, int64_t low, int64_t high);
 void assume(Builder *b, Ref condition, bool truth);
-// Tests the tag for KIND_INT, KIND_FLOAT, KIND_BOOL, KIND_CONSTANT or KIND_CELL; or, on a value
+// Tests for KIND_INT, KIND_ANY_FLOAT, KIND_BOOL, KIND_CONSTANT or KIND_CELL; or, on a value
 // known to be a cell, the header for one kind of cell or for KIND_REFERENCE.
 Ref test_kind(Builder *b, Ref ref, unsigned kinds);
 
@@ -320,6 +320,8 @@ Ref pop(Builder *b);
 
 // merge.c
 void merge_paths(Builder *b, const Label *label);
+// The type that a value has in a phi of its own: a float, boxed or not, is a plain double there.
+Type unboxed_type(Type type);
 Ref new_phi(Builder *b, Type type);
 void move_to_phi(Builder *b, Ref phi, Ref value);
 

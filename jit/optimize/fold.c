@@ -118,7 +118,7 @@ Type result_type(const Builder *b, const Instruction *instruction) {
   switch (instruction->op) {
   case OP_SELECT: return join_types(known_type(b, instruction->b), known_type(b, instruction->c));
   case OP_TAG_BOOL: return type_of_kinds(KIND_BOOL);
-  case OP_TAG_FLOAT: return type_of_kinds(KIND_FLOAT | KIND_BOXED_FLOAT);
+  case OP_TAG_FLOAT: return type_of_kinds(KIND_ANY_FLOAT);
   default: break;
   }
   switch (operations[instruction->op].result) {

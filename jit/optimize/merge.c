@@ -34,7 +34,13 @@ typedef struct Merge {
   LIST(Narrowing) narrowings;
 } Merge;
 
+Type unboxed_type(Type type) {
+  bool is_float = type.kinds && !(type.kinds & ~KIND_ANY_FLOAT);
+  return is_float ? type_of_kinds(KIND_FLOAT) : type;
+}
+
 static void set_phi_type(Builder *b, Ref phi, Type type) {
+  type = unboxed_type(type);
   Representation representation = type.kinds == KIND_FLOAT  ? FLOAT
                                   : type.kinds == KIND_BOOL ? BOOL
                                                             : WORD;

@@ -96,7 +96,7 @@ static Ref test_tag(Builder *b, Ref ref, int tag, int mask) {
 static Ref test_bits(Builder *b, Ref ref, unsigned kinds) {
   switch (kinds) {
   case KIND_INT: return test_tag(b, ref, 0, 1);
-  case KIND_FLOAT: return test_tag(b, ref, TAG_FLOAT, 3);
+  case KIND_ANY_FLOAT: return emit(b, OP_IS_FLOAT, ref, NONE);
   case KIND_CELL: return test_tag(b, ref, TAG_CELL, 7);
   case KIND_CONSTANT: return test_tag(b, ref, TAG_CONSTANT, 7);
   case KIND_BOOL: return test_tag(b, ref, VALUE_FALSE, (int)~(VALUE_TRUE ^ VALUE_FALSE));
@@ -105,7 +105,6 @@ static Ref test_bits(Builder *b, Ref ref, unsigned kinds) {
   Ref shape = load_shape(b, ref);
   switch (kinds) {
   case KIND_STRING: return emit_with(b, OP_LESS, shape, SHAPE_SYMBOL + 1);
-  case KIND_BOXED_FLOAT: return emit_with(b, OP_EQUAL, shape, SHAPE_BOXED_FLOAT);
   case KIND_FUNCTION: return emit_with(b, OP_EQUAL, shape, SHAPE_FUNCTION);
   case KIND_ARRAY: return emit_with(b, OP_EQUAL, shape, SHAPE_ARRAY);
   case KIND_OBJECT: return emit(b, OP_LESS, constant_raw(b, SHAPE_EMPTY_OBJECT - 1), shape);

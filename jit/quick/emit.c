@@ -115,6 +115,7 @@ static void emit_float_call(Emitter *e, Ref ref) {
 static void emit_slow_path(Emitter *e, ColdPath *path) {
   const Instruction *instruction = instruction_of(e->q, path->subject);
   Operation op = instruction->op;
+  if (op == OP_IS_FLOAT || op == OP_UNTAG_FLOAT) return target_look_in_box(e, op, &path->resume);
   if (op == OP_BARRIER) target_jump_unless_cell(e, place_of(e, instruction->c), &path->resume);
   Move moves[] = {{op == OP_TAG_FLOAT ? target.float_arguments[0] : target.arguments[0],
                    place_of(e, instruction->a)},

@@ -55,6 +55,8 @@ void target_jump(Emitter *e, CodeLabel *label);
 void target_jump_if(Emitter *e, Ref condition, bool truth, CodeLabel *label);
 void target_jump_if_zero(Emitter *e, Place place, CodeLabel *label);
 void target_jump_unless_cell(Emitter *e, Place place, CodeLabel *label);
+// The slow path of testing for a float, or of untagging one, which needs no call.
+void target_look_in_box(Emitter *e, Operation op, CodeLabel *resume);
 // Pads the code with instructions that do nothing, up to a good place for a loop.
 void target_align(Emitter *e);
 void target_link(uint8_t *end_of_reference, int distance);

@@ -328,7 +328,7 @@ static Place work_register(const Emitter *e, Ref ref, Ref later) {
 // Folding
 
 static bool is_condition(Operation op) {
-  return op == OP_EQUAL || op == OP_LESS || op == OP_BELOW || op == OP_NOT ||
+  return op == OP_EQUAL || op == OP_LESS || op == OP_BELOW || op == OP_NOT || op == OP_IS_FLOAT ||
          op == OP_FLOAT_EQUAL || op == OP_FLOAT_LESS || op == OP_FLOAT_LESS_EQUAL;
 }
 
@@ -390,14 +390,31 @@ static void compare_words(Emitter *e, Ref left, Ref right) {
   }
 }
 
+// Leaves the value, less a float's tag, in rcx.
+static void test_float_tag(Emitter *e, Place reg) {
+  encode(e, LEA, RCX, memory(reg, -TAG_FLOAT));
+  e->next = mempcpy(e->next, "\xf6\xc1\x03", 3); // test cl, 3
+}
+
+static void take_slow_path_if(Emitter *e, Condition condition, Ref ref) {
+  CodeLabel *resume;
+  jump_on(e, condition, slow_path(e, ref, &resume));
+  bind_label(e, resume);
+}
+
 static unsigned test(Emitter *e, Ref ref);
 
 // Sets the flags, and returns the condition that then stands for true.
-static unsigned compare(Emitter *e, const Instruction *comparison) {
+static unsigned compare(Emitter *e, Ref ref) {
+  const Instruction *comparison = at(e, ref);
   Ref a = comparison->a, b = comparison->b;
   switch (comparison->op) {
   case OP_OVERFLOWED: return OVERFLOW;
   case OP_NOT: return test(e, a) ^ 1;
+  case OP_IS_FLOAT:
+    test_float_tag(e, in_register(e, a));
+    take_slow_path_if(e, NOT_EQUAL, ref);
+    return EQUAL;
   case OP_FLOAT_EQUAL: { // NaN sets the flags as "equal" does, but also the parity flag.
     Place reg = in_register(e, a);
     encode(e, UCOMISD, reg, anywhere(e, b));
@@ -421,7 +438,7 @@ static unsigned compare(Emitter *e, const Instruction *comparison) {
 }
 
 static unsigned test(Emitter *e, Ref ref) {
-  if (is_folded(e, ref)) return compare(e, at(e, ref));
+  if (is_folded(e, ref)) return compare(e, ref);
   with_number(e, CMP, not_in_pool(e, ref), 0);
   return NOT_EQUAL;
 }
@@ -438,7 +455,7 @@ void target_jump_if_zero(Emitter *e, Place place, CodeLabel *label) {
 // Instructions. Each returns the register that it has left its result in.
 
 static Place set_from_flags(Emitter *e, Ref ref) {
-  encode(e, SET | compare(e, at(e, ref)), 0, direct(RAX));
+  encode(e, SET | compare(e, ref), 0, direct(RAX));
   Place result = work_register(e, ref, NONE);
   encode(e, LOAD_8, result, direct(RAX));
   return result;
@@ -593,19 +610,33 @@ static Place tag_float(Emitter *e, Ref ref) {
   fetch(e, RAX, at(e, ref)->a);
   encode(e, ADD, RAX, in_pool(e, (int64_t)FLOAT_BIAS));
   shift_by(e, ROL, RAX, FLOAT_ROTATION);
-  encode(e, LEA, RCX, memory(RAX, -TAG_FLOAT));
-  e->next = mempcpy(e->next, "\xf6\xc1\x03", 3); // test cl, 3
+  test_float_tag(e, RAX);
+  take_slow_path_if(e, NOT_EQUAL, ref);
+  return RAX;
+}
+
+static Place untag_float_value(Emitter *e, Ref ref) {
   CodeLabel *resume;
+  fetch(e, RAX, at(e, ref)->a);
+  put(e, 0xa8); // test al, with the bit that tells a box from a tagged float
+  put(e, TAG_CELL ^ TAG_FLOAT);
   jump_on(e, NOT_EQUAL, slow_path(e, ref, &resume));
+  shift_by(e, ROR, RAX, FLOAT_ROTATION);
+  encode(e, SUB, RAX, in_pool(e, (int64_t)FLOAT_BIAS));
   bind_label(e, resume);
   return RAX;
 }
 
-static Place untag(Emitter *e, Ref value) {
-  fetch(e, RAX, value);
-  shift_by(e, ROR, RAX, FLOAT_ROTATION);
-  encode(e, SUB, RAX, in_pool(e, (int64_t)FLOAT_BIAS));
-  return RAX;
+void target_look_in_box(Emitter *e, Operation op, CodeLabel *resume) {
+  if (op == OP_UNTAG_FLOAT) {
+    encode(e, LOAD, RAX, memory(RAX, (int32_t)offsetof(BoxedFloat, number) - TAG_CELL));
+  } else {
+    with_number(e, SUB, direct(RCX), TAG_CELL - TAG_FLOAT);
+    e->next = mempcpy(e->next, "\xf6\xc1\x07", 3); // test cl, 7
+    jump_on(e, NOT_EQUAL, resume);
+    with_number(e, CMP & ~WIDE, memory(RCX, 0), SHAPE_BOXED_FLOAT);
+  }
+  target_jump(e, resume);
 }
 
 static Place load(Emitter *e, Ref ref, Opcode opcode) {
@@ -632,11 +663,9 @@ static void store(Emitter *e, const Instruction *access) {
 // Bumps the pointer of a FreeRun, which like all the engine's static data has a 32-bit address.
 static Place allocate_cell(Emitter *e, Ref ref) {
   int32_t run = (int32_t)at(e, at(e, ref)->a)->number;
-  CodeLabel *resume;
   encode(e, LOAD, RAX, memory(NO_REGISTER, run + (int32_t)offsetof(FreeRun, next)));
   encode(e, CMP, RAX, memory(NO_REGISTER, run + (int32_t)offsetof(FreeRun, limit)));
-  jump_on(e, EQUAL, slow_path(e, ref, &resume));
-  bind_label(e, resume);
+  take_slow_path_if(e, EQUAL, ref);
   encode(e, LEA, RCX, memory(RAX, (int32_t)at(e, ref)->number));
   encode(e, STORE, RCX, memory(NO_REGISTER, run + (int32_t)offsetof(FreeRun, next)));
   return compute_address(e, ref, memory(RAX, TAG_CELL));
@@ -644,10 +673,8 @@ static Place allocate_cell(Emitter *e, Ref ref) {
 
 // WATCHED is the header's sign.
 static void write_barrier(Emitter *e, Ref ref) {
-  CodeLabel *resume;
   with_number(e, CMP, memory(in_register(e, at(e, ref)->a), -TAG_CELL), 0);
-  jump_on(e, LESS, slow_path(e, ref, &resume));
-  bind_label(e, resume);
+  take_slow_path_if(e, LESS, ref);
 }
 
 void target_jump_unless_cell(Emitter *e, Place place, CodeLabel *label) {
@@ -690,7 +717,7 @@ static Place compute(Emitter *e, Ref ref) {
     return compute_address(e, ref,
                            indexed(NO_REGISTER, in_register(e, instruction->a), 3, VALUE_FALSE));
   case OP_TAG_FLOAT: return tag_float(e, ref);
-  case OP_UNTAG_FLOAT: return untag(e, instruction->a);
+  case OP_UNTAG_FLOAT: return untag_float_value(e, ref);
   case OP_LOAD: return load(e, ref, LOAD);
   case OP_LOAD_32: return load(e, ref, LOAD_32);
   case OP_LOAD_8: return load(e, ref, LOAD_8);

@@ -130,6 +130,7 @@ static Ref start_phi(Builder *b, const Header *header, Ref value, Type guessed) 
 static void close_phi(Builder *b, Header *header, Ref phi, Ref value, Type *guessed) {
   Type type = known_type(b, value);
   *guessed = join_types(*guessed, type);
+  if (instruction_at(b, phi)->representation == FLOAT) type = unboxed_type(type);
   if (is_subtype(type, info_of(b, phi)->type))
     move_to_phi(b, phi, value);
   else

@@ -104,7 +104,7 @@ Ref spill_values(Builder *b, const Ref *values, int count, int skip);
 // The rest is in operations/.
 
 // numbers.c
-Ref require_float(Builder *b, Ref ref, bool may_be_boxed);
+Ref require_float(Builder *b, Ref ref);
 Ref int_as_double(Builder *b, Ref ref);
 Ref checked(Builder *b, Operation op, Ref left, Ref right);
 Ref tag_int(Builder *b, Ref raw);

@@ -160,14 +160,25 @@ static RValue *lower_select(Lowering *l, Ref ref, RValue *condition) {
   return NULL;
 }
 
+static RValue *has_tag(Lowering *l, RValue *value, int tag, int mask) {
+  RValue *untagged = binary(l, GCC_JIT_BINARY_OP_MINUS, value, word(l, (uint64_t)tag));
+  return compare(l, GCC_JIT_COMPARISON_EQ,
+                 binary(l, GCC_JIT_BINARY_OP_BITWISE_AND, untagged, word(l, (uint64_t)mask)),
+                 word(l, 0));
+}
+
+// Like only_if(), for a value that is no tagged float, which is rare.
+static gcc_jit_block *unless_tagged_float(Lowering *l, RValue *value) {
+  RValue *is_tagged = has_tag(l, value, TAG_FLOAT, 3);
+  return only_if(
+      l, compare(l, GCC_JIT_COMPARISON_EQ, cast(l, is_tagged, l->types[WORD]), word(l, 0)), 0);
+}
+
 static RValue *lower_tag_float(Lowering *l, Ref ref, RValue *number) {
   RValue *biased =
       binary(l, GCC_JIT_BINARY_OP_PLUS, bitcast(l, number, l->types[WORD]), word(l, FLOAT_BIAS));
   assign(l, local_of(l, ref), rotate_left(l, biased, FLOAT_ROTATION));
-  RValue *tag =
-      binary(l, GCC_JIT_BINARY_OP_BITWISE_AND,
-             binary(l, GCC_JIT_BINARY_OP_MINUS, value_of(l, ref), word(l, TAG_FLOAT)), word(l, 3));
-  gcc_jit_block *after = only_if(l, compare(l, GCC_JIT_COMPARISON_NE, tag, word(l, 0)), 0);
+  gcc_jit_block *after = unless_tagged_float(l, value_of(l, ref));
   assign(l, local_of(l, ref),
          call_address(l, word(l, (uint64_t)at(l, ref)->number), l->types[WORD], &number, 1));
   join(l, after);
@@ -177,6 +188,31 @@ static RValue *lower_tag_float(Lowering *l, Ref ref, RValue *number) {
 static RValue *load_word(Lowering *l, RValue *address, int64_t offset) {
   address = binary(l, GCC_JIT_BINARY_OP_PLUS, address, word(l, (uint64_t)offset));
   return gcc_jit_lvalue_as_rvalue(memory_at(l, address, l->types[WORD]));
+}
+
+static RValue *lower_is_float(Lowering *l, Ref ref, RValue *value) {
+  assign(l, local_of(l, ref), gcc_jit_context_one(l->context, l->types[BOOL]));
+  gcc_jit_block *after = unless_tagged_float(l, value);
+  assign(l, local_of(l, ref), gcc_jit_context_zero(l->context, l->types[BOOL]));
+  gcc_jit_block *cell = fresh_block(l);
+  branch(l, has_tag(l, value, TAG_CELL, 7), CERTAIN / 2, cell, after);
+  l->block = cell;
+  RValue *shape =
+      binary(l, GCC_JIT_BINARY_OP_BITWISE_AND, load_word(l, value, -TAG_CELL), word(l, UINT32_MAX));
+  assign(l, local_of(l, ref), compare(l, GCC_JIT_COMPARISON_EQ, shape, word(l, SHAPE_BOXED_FLOAT)));
+  join(l, after);
+  return NULL;
+}
+
+static RValue *lower_untag_float(Lowering *l, RValue *value) {
+  LValue *bits = new_local(l, l->types[WORD]);
+  assign(l, bits,
+         binary(l, GCC_JIT_BINARY_OP_MINUS, rotate_left(l, value, 64 - FLOAT_ROTATION),
+                word(l, FLOAT_BIAS)));
+  gcc_jit_block *after = unless_tagged_float(l, value);
+  assign(l, bits, load_word(l, value, (int64_t)offsetof(BoxedFloat, number) - TAG_CELL));
+  join(l, after);
+  return bitcast(l, gcc_jit_lvalue_as_rvalue(bits), l->types[FLOAT]);
 }
 
 static RValue *lower_allocate(Lowering *l, Ref ref, RValue *run, RValue *refill) {
@@ -194,9 +230,8 @@ static RValue *lower_barrier(Lowering *l, const Instruction *barrier, RValue *ho
                              RValue *index) {
   RValue *header = load_word(l, holder, -TAG_CELL);
   gcc_jit_block *after = only_if(l, compare(l, GCC_JIT_COMPARISON_LT, header, word(l, 0)), 5);
-  RValue *tag = binary(l, GCC_JIT_BINARY_OP_BITWISE_AND, value_of(l, barrier->c), word(l, 7));
   gcc_jit_block *slow = fresh_block(l);
-  branch(l, compare(l, GCC_JIT_COMPARISON_EQ, tag, word(l, TAG_CELL)), CERTAIN / 2, slow, after);
+  branch(l, has_tag(l, value_of(l, barrier->c), TAG_CELL, 7), CERTAIN / 2, slow, after);
   l->block = slow;
   gcc_jit_block_add_eval(slow, l->location,
                          call_address(l, word(l, (uint64_t)barrier->number), l->types[WORD],
@@ -287,11 +322,8 @@ static RValue *lower_result(Lowering *l, Ref ref, RValue *a, RValue *b) {
                word(l, VALUE_TRUE - VALUE_FALSE));
     return binary(l, GCC_JIT_BINARY_OP_PLUS, a, word(l, VALUE_FALSE));
   case OP_TAG_FLOAT: return lower_tag_float(l, ref, a);
-  case OP_UNTAG_FLOAT:
-    return bitcast(l,
-                   binary(l, GCC_JIT_BINARY_OP_MINUS, rotate_left(l, a, 64 - FLOAT_ROTATION),
-                          word(l, FLOAT_BIAS)),
-                   l->types[FLOAT]);
+  case OP_IS_FLOAT: return lower_is_float(l, ref, a);
+  case OP_UNTAG_FLOAT: return lower_untag_float(l, a);
   case OP_STORE:
   case OP_STORE_FLOAT:
   case OP_STORE_32: {

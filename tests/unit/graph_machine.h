@@ -28,7 +28,8 @@ static inline Word apply_to_floats(Operation op, Word x, Word y) {
   case OP_TO_FLOAT: return (Word){.real = (double)x.number};
   case OP_TRUNCATE: return (Word){(int64_t)x.real};
   case OP_TAG_FLOAT: return (Word){.bits = from_float(x.real)};
-  case OP_UNTAG_FLOAT: return (Word){.real = untag_float(x.bits)};
+  case OP_IS_FLOAT: return (Word){is_float(x.bits)};
+  case OP_UNTAG_FLOAT: return (Word){.real = as_float(x.bits)};
   default: assert_string_equal(operations[op].name, "an operation that the tests know"); return x;
   }
 }

@@ -159,10 +159,26 @@ static Ref make_word(Maker *m, int depth) {
   }
 }
 
+static Ref make_tagged(Maker *m, Ref number) {
+  return make(m, (Instruction){.op = OP_TAG_FLOAT, .a = number, .number = (int64_t)box_float});
+}
+
+// A float, an integer, a boolean, or a cell that is no float.
+static Ref make_program_value(Maker *m, int depth) {
+  static const _Alignas(8) ShapeId cell[] = {SHAPE_ARRAY, SHAPE_BOXED_FLOAT};
+  switch (random_below(5)) {
+  case 0: return make_masked(m, -2, depth);
+  case 1: return make_op(m, OP_TAG_BOOL, make_value(m, BOOL, depth), NONE);
+  case 2: return make_number(m, (int64_t)from_cell(cell));
+  default: return make_tagged(m, make_value(m, FLOAT, depth));
+  }
+}
+
 static Ref make_float(Maker *m, int depth) {
-  switch (random_below(6)) {
+  switch (random_below(7)) {
   case 0: return make_access(m, OP_LOAD_FLOAT, NONE);
-  case 1: return make_op(m, ONE_OF(OP_TO_FLOAT, OP_UNTAG_FLOAT), make_value(m, WORD, depth), NONE);
+  case 1: return make_op(m, OP_TO_FLOAT, make_value(m, WORD, depth), NONE);
+  case 3: return make_op(m, OP_UNTAG_FLOAT, make_tagged(m, make_value(m, FLOAT, depth)), NONE);
   case 2:
     return make_op(m, ONE_OF(OP_FLOAT_NEGATE, OP_FLOAT_ABS, OP_FLOAT_SQRT),
                    make_value(m, FLOAT, depth), NONE);
@@ -174,7 +190,7 @@ static Ref make_float(Maker *m, int depth) {
 }
 
 static Ref make_condition(Maker *m, int depth) {
-  switch (random_below(9)) {
+  switch (random_below(10)) {
   case 0: return make_op(m, OP_NOT, make_value(m, BOOL, depth + 1), NONE);
   case 1: return make_binary(m, OP_EITHER, BOOL, depth);
   case 2: return make_select(m, BOOL, depth);
@@ -187,6 +203,7 @@ static Ref make_condition(Maker *m, int depth) {
     return make_op(m, OP_OVERFLOWED, *some_variable(m, WORD) = make_binary(m, op, WORD, depth),
                    NONE);
   }
+  case 6: return make_op(m, OP_IS_FLOAT, make_program_value(m, depth), NONE);
   default: return make_binary(m, ONE_OF(OP_EQUAL, OP_LESS, OP_BELOW), WORD, depth + 1);
   }
 }
@@ -299,7 +316,7 @@ static void make_float_observation(Maker *m) {
         m, (Instruction){.op = OP_FLOAT_CALL, .a = x, .b = y, .number = (int64_t)observe_floats});
     return;
   }
-  Ref tagged = make(m, (Instruction){.op = OP_TAG_FLOAT, .a = x, .number = (int64_t)box_float});
+  Ref tagged = make_tagged(m, x);
   make_call(m, observe_tagged, &tagged, 1);
 }
 

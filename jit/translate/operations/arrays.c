@@ -7,22 +7,15 @@
 
 // The form that an array takes from this value, if it is the first.
 static Case likely_form(const Builder *b, Ref value) {
-  return is_only(b, value, KIND_FLOAT) ? SAW_FLOAT_ARRAY : SAW_ARRAY;
+  return is_only(b, value, KIND_ANY_FLOAT) ? SAW_FLOAT_ARRAY : SAW_ARRAY;
 }
 
 static bool may_be_float(const Builder *b, Ref value) {
-  return known_type(b, value).kinds & (KIND_FLOAT | KIND_BOXED_FLOAT);
+  return known_type(b, value).kinds & KIND_ANY_FLOAT;
 }
 
-// Paths meet here, so earlier references to virtual objects are no longer good.
 static void branch_if_float(Builder *b, Ref value, Label *label) {
-  if (!may_be_float(b, value)) return;
-  Label other = {0};
-  branch_unless(b, negation(b, test_kind(b, value, KIND_FLOAT)), label, NEARLY_ALWAYS);
-  branch_unless(b, test_kind(b, value, KIND_CELL), &other, CERTAIN / 2);
-  if (is_reachable(b))
-    branch_unless(b, negation(b, test_kind(b, value, KIND_BOXED_FLOAT)), label, NEARLY_ALWAYS);
-  arrive_at(b, &other);
+  branch_unless(b, negation(b, test_kind(b, value, KIND_ANY_FLOAT)), label, NEARLY_ALWAYS);
 }
 
 static void append_to_virtual(Builder *b, Virtual *array, Ref value, Case form) {
@@ -50,7 +43,7 @@ static bool push_virtually(Builder *b, Ref array, Ref value) {
   const Virtual *virtual = virtual_in(b, &b->state, array);
   if (!virtual || virtual->count == MAX_VIRTUAL_ELEMENTS) return false;
   Case form = virtual->count ? virtual_form(virtual) : likely_form(b, value);
-  bool fits = form == SAW_FLOAT_ARRAY ? is_only(b, value, KIND_FLOAT)
+  bool fits = form == SAW_FLOAT_ARRAY ? is_only(b, value, KIND_ANY_FLOAT)
                                       : virtual->count || !may_be_float(b, value);
   if (fits) append_to_virtual(b, change_virtual(b, virtual), value, form);
   return fits;

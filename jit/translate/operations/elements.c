@@ -96,8 +96,7 @@ Ref access_array(Builder *b, Case form) {
   Ref array = operand(b, 0), index = operand(b, 1), value = written_value(b);
   require_kind(b, array, KIND_ARRAY);
   require_in_bounds(b, array, index, form);
-  if (is_reachable(b) && value != NONE && form == SAW_FLOAT_ARRAY)
-    value = require_float(b, value, true);
+  if (is_reachable(b) && value != NONE && form == SAW_FLOAT_ARRAY) value = require_float(b, value);
   return is_reachable(b) ? access_element(b, array, index, value, form) : NONE;
 }
 

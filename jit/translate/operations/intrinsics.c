@@ -18,7 +18,7 @@ static Ref translate_floor(Builder *b, Ref number) {
 static Ref translate_math(Builder *b, BuiltinId id, Case which) {
   Ref number = operand(b, 1);
   if (which == SAW_FLOAT)
-    number = require_float(b, number, b->node->state & SAW_BOXED);
+    number = require_float(b, number);
   else
     require_kind(b, number, KIND_INT);
   if (!is_reachable(b)) return NONE;

@@ -21,24 +21,11 @@ Ref call_math(Builder *b, const void *function, Ref left, Ref right) {
       b, (Instruction){.op = OP_FLOAT_CALL, .a = left, .b = right, .number = (int64_t)function});
 }
 
-Ref require_float(Builder *b, Ref ref, bool may_be_boxed) {
-  if (instruction_at(b, ref)->op == OP_TAG_FLOAT) return as_double(b, ref);
-  if (!may_be_boxed || is_only(b, ref, KIND_FLOAT)) {
-    require_kind(b, ref, KIND_FLOAT);
-    return is_reachable(b) ? as_double(b, ref) : ref;
-  }
-  Label boxed = {0}, done = {0};
-  branch_unless(b, test_kind(b, ref, KIND_FLOAT), &boxed, CERTAIN * 9 / 10);
-  if (is_reachable(b)) {
-    push(b, as_double(b, ref));
-    jump_to(b, &done);
-  }
-  arrive_at(b, &boxed);
-  require_kind(b, ref, KIND_BOXED_FLOAT);
-  push(b, load(b, OP_LOAD_FLOAT, FIELD(ALIAS_IMMUTABLE, ref, BoxedFloat, number),
-               type_of_kinds(KIND_FLOAT)));
-  arrive_at(b, &done);
-  return pop(b);
+// Boxed floats pass too. The interpreter boxes values that compiled code never does, so a node that
+// told the two apart would learn different things in each.
+Ref require_float(Builder *b, Ref ref) {
+  require(b, test_kind(b, ref, KIND_ANY_FLOAT));
+  return is_reachable(b) ? as_double(b, ref) : ref;
 }
 
 Ref checked(Builder *b, Operation op, Ref left, Ref right) {
@@ -106,7 +93,7 @@ static Ref operate_on_int_refs(Builder *b, NodeKind kind, Ref left, Ref right) {
 }
 
 static Ref float_operand(Builder *b, Ref ref, bool is_integer) {
-  if (!is_integer) return require_float(b, ref, b->node->state & SAW_BOXED);
+  if (!is_integer) return require_float(b, ref);
   require_kind(b, ref, KIND_INT);
   if (!is_reachable(b)) return ref;
   if (node_family(b->node) != FAMILY_ARITHMETIC) {
@@ -166,7 +153,7 @@ static Ref translate_binary_case(Builder *b, Case which) {
 static Ref translate_unary_case(Builder *b, Case which) {
   Ref value = operand(b, 0);
   if (which == SAW_FLOAT)
-    value = require_float(b, value, b->node->state & SAW_BOXED);
+    value = require_float(b, value);
   else
     require_kind(b, value, which == SAW_INT ? KIND_INT : KIND_BOOL);
   if (!is_reachable(b)) return NONE;

@@ -108,7 +108,7 @@ static Ref read_from(Builder *b, Ref object, const Group *group) {
 
 // Returns the value as the field stores it.
 static Ref require_allowed(Builder *b, Ref value, const Group *group) {
-  if (group->entry.location.is_unboxed) return require_float(b, value, true);
+  if (group->entry.location.is_unboxed) return require_float(b, value);
   if (group->kinds == KIND_VALUE || is_only(b, value, group->kinds)) return value;
   // A plain double has no kind of cell in its type, but may get a box when it is tagged.
   if (group->kinds & KIND_BOXED_FLOAT && instruction_at(b, value)->representation == FLOAT)

@@ -20,5 +20,3 @@ function main() {
   surprise(-1e+38, 3.5);
   surprise(1e-39, 1e+39);
 }
-
-// expect: deopt in work at Multiply
