@@ -27,15 +27,17 @@ TRAINING_SET(X)
 
 enum { REAL_RUNS = 2, PROMPT_GCC_THRESHOLD = 1000 };
 
-// How each program is run. Between them, these spend their time in each of the three tiers.
-static const struct {
+// How each program is run. Between them, these spend their time in each of the three tiers, and in
+// crossing from compiled loops to interpreted functions.
+typedef struct Setup {
   const char *policy;
-  Tier top_tier;
-} setups[] = {{"none", TIER_GCC},
-              {"default", TIER_GCC},
-              {"hotspot", TIER_GCC},
-              {"default", TIER_QUICK},
-              {"none", TIER_INTERPRETER}};
+  bool compiles_loops, compiles_functions, promotes;
+} Setup;
+
+static const Setup setups[] = {
+    {"none", true, true, true},   {"default", true, true, true}, {"default", true, true, false},
+    {"none", true, false, false}, {"none", false, false, false},
+};
 enum { SETUP_COUNT = sizeof setups / sizeof *setups };
 
 // What a real run measures, and the costs from `first` to `last` that add up to it.
@@ -79,11 +81,12 @@ static Sources choose_programs(Options *options) {
   return programs;
 }
 
-static const Options *options_up_to(Tier top_tier, const Options *given) {
+static const Options *options_for(const Setup *setup, const Options *given) {
   Options *options = NEW(Options);
   *options = *given;
-  options->gcc_threshold = top_tier == TIER_GCC ? PROMPT_GCC_THRESHOLD : INT64_MAX;
-  if (top_tier < TIER_QUICK) options->compile_threshold = options->osr_threshold = INT64_MAX;
+  if (!setup->compiles_loops) options->osr_threshold = INT64_MAX;
+  if (!setup->compiles_functions) options->compile_threshold = INT64_MAX;
+  options->gcc_threshold = setup->promotes ? PROMPT_GCC_THRESHOLD : INT64_MAX;
   return options;
 }
 
@@ -94,7 +97,7 @@ static Trial *run_all(Runner *runner, Options options, Jit jit, Sources programs
   int count = rounds * programs.count * SETUP_COUNT;
   Trial *trials = NEW_ARRAY(Trial, count);
   for (int i = 0; i < count; i++)
-    trials[i] = (Trial){.options = options_up_to(setups[i % SETUP_COUNT].top_tier, &options),
+    trials[i] = (Trial){.options = options_for(&setups[i % SETUP_COUNT], &options),
                         .source = programs.items[i / SETUP_COUNT % programs.count],
                         .inlining = inlining_with_policy(&options, setups[i % SETUP_COUNT].policy)};
   runner->parallelism = parallelism_for(&options);

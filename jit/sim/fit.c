@@ -24,7 +24,7 @@ Costs typical_costs(void) {
       [COST_QUICK] = 30,
       [COST_CALL] = 1500,
       [COST_INDIRECT] = 2000,
-      [COST_TRANSITION] = 10000,
+      [COST_TRANSITION] = 5000,
       [COST_DEOPT] = 1000000,
       [COST_BUILD] = 1500000,
       [COST_LOWER] = 500000,
