@@ -12,8 +12,9 @@ enum {
   MAX_GCC_SIZE = 20000,    // Instructions. GCC's time grows faster than a graph does.
   FULL_BATCH = 300,        // Instructions, past which a batch takes no more graphs.
   REPORT_INTERVAL = 10000, // Calls and iterations, for code that waits.
-  // Nanoseconds. A program that ends sooner would pay for starting GCC, and never get its code.
-  SHORT_RUN = 20000000,
+  // Nanoseconds. Starting GCC and getting rid of it take a few milliseconds, which a program that
+  // ends sooner would not win back.
+  SHORT_RUN = 100000000,
   COMPANION_SHARE = 4, // To delay the hottest by joining its batch takes this part of its heat.
 };
 #define NEVER ((uint64_t)INT64_MAX)

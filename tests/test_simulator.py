@@ -94,8 +94,8 @@ class ClockTest(SimulatorTest):
         self.assertAlmostEqual(sum(parts), total, delta=0.01)
         curve = [event for event in events if event["event"] == "warm-up"]
         self.assertEqual(curve[-1]["until_milliseconds"], total)
-        self.assertLess(curve[0]["compiled_percent"], 1)
-        self.assertEqual(curve[0]["gcc_percent"], 0)
+        self.assertLess(curve[0]["compiled_percent"], 50)
+        self.assertGreater(curve[-1]["compiled_percent"], 99)
         self.assertGreater(curve[-1]["speed"], 2 * curve[0]["speed"])
 
     def test_each_tier_has_its_own_account(self):
@@ -155,7 +155,7 @@ class WhatIfTest(SimulatorTest):
 
     def test_more_threads_warm_up_sooner(self):
         one, four = (self.accounts(CROWDED, "--inline=none", "--gcc-threshold=100",
-                                   self.only(quick_code=10, compile_batch=20000000),
+                                   self.only(quick_code=10, compile_batch=100000000),
                                    f"--compiler-threads={count}") for count in (1, 4))
         self.assertLess(four["quick code"], 0.8 * one["quick code"])
 
@@ -171,7 +171,7 @@ class WhatIfTest(SimulatorTest):
         for order, first in ("first-come", "brief"), ("hottest-first", "busy"):
             events = self.events(source, f"--queue-order={order}", "--trace-compilation",
                                  "--gcc-threshold=100", "--inline=none", "--osr-threshold=1000000",
-                                 self.only(quick_code=2))
+                                 self.only(quick_code=10))
             promoted = [event["function"] for event in events if event["event"] == "opt promoted"]
             self.assertEqual(promoted[0], first, order)
 

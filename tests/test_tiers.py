@@ -42,6 +42,12 @@ class Thresholds(unittest.TestCase):
                                          f"--gcc-threshold={threshold}")
                     self.assertEqual(queued["heat"], threshold)
 
+    def test_gcc_is_not_started_in_a_short_run(self):
+        flags = ["--jit=sim", "--gcc-threshold=1", "--compiler-speed=1000000"]
+        self.assertTrue(events_of(CALLS, "opt queued", *flags))
+        self.assertEqual(events_of(CALLS, "opt sent", *flags), [])
+        self.assertTrue(events_of(CALLS, "opt sent", *flags, "--call-cost=100000", "--inline=none"))
+
     def test_by_default_a_plan_waits_until_it_is_worth_its_cost(self):
         def calls_before_compiling(branch_count, *flags):
             """Each call runs one short branch, so more of them make only the plan larger."""
