@@ -15,7 +15,9 @@ Code *code_new(CodeList *list, Compilation *compilation) {
   if (!signals) return NULL;
   *signals = (Signals){.alarm = VALUE_FAILED, .code = code};
   *code = (Code){.next = list->first, .compilation = compilation, .signals = signals};
-  return compilation->code = list->first = code;
+  list->first = code;
+  compilation->code = code;
+  return code;
 }
 
 const char *code_name(const Compilation *compilation) {

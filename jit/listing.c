@@ -10,19 +10,15 @@
 #include <unistd.h>
 
 #ifdef __aarch64__
-#define MACHINE "aarch64"
+#define MACHINE "--architecture=aarch64"
 #else
-#define MACHINE "i386:x86-64"
+#define MACHINE "--architecture=i386:x86-64"
 #endif
 
 // Returns an errno, or 0. Both files are in memory.
 static int run_objdump(int input, int output) {
-  const char *arguments[] = {"objdump",
-                             "--disassemble-all",
-                             "--target=binary",
-                             "--architecture=" MACHINE,
-                             "--no-show-raw-insn",
-                             "/dev/stdin",
+  const char *arguments[] = {"objdump", "--disassemble-all",  "--target=binary",
+                             MACHINE,   "--no-show-raw-insn", "/dev/stdin",
                              NULL};
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);

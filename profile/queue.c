@@ -74,10 +74,11 @@ static Compilation *next_in_queue(const Profile *profile, uint64_t least_heat) {
 Compilations take_batch(Profile *profile, int most) {
   Compilations batch = {0};
   int size = 0;
+  uint64_t least_heat = 1;
   while (batch.count < most && size < FULL_BATCH) {
-    Compilation *next = next_in_queue(
-        profile, 1 + (batch.count ? batch.items[0]->recent_heat / COMPANION_SHARE : 0));
+    Compilation *next = next_in_queue(profile, least_heat);
     if (!next) break;
+    if (!batch.count) least_heat += next->recent_heat / COMPANION_SHARE;
     LIST_ADD(batch, next);
     LIST_REMOVE(profile->queue, next);
     size += next->graph_size;

@@ -1,6 +1,6 @@
 // Trifle's own policy: spend a budget of nodes where it saves the most calls for each node.
 //
-// GCC is slow, so code that is not worth its compile time is left out even when there is room:
+// The program waits for each graph, so what is not worth that is left out even when there is room:
 // cold calls, callees that run so long that the call is nothing to them, and recursion in all but
 // small functions.
 #include "profile/policies/policy.h"
