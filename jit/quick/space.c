@@ -27,7 +27,10 @@ static Chunk *add_chunk(size_t size) {
   size = roundup(size, CHUNK_SIZE);
   *chunk =
       (Chunk){chunks, mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), size, 0, 0};
-  if (chunk->start != MAP_FAILED) return chunks = chunk;
+  if (chunk->start != MAP_FAILED) {
+    chunks = chunk;
+    return chunk;
+  }
   free(chunk);
   return NULL;
 }
