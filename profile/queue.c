@@ -58,12 +58,13 @@ bool is_gcc_needed(const Profile *profile) {
   return profile->queue.count && (profile->tiering.sync || profile_now(profile) >= SHORT_RUN);
 }
 
-// The next in the queue's order that has at least this much recent heat, or NULL.
+// The next in the queue's order that no batch has taken yet, or NULL. Hottest first, it must have
+// at least this much recent heat.
 static Compilation *next_in_queue(const Profile *profile, uint64_t least_heat) {
-  if (profile->tiering.queue_order == QUEUE_FIRST_COME)
-    return profile->queue.count ? profile->queue.items[0] : NULL;
   Compilation *hottest = NULL;
   FOR_EACH (waiting, profile->queue) {
+    if ((*waiting)->promotion != PROMOTION_QUEUED) continue;
+    if (profile->tiering.queue_order == QUEUE_FIRST_COME) return *waiting;
     if ((*waiting)->recent_heat < least_heat) continue;
     hottest = *waiting;
     least_heat = hottest->recent_heat + 1;
@@ -80,13 +81,13 @@ Compilations take_batch(Profile *profile, int most) {
     if (!next) break;
     if (!batch.count) least_heat += next->recent_heat / COMPANION_SHARE;
     LIST_ADD(batch, next);
-    LIST_REMOVE(profile->queue, next);
+    next->promotion = PROMOTION_SENT;
     size += next->graph_size;
   }
   FOR_EACH (waiting, profile->queue)
     (*waiting)->recent_heat = 0;
   FOR_EACH (taken, batch) {
-    (*taken)->promotion = PROMOTION_SENT;
+    LIST_REMOVE(profile->queue, *taken);
     (*taken)->sent_at = profile_now(profile);
     (*taken)->batch_share = (double)(*taken)->graph_size / size;
     announce(profile, EVENT_SENT, *taken, NULL);

@@ -26,7 +26,7 @@ TIERS = {
     "gcc": THROUGH_GCC,
     "simulator": ["--jit=sim", *THRESHOLDS],
 }
-# With those that are too slow for every run of the suite.
+# With those that are too slow for long programs.
 ALL_TIERS = {**TIERS, "gc": EAGER + ["--stress=deopt,gc"],
              "gcc-deopt": THROUGH_GCC + ["--stress=deopt"]}
 

@@ -110,7 +110,7 @@ def main():
     ]
     if not cases:
         sys.exit("no case matches " + " or ".join(options.names))
-    runs = [(case, tier) for case in cases for tier in options.tier or harness.TIERS]
+    runs = [(case, tier) for case in cases for tier in options.tier or [*harness.TIERS, "gc"]]
     failed = 0
     with ThreadPoolExecutor(max_workers=2) as pool:
         outcomes = pool.map(lambda run: faults(*run, options.timeout), runs)
