@@ -60,15 +60,17 @@ static ShapeId root_of(const Engine *engine, ShapeId shape) {
 }
 
 // Builds the object again, property by property, with `value` in place of an unboxed float.
+// A field that was overwritten passes that on, since a cached write does not report it again.
 static void rebuild(Engine *engine, Object *object, ShapeId root, const Field *replaced,
                     Value value) {
   enum { MOST = MAX_NAMED_PROPERTIES + 3 };
   Value names[MOST], values[MOST];
   const Shape *whole = shape_with_id(engine, object->shape);
-  int count = 0, changed = -1;
+  bool was_overwritten[MOST];
+  int count = 0;
   for (const Shape *part = whole; part->size; part = shape_with_id(engine, part->parent)) {
     if (part->name == NAME_SPILL) continue;
-    if (part->field == replaced) changed = count;
+    was_overwritten[count] = replaced && part->field->is_overwritten;
     names[count] = part->name;
     values[count++] =
         part->field == replaced ? value : read_field(object, shape_location(whole, part));
@@ -76,7 +78,7 @@ static void rebuild(Engine *engine, Object *object, ShapeId root, const Field *r
   object->shape = root;
   while (count-- > 0) {
     append_slot(engine, object, names[count], values[count]);
-    if (count == changed) note_write(shape_with_id(engine, object->shape)->field, value, true);
+    note_write(shape_with_id(engine, object->shape)->field, values[count], was_overwritten[count]);
   }
   note_new_shape(engine, object);
 }
