@@ -123,17 +123,23 @@ static bool refresh_entry(const TraceEntry *watcher, ShapeEntry *entry, const Pr
   return is_found;
 }
 
+// Throws away the code that was compiled with entries that the node does not have itself.
+static void recall_loans(const TraceEntry *watcher, const Prototype *changed) {
+  ShapeCache *cache = watcher->node->property.cache;
+  if (!cache->has_lent) return;
+  cache->has_lent = false;
+  Rewrite rewrite = begin_rewrite(watcher->target, watcher->node, NULL, 0);
+  if (changed) rewrite.reason = tell_new_shape(watcher, changed);
+  end_rewrite(&rewrite);
+}
+
 void refresh_watchers(Prototype *prototype) {
   Watchers watchers = live_watchers(&prototype->watchers);
   FOR_EACH (watcher, watchers) {
     ShapeCache *cache = watcher->node->property.cache;
     for (int i = 0; i < cache->count;)
       i += refresh_entry(watcher, &cache->entries[i], prototype);
-    if (!cache->has_lent) continue;
-    cache->has_lent = false;
-    Rewrite rewrite = begin_rewrite(watcher->target, watcher->node, NULL, 0);
-    rewrite.reason = tell_new_shape(watcher, prototype);
-    end_rewrite(&rewrite);
+    recall_loans(watcher, prototype);
   }
 }
 
@@ -148,6 +154,7 @@ void retire_field(Field *field) {
       watch(entry, watcher->target, watcher->node);
       end_rewrite(&rewrite);
     }
+    if (watcher->node->kind == NODE_WRITE_PROPERTY) recall_loans(watcher, NULL);
   }
 }
 
