@@ -1,5 +1,6 @@
 """When code moves from one tier to the next."""
 
+import itertools
 import json
 import tempfile
 import unittest
@@ -102,6 +103,61 @@ class Takeover(unittest.TestCase):
                     exits = events_of(source, "deopt", "--sync", f"--gcc-threshold={threshold}",
                                       *flags)
                     self.assertEqual([exit["tier"] for exit in exits], [tier])
+
+
+class CallsOfSeveralClosures(unittest.TestCase):
+    """Without splitting, a site inlines bodies that the closure at hand never enters."""
+
+    def check(self, source):
+        expected = run("--jit=off", "-", stdin=source)
+        result = run("--jit=quick", "--no-split", "--compile-threshold=50", "-", stdin=source,
+                     env={"TRIFLE_VERIFY": "1"})
+        self.assertEqual((result.returncode, result.stderr, result.stdout),
+                         (0, "", expected.stdout))
+
+    def test_two_closures_meet_before_a_site_that_knows_a_third(self):
+        bodies = ["n", "n + 1", "n * a + b"]
+        # The order of their addresses must not matter.
+        for order in itertools.permutations(range(3)):
+            choices = "".join(
+                f"if (which == {i}) {{ return function () {{ return {bodies[i]}; }}; }}"
+                for i in order)
+            with self.subTest(order):
+                self.check("function make(which, n) { a = n + 1; b = n + 2;" + choices + """}
+                    function call(f) { return f(); }
+                    function either(i) {
+                      f = null;
+                      if (i % 2 == 0) { f = make(0, i); } else { f = make(1, i); }
+                      return call(f);
+                    }
+                    function main() {
+                      sum = 0;
+                      for (i = 0; i < 3000; i = i + 1) { sum = sum + either(i) + call(make(2, i)); }
+                      println(sum);
+                    }""")
+
+    def test_a_captured_float_is_not_taken_for_a_box(self):
+        # Enough loads make the compiler forget the closure's target, and not yet its last capture.
+        for count in range(30, 50):
+            loads = " + ".join(f"a[{i}]" for i in range(count))
+            with self.subTest(count):
+                self.check("""
+                    function adder(p, q, r, x) { return function () { return p + q + r + x; }; }
+                    function counter(p, q, r) {
+                      c = 0;
+                      return function (n) { if (n == 1) { p; q; r; } return c = c + 1; };
+                    }
+                    function call(f) { return f(); }
+                    function hot(o, a, i) {
+                      f = adder(1, 2, 3, i * 0.5);
+                      o.f = f;
+                      return """ + loads + """ + call(f);
+                    }
+                    function main() {
+                      o = new(); o.f = o; a = newArray(60, 1); g = counter(1, 2, 3); sum = 0;
+                      for (i = 0; i < 300; i = i + 1) { sum = sum + call(g) + hot(o, a, i); }
+                      println(sum);
+                    }""")
 
 
 class Studies(unittest.TestCase):

@@ -29,7 +29,10 @@ Virtual *new_virtual(Builder *b, ShapeId shape) {
 }
 
 bool have_same_layout(const Virtual *left, const Virtual *right) {
-  return left && right && left->shape == right->shape && left->count == right->count &&
+  if (!left || !right) return false;
+  // It is a closure's target that says what its other fields are.
+  if (left->shape == SHAPE_FUNCTION && left->fields[0] != right->fields[0]) return false;
+  return left->shape == right->shape && left->count == right->count &&
          left->capacity == right->capacity && left->unboxed == right->unboxed;
 }
 

@@ -91,6 +91,13 @@ static Ref new_box(Builder *b) {
   return box->ref;
 }
 
+// A closure's captures may be remembered for longer than its target. The body of another function
+// expression, which that closure never enters, then finds something else where it expects a box.
+static bool has_box(Builder *b) {
+  require(b, constant_bool(b, known_type(b, operand(b, 0)).kinds & KIND_OBJECT));
+  return is_reachable(b);
+}
+
 static Ref read_box(Builder *b) {
   const Virtual *virtual = virtual_in(b, &b->state, operand(b, 0));
   Type type = type_of_kinds(KIND_VALUE | kind_of(empty_box_value(b->engine)));
@@ -115,8 +122,8 @@ Ref translate_variable(Builder *b) {
   switch (b->node->kind) {
   case NODE_SET_CONSTANT: return translate_setting(b);
   case NODE_NEW_BOX: return new_box(b);
-  case NODE_READ_BOX: return read_box(b);
-  case NODE_WRITE_BOX: return write_box(b);
+  case NODE_READ_BOX: return has_box(b) ? read_box(b) : NONE;
+  case NODE_WRITE_BOX: return has_box(b) ? write_box(b) : NONE;
   default: return new_closure(b);
   }
 }
