@@ -88,7 +88,9 @@ Value run_iterations(Node *loop, Frame *frame) {
 }
 
 __attribute__((noinline)) static Value run_loop(Node *node, Frame *frame) {
-  node->flow.loop->entries += frame->profiling;
+  // Compiled code adds no iterations here, so an entry that goes straight to it must not count.
+  if (node->children[BODY]->flow.count < node->flow.loop->alarm)
+    node->flow.loop->entries += frame->profiling;
   Value signal = run_iterations(node, frame);
   return signal == VALUE_BREAK ? execute_next(node, frame) : signal;
 }

@@ -18,6 +18,8 @@ void require_divisible(Builder *b, Ref left, Ref right) {
   }
   require(b, state & SAW_WIDE ? negation(b, emit_with_int(b, OP_LESS, left, 0))
                               : emit_with_int(b, OP_BELOW, left, (int64_t)NARROW_MAX + 1));
+  // A test of x + 1 narrows only x.
+  narrow_range(b, left, 0, state & SAW_WIDE ? INT64_MAX : narrow_high);
   require(b, emit(b, OP_LESS, constant_int(b, 0), right));
 }
 
