@@ -116,7 +116,7 @@ static Provenance *list_provenance(const Subject *s) {
   Provenance *list = NEW_ARRAY(Provenance, s->graph->instructions.count);
   for (Ref ref = 0; ref < s->graph->instructions.count; ref++) {
     const Info *origin = origin_of(s, ref);
-    if (!origin->is_peeled) list[ref] = (Provenance){origin->call, origin->node};
+    if (!origin->is_copy) list[ref] = (Provenance){origin->call, origin->node};
   }
   return list;
 }

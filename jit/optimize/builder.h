@@ -49,7 +49,7 @@ typedef struct Info {
   Ref minuend, factor; // For a / b * b: a and b.
   int exit_index;      // Where the last exit that needed it has listed it.
   unsigned kinds : 24; // For a test of kinds.
-  bool is_peeled : 1;  // It belongs to a loop's separate first iteration.
+  bool is_copy : 1;    // It belongs to a loop's peeled iteration, or its second version.
   const Call *call;    // Where it came from.
   const Node *node;
 } Info;
@@ -142,10 +142,11 @@ typedef struct Builder {
   State state;
   State *spare_states;
   bool makes_calls; // To code that may call again, and so use up the stack.
-  bool is_peeling;
+  bool is_copying;
   uint64_t changed_aliases; // Since the innermost loop began.
 
   Ref loop_start; // Older instructions are the same in each of the innermost loop's iterations.
+  struct Versions *versions; // If that loop may get a version without bounds checks.
 
   Scope *scope;
   Node *node;              // The one being translated.

@@ -25,7 +25,7 @@ Ref new_instruction(Builder *b, Instruction instruction, Type type) {
   ARENA_ADD(b->arena, b->graph->instructions, instruction);
   ARENA_ADD(
       b->arena, b->infos,
-      (Info){.type = type, .is_peeled = b->is_peeling, .call = b->scope->call, .node = b->node});
+      (Info){.type = type, .is_copy = b->is_copying, .call = b->scope->call, .node = b->node});
   return b->graph->instructions.count - 1;
 }
 

@@ -2,11 +2,12 @@
 //
 // A small innermost loop is peeled: its first iteration is translated on its own. What that checks
 // and loads is then known in the loop proper, which hoists it without any guard that could fail
-// where the interpreter's node would not.
+// where the interpreter's node would not. One that usually runs long may then get a second version;
+// see versions.c.
 
 #include "jit/translate/translate.h"
 
-enum { MAX_PEELED_SIZE = 120, MIN_PEELED_ITERATIONS = 3 };
+enum { MAX_PEELED_SIZE = 120, MIN_PEELED_ITERATIONS = 3, MIN_VERSIONED_ITERATIONS = 16 };
 
 // With what is inlined in it. An inner loop counts as too much, and the count stops there.
 static int size_for_peeling(const Call *call, const Node *node) {
@@ -24,9 +25,13 @@ static int size_for_peeling(const Call *call, const Node *node) {
   return size;
 }
 
+static bool usually_runs(const Node *loop, uint64_t iterations) {
+  uint64_t total = loop->children[BODY]->flow.count;
+  return total && total >= iterations * loop->flow.loop->entries;
+}
+
 static bool should_peel(const Builder *b, const Node *node) {
-  uint64_t iterations = node->children[BODY]->flow.count;
-  if (!iterations || iterations < MIN_PEELED_ITERATIONS * node->flow.loop->entries) return false;
+  if (!usually_runs(node, MIN_PEELED_ITERATIONS)) return false;
   int size = 0;
   for (uint32_t i = 0; i < node->child_count; i++)
     size += size_for_peeling(b->scope->call, node->children[i]);
@@ -95,7 +100,10 @@ static void roll_back(Builder *b, const Checkpoint *checkpoint) {
   b->changed_aliases = checkpoint->changed_aliases;
 }
 
-static void translate_loop_proper(Builder *b, LoopScope *loop) {
+static void translate_loop_proper(Builder *b, LoopScope *loop, Versions *versions) {
+  if (!is_reachable(b)) return;
+  b->versions = versions;
+  if (versions) versions->before = b->state.facts;
   Ref outer_start = b->loop_start;
   b->loop_start = b->graph->instructions.count;
   Checkpoint checkpoint = take_checkpoint(b);
@@ -107,6 +115,25 @@ static void translate_loop_proper(Builder *b, LoopScope *loop) {
   }
   release_state(b, checkpoint.state);
   b->loop_start = outer_start;
+  b->versions = NULL;
+}
+
+// The first translation finds out which bounds checks a second version could do without.
+static void translate_versions(Builder *b, LoopScope *loop) {
+  Versions versions = {0};
+  Checkpoint checkpoint = take_checkpoint(b);
+  translate_loop_proper(b, loop, &versions);
+  if (versions.bounds.count && !b->failure) {
+    roll_back(b, &checkpoint);
+    Label with_checks = {0};
+    check_bounds(b, &versions, &with_checks);
+    translate_loop_proper(b, loop, &versions);
+    arrive_at(b, &with_checks);
+    b->is_copying = true;
+    translate_loop_proper(b, loop, NULL);
+    b->is_copying = false;
+  }
+  release_state(b, checkpoint.state);
 }
 
 void translate_loop(Builder *b, Node *node) {
@@ -114,12 +141,16 @@ void translate_loop(Builder *b, Node *node) {
   b->scope->loop = &loop;
   b->node = node;
   forget_dead_variables(b, node->children[STEP]);
-  if (should_peel(b, node)) {
-    b->is_peeling = true;
+  bool peels = should_peel(b, node);
+  if (peels) {
+    b->is_copying = true;
     translate_iteration(b, &loop);
-    b->is_peeling = false;
+    b->is_copying = false;
   }
-  if (is_reachable(b)) translate_loop_proper(b, &loop);
+  if (peels && is_reachable(b) && usually_runs(node, MIN_VERSIONED_ITERATIONS))
+    translate_versions(b, &loop);
+  else
+    translate_loop_proper(b, &loop, NULL);
   arrive_at(b, &loop.breaks);
   b->scope->loop = outer;
 }

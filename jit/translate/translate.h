@@ -51,6 +51,23 @@ typedef struct LoopScope {
 
 void translate_loop(Builder *b, Node *node);
 
+// versions.c
+// Says that limit + margin <= size. A limit of NONE is 0.
+typedef struct Bound {
+  Ref limit, size;
+  int64_t margin;
+} Bound;
+
+typedef struct Versions {
+  const Fact *before; // The newest fact from outside the loop.
+  LIST(Bound) bounds;
+  bool are_checked; // Until they are, the bounds are being gathered.
+} Versions;
+
+bool is_known_in_bounds(Builder *b, Ref index, Ref size);
+// Jumps to the label unless all the bounds hold.
+void check_bounds(Builder *b, Versions *versions, Label *otherwise);
+
 // headers.c
 struct Header *enter_header(Builder *b, const Node *loop);
 // Returns false if the iteration has not kept to what the header assumed. It must then be taken

@@ -16,6 +16,10 @@ RULES = {
         "if (length({A1}) > 2) {\nprintln(pop({A1}));\n}",
         "list = [];\npush(list, {n});\npush(list, {n});\nprintln(pop(list) + {n});\nprintln(list);",
         "list = newArray(1, {n});\npop(list);\npush(list, {n});\nprintln(list[0] + {n});",
+        # Long enough for a version without bounds checks, whose test may go either way.
+        "list = newArray(20 + ({i} & 3), {n});\nlast = 19 + ({i} & 3);\n"
+        "for (at = 1; at <= last; at = at + 1) {\nif (at + 1 == length(list)) {\nbreak;\n}\n"
+        "list[at + 1] = list[at - 1] + at;\n}\nprintln(list);",
     ],
     "keys": [
         "{O}.extra = {v};", "{O}[2 + ({i} & 3)] = {I};", '{O}["k" + ({i} & 31)] = {I};',

@@ -64,7 +64,12 @@ Address element_address(Builder *b, Ref array, Ref index) {
 
 static void require_in_bounds(Builder *b, Ref array, Ref index, Case form) {
   require_kind(b, index, KIND_INT);
-  if (is_reachable(b)) require(b, emit(b, OP_BELOW, index, array_size(b, array, form)));
+  if (!is_reachable(b)) return;
+  Ref size = array_size(b, array, form);
+  if (is_known_in_bounds(b, index, size))
+    narrow_range(b, index, 0, (int64_t)from_int(MAX_ARRAY_SIZE));
+  else
+    require(b, emit(b, OP_BELOW, index, size));
 }
 
 static void store_element(Builder *b, Ref array, Ref index, Ref value, Case form) {
