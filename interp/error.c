@@ -146,10 +146,6 @@ static void prepare_for_collection(void) {
   clear_waiting_frames(running_engine);
 }
 
-static void report_collection(const Collection *collection) {
-  if (running_engine->hooks.collected) running_engine->hooks.collected(running_engine, collection);
-}
-
 // Apart, so that no variable of the caller lives across setjmp().
 __attribute__((noinline)) static Value attempt(Engine *engine, Value (*action)(void *context),
                                                void *context) {
@@ -180,7 +176,7 @@ Value catch_nested_failure(Engine *engine, Value (*action)(void *context), void 
 }
 
 Value catch_failure(Engine *engine, Value (*action)(void *context), void *context) {
-  static const HeapClient client = {prepare_for_collection, report_collection, throw_exhaustion};
+  static const HeapClient client = {prepare_for_collection, throw_exhaustion};
   const HeapClient *outer_client = heap_serve(&client);
   Engine *outer_engine = running_engine;
   running_engine = engine;

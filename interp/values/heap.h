@@ -26,13 +26,21 @@ void heap_stress(void);
 typedef struct Collection {
   bool is_full;
   int64_t started_at, finished_at; // In nanoseconds, by CLOCK_MONOTONIC.
-  size_t survived;                 // In bytes: of the young cells or, if it is full, of all.
+  size_t survived; // In bytes: the young cells or, if it is full, all pages that have a live cell.
+  size_t scanned;  // The bytes that a young one has looked at, apart from the stack.
 } Collection;
+
+// Is told of each collection, whichever engine caused it. That is in the middle of some allocation
+// or store, so it must not allocate from the heap.
+typedef void HeapObserver(void *context, const Collection *collection);
+// Replaces the one observer, perhaps with NULL.
+void heap_observe(HeapObserver *observer, void *context);
+// Whether a cache of this size would leave at least half of the heap's limit free.
+bool heap_can_spare(size_t size);
 
 // Whoever is running a program.
 typedef struct HeapClient {
-  void (*will_collect)(void); // A chance to let go of what it no longer needs.
-  void (*has_collected)(const Collection *collection); // Must not allocate from the heap.
+  void (*will_collect)(void);             // A chance to let go of what it no longer needs.
   void (*exhausted)(const char *message); // Gets a lasting message, and must not return.
 } HeapClient;
 

@@ -12,7 +12,12 @@
 //   store_value()   for a store to anywhere else, such as a dictionary or the engine's data.
 //   keep_cell()     for a reference that the engine stores once, and for long.
 //   nothing         to fill in a young cell whose address has been on the stack ever since it was
-//                   made. If it becomes old meanwhile, the collector keeps looking at it.
+//                   made. Such a cell is *held*; see below.
+//
+// Code may take a cell, then allocate a value for it, and only then store that. A collection in
+// between makes the cell old, and the store has no barrier. So a cell that the stack points at as
+// it becomes old is looked at again by each collection, up to the first to find it off the stack.
+// The rule does not cover a cell that was read back from the heap, or one that was never young.
 #pragma once
 
 #include "interp/values/heap.h"
@@ -40,7 +45,7 @@ extern FreeRun young_runs[CONTENTS_COUNT][MAX_YOUNG_CELL / GRANULE + 1]; // By s
 // Points a run that is used up at more cells, and returns the first. It may collect.
 char *refill_run(FreeRun *run);
 
-// For up to MAX_SMALL_CELL bytes.
+// For up to MAX_SMALL_CELL bytes. A larger size must be rounded, as allocate_store() does.
 static inline void *allocate_young(Contents contents, size_t size) {
   size_t granules = (size + GRANULE - 1) / GRANULE;
   FreeRun *run = &young_runs[contents][granules];
@@ -56,7 +61,8 @@ void *allocate_store(Contents contents, size_t size);
 // one.
 void grow_store(void *place, size_t used, size_t size);
 
-// The barrier's slow paths. Each may collect, so it comes after the store.
+// The barrier's slow paths. Each has the next young collection look at some words, whatever they
+// hold by then. It may start that collection itself, so it comes after the store.
 void remember_slot(const void *slot);
 void remember_in_large_store(const Value *slot); // Of more than MAX_YOUNG_CELL bytes.
 void remember_words(const void *start, size_t count);

@@ -74,8 +74,8 @@ void rewind_nursery(void);
 void release_pages(void);
 
 // promotion.c
-// Makes old each young cell that can be reached. Returns their bytes.
-size_t promote_survivors(const void *stack_top, const Root *roots);
+// Makes old each young cell that can be reached, and fills in the collection's sizes.
+void promote_survivors(const void *stack_top, const Root *roots, Collection *collection);
 // The start and end of the list of held cells, which must outlive a full collection.
 void list_held_cells(void **start, void **end);
 

@@ -8,6 +8,7 @@
 
 #define GC_THREADS
 #define GC_NO_THREAD_REDIRECTS
+#include <errno.h>
 #include <gc/gc.h>
 #include <gc/gc_inline.h>
 #include <gc/gc_mark.h>
@@ -57,6 +58,8 @@ static struct {
   Root *roots;
   ptrdiff_t budget;
   const HeapClient *client;
+  HeapObserver *observer;
+  void *observer_context;
   char message[128];
   volatile sig_atomic_t has_stopped;
   jmp_buf *volatile way_out; // Of the collector's present work, if that may take long.
@@ -93,7 +96,12 @@ static void on_collection_event(GC_EventType event) {
   if (event != GC_EVENT_RECLAIM_START) return;
   clear_weak_references();
   if (heap.is_stressed) verify_barrier();
+  // An interrupt must not jump out of free().
+  ABANDONABLE_IF(false);
+  jmp_buf *way_out = heap.way_out;
+  heap.way_out = NULL;
   release_pages();
+  heap.way_out = way_out;
 }
 
 void heap_start(void) {
@@ -144,6 +152,11 @@ const HeapClient *heap_serve(const HeapClient *client) {
   return previous;
 }
 
+void heap_observe(HeapObserver *observer, void *context) {
+  heap.observer = observer;
+  heap.observer_context = context;
+}
+
 __attribute__((noinline, no_sanitize_address)) void wipe_stack(size_t size) {
   char area[DEEP_WIPE]; // alloca() would leave a gap of its own.
   explicit_bzero(area + sizeof area - size, size);
@@ -151,6 +164,10 @@ __attribute__((noinline, no_sanitize_address)) void wipe_stack(size_t size) {
 
 static size_t bytes_in_use(void) {
   return GC_get_heap_size() - GC_get_free_bytes();
+}
+
+bool heap_can_spare(size_t size) {
+  return bytes_in_use() + size <= heap.limit / 2;
 }
 
 static size_t stack_in_use(void) {
@@ -163,10 +180,13 @@ static int64_t nanoseconds_now(void) {
   return now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
-static void report(bool is_full, int64_t started_at, size_t survived) {
+static void report(Collection collection) {
+  if (!heap.observer) return;
   ABANDONABLE_IF(false);
-  if (heap.client)
-    heap.client->has_collected(&(Collection){is_full, started_at, nanoseconds_now(), survived});
+  int error = errno; // Whoever is allocating may be about to describe it.
+  collection.finished_at = nanoseconds_now();
+  heap.observer(heap.observer_context, &collection);
+  errno = error;
 }
 
 // The client may allocate, so it gets a budget meanwhile.
@@ -181,16 +201,16 @@ static void announce_collection(void) {
 void collect_nursery(void) {
   ABANDONABLE_IF(false);
   if (heap.has_stopped) return;
-  int64_t started_at = nanoseconds_now();
+  Collection collection = {.started_at = nanoseconds_now()};
   announce_collection();
   wipe_stack(SHALLOW_WIPE);
-  size_t survived = promote_survivors(heap.stack_top, heap.roots);
+  promote_survivors(heap.stack_top, heap.roots, &collection);
   rewind_nursery();
   set_nursery_budget(heap.is_stressed ? stack_in_use() / STRESS_STACK_DIVISOR +
                                             heap.collections++ / STRESS_SLOWDOWN
                                       : MAX(nursery_size(), stack_in_use()),
                      heap.is_stressed);
-  report(false, started_at, survived);
+  report(collection);
 }
 
 // The nursery has just been collected, so every live cell is bdwgc's.
@@ -247,7 +267,7 @@ static bool collect_fully(void) {
   int64_t started_at = nanoseconds_now();
   work_slowly(NULL, 0, 0);
   if (heap.has_stopped) return false;
-  report(true, started_at, bytes_in_use());
+  report((Collection){.is_full = true, .started_at = started_at, .survived = bytes_in_use()});
   return whole_heap() - bytes_in_use() >= whole_heap() / USEFUL_SHARE;
 }
 

@@ -133,13 +133,25 @@ void grow_store(void *place, size_t used, size_t size) {
   remember_slot(pointer);
 }
 
-static void unlist(Page *page) {
+static bool has_held_cells(const Page *page) {
+  return memcmp(page->held, (uint64_t[2][CELL_WORDS]){0}, sizeof page->held) != 0;
+}
+
+// Leaves the page's free cells to bdwgc's next sweep. The page leaves the table too, if it can, or
+// the table's chains would grow with the old heap.
+static void give_up(Page *page) {
   // What is left in a free cell would look to the verifier like a fault.
   for (unsigned index = 0; nursery.is_stressed && index < CELL_WORDS * 64; index++)
     if (has_bit(page->young, index))
       memset(page->start + index * page->cell_size, 0, page->cell_size);
   page->is_listed = false;
   memset(page->young, 0, sizeof page->young);
+  if (has_held_cells(page)) return;
+  Page **link = &page_table[(uintptr_t)page->start / PAGE_SIZE % PAGE_TABLE_SIZE];
+  while (*link != page)
+    link = &(*link)->next_in_table;
+  *link = page->next_in_table;
+  free(page);
 }
 
 // Only the pages that were used since the last collection can have changed.
@@ -148,7 +160,7 @@ static void drop_fragmented_pages(SizeClass *class) {
   for (Page **link = &class->pages, *page; (page = *link) != end;) {
     if (is_fragmented(page)) {
       *link = page->next;
-      unlist(page);
+      give_up(page);
     } else {
       link = &page->next;
     }
@@ -172,22 +184,13 @@ void set_nursery_budget(size_t budget, bool is_stressed) {
   nursery.is_stressed = is_stressed;
 }
 
-static bool has_held_cells(const Page *page) {
-  return memcmp(page->held, (uint64_t[2][CELL_WORDS]){0}, sizeof page->held) != 0;
-}
-
 void release_pages(void) {
   memset(nursery.classes, 0, sizeof nursery.classes);
   memset(young_runs, 0, sizeof young_runs);
   for (Page **bucket = page_table; bucket < page_table + PAGE_TABLE_SIZE; bucket++) {
-    for (Page **link = bucket, *page; (page = *link);) {
-      unlist(page);
-      if (has_held_cells(page)) {
-        link = &page->next_in_table;
-      } else {
-        *link = page->next_in_table;
-        free(page);
-      }
+    for (Page *page = *bucket, *next; page; page = next) {
+      next = page->next_in_table;
+      give_up(page);
     }
   }
 }

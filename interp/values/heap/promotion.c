@@ -1,12 +1,11 @@
 // A young collection, and the write barrier that feeds it.
 //
 // To promote a cell is to clear its bit in its page. Marking never leaves the young cells, so it
-// costs what survives, whatever the size of the old heap. Like bdwgc, it takes any word that points
-// into a cell for a reference, and so needs to know nothing of shapes.
+// costs what survives, whatever the size of the old heap. It takes any word that points into a cell
+// for a reference, and so needs to know nothing of shapes.
 //
 // The barrier puts what it remembers straight onto the stack of words that have yet to be looked
-// at. A cell that the machine's stack points at is *held*: it is looked at by the next collection
-// as well, since whoever made it may still be filling it in.
+// at. So do the held cells, which nursery.h explains, at the start of each collection.
 #include "interp/interrupt.h"
 #include "interp/values/heap/collector.h"
 
@@ -36,11 +35,13 @@ static struct {
   Spans held;
   int turn; // Which of a page's two bitmaps lists the held cells.
   size_t promoted_bytes;
+  size_t stack_size; // At the last collection.
   bool has_dirty_cards;
   uintptr_t dirty_cards[KNOWN_CARDS]; // By hash: some of those that are pending already.
 } young;
 
 static void grow(Spans *spans) {
+  ABANDONABLE_IF(false); // The list would be left pointing at freed memory.
   size_t capacity = spans->capacity ? spans->capacity * 2 : FIRST_CAPACITY;
   spans->items = resize_private(spans->items, capacity * sizeof(Span));
   spans->capacity = capacity;
@@ -53,7 +54,8 @@ ALWAYS_INLINE void add(Spans *spans, Span span) {
 
 static void remember(Span span) {
   add(&young.pending, span);
-  if (LIKELY(young.pending.count < MAX_REMEMBERED)) return;
+  // Each collection goes through the whole stack, so the list may grow as large as that too.
+  if (LIKELY(young.pending.count < MAX_REMEMBERED + young.stack_size / sizeof(Span))) return;
   collect_nursery();
   young.pending.count = 0; // In case collecting has stopped.
 }
@@ -103,7 +105,9 @@ ALWAYS_INLINE void promote(uintptr_t word) {
   if (page->contents != HOLDS_BYTES) add(&young.pending, span_of_cell(page, index));
 }
 
-static void promote_pending(void) {
+// Returns how many words it has looked at.
+static size_t promote_pending(void) {
+  size_t scanned = 0;
   // This sorts out the numbers, without a look at the table.
   uintptr_t low = (uintptr_t)GC_least_plausible_heap_addr;
   uintptr_t width = (uintptr_t)GC_greatest_plausible_heap_addr - low;
@@ -112,11 +116,13 @@ static void promote_pending(void) {
     // What the barrier has remembered lies all over the old heap.
     if (young.pending.count >= LOOK_AHEAD)
       __builtin_prefetch(young.pending.items[young.pending.count - LOOK_AHEAD].start, 1);
+    scanned += span.count;
     if (!span.count) promote((uintptr_t)span.start);
     if (span.has_header) span.start[0] |= WATCHED;
     for (uint32_t i = span.has_header; i < span.count; i++)
       if (span.start[i] - low < width) promote(span.start[i]);
   }
+  return scanned;
 }
 
 static void hold(uintptr_t word) {
@@ -154,7 +160,8 @@ __attribute__((noinline)) static void renew_held_cells(const void *stack_top) {
   }
 }
 
-size_t promote_survivors(const void *stack_top, const Root *roots) {
+void promote_survivors(const void *stack_top, const Root *roots, Collection *collection) {
+  young.stack_size = (size_t)((const char *)stack_top - (char *)__builtin_frame_address(0));
   young.promoted_bytes = 0;
   if (young.has_dirty_cards) memset(young.dirty_cards, 0, sizeof young.dirty_cards);
   young.has_dirty_cards = false;
@@ -162,8 +169,8 @@ size_t promote_survivors(const void *stack_top, const Root *roots) {
   for (const Root *root = roots; root; root = root->next)
     add(&young.pending,
         (Span){(uintptr_t *)root->words, (uint32_t)(root->size / sizeof(uintptr_t)), false});
-  promote_pending();
-  return young.promoted_bytes;
+  collection->scanned = promote_pending() * sizeof(uintptr_t);
+  collection->survived = young.promoted_bytes;
 }
 
 void list_held_cells(void **start, void **end) {
