@@ -20,6 +20,7 @@ typedef enum EventKind {
   EVENT_REWRITE,     // rewrite; comes before the invalidations that it causes
   EVENT_SPLIT,       // split
   EVENT_DEOPT,       // unit, compilation, deopt; comes before the rewrite that follows it
+  EVENT_COLLECTED,   // collection; only for a listener that asks for it
   EVENT_SHUTDOWN,
 } EventKind;
 
@@ -56,12 +57,18 @@ typedef struct Event {
   const Rewrite *rewrite;
   const Split *split;
   const Deopt *deopt;
+  const Collection *collection;
 } Event;
 
 typedef struct Listener Listener;
 struct Listener {
   void (*notify)(Listener *listener, Profile *profile, const Event *event);
+  // Whether it also gets EVENT_COLLECTED, up to the shutdown. That comes in the middle of any
+  // allocation, even one of its own, and it must not allocate from the heap meanwhile.
+  bool hears_collections;
 };
 
 void profile_listen(Profile *profile, Listener *listener);
+// For one that is listening already.
+void profile_listen_to_collections(Profile *profile, Listener *listener);
 void profile_emit(Profile *profile, Event event);

@@ -119,6 +119,8 @@ const Option option_table[] = {
   {"trace-deopt", FLAG(listening.deopt), GROUP_TRACES,
    "each exit from compiled code, with its cause",
    .truffle = "TraceTruffleTransferToInterpreter", .needs = NEEDS_COMPILER},
+  {"trace-gc", FLAG(listening.gc), GROUP_TRACES,
+   "each collection, with its duration and what survived"},
   {"dump", "graph|c|asm|dot", read_choices, FIELD(listening.dumps), GROUP_TRACES,
    "each compilation's graph, pseudo-C, assembly, or inlining tree for Graphviz",
    .needs = NEEDS_COMPILER},

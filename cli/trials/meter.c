@@ -106,7 +106,7 @@ static void measure(Listener *listener, Profile *profile, const Event *event) {
 
 void meter_install(Profile *profile, const Trial *trial, FILE *stream) {
   Meter *meter = NEW(Meter);
-  *meter = (Meter){{measure}, trial, stream, .sites = json_object()};
+  *meter = (Meter){{.notify = measure}, trial, stream, .sites = json_object()};
   profile_listen(profile, &meter->listener);
   if (trial->recorder) profile_listen(profile, &trial->recorder->listener);
   if (trial->is_counted) profile_count_calls(profile);

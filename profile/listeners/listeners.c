@@ -4,13 +4,15 @@
 static void notify_watcher(Listener *listener, Profile *profile, const Event *event) {
   (void)profile;
   Watcher *watcher = (Watcher *)listener;
+  const Event *interrupted = watcher->log->event; // A collection may come within another event.
   watcher->log->event = event;
   watcher->hear(watcher, event);
+  watcher->log->event = interrupted;
 }
 
 void *watch(Log *log, size_t size, void (*hear)(Watcher *watcher, const Event *event)) {
   Watcher *watcher = allocate(size);
-  *watcher = (Watcher){{notify_watcher}, log, hear};
+  *watcher = (Watcher){{.notify = notify_watcher}, log, hear};
   profile_listen(log->profile, &watcher->listener);
   return watcher;
 }
@@ -34,7 +36,7 @@ static void add_trace(Log *log, Trace *trace) {
 #define OR_IS_ON(name, ...) || on->name
 
 bool wants_traces(const Listening *on) {
-  return on->deopt || on->dumps TRACES(OR_IS_ON);
+  return on->deopt || on->gc || on->dumps TRACES(OR_IS_ON);
 }
 
 bool wants_tables(const Listening *on) {
@@ -53,6 +55,7 @@ static void add_traces(Log *log, const Listening *on) {
   log->profile->views |= views_needed(on);
   add_trace(log, trace_failures);
   if (on->deopt) watch_deopts(log);
+  if (on->gc) watch_collections(log);
 #define X(name, ...) \
   if (on->name) add_trace(log, trace_##name);
   TRACES(X)

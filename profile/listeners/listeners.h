@@ -49,7 +49,7 @@ typedef enum Dump { DUMP_GRAPH = 1, DUMP_C = 2, DUMP_ASSEMBLY = 4, DUMP_DOT = 8 
 
 // What the user asked to see.
 typedef struct Listening {
-  bool deopt;
+  bool deopt, gc;
   unsigned dumps;                           // A set of Dumps.
   int histogram_rows[HISTOGRAM_KIND_COUNT]; // The most to show; 0 for no histogram.
 #define X(name, ...) bool name;
@@ -87,4 +87,5 @@ TABLES(X)
 #undef X
 void watch_histogram(Log *log, HistogramKind kind, int rows);
 void watch_deopts(Log *log);
+void watch_collections(Log *log);
 void watch_timeline(Log *log);

@@ -6,7 +6,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-enum { SUBJECT_WIDTH = 60, PROPERTY_WIDTH = 20, MAX_ARGUMENTS = 12 };
+enum { PROPERTY_WIDTH = 20, MAX_ARGUMENTS = 12 };
 
 // Fifteen digits show a double as people wrote it.
 enum { JSON_STYLE = JSON_COMPACT | JSON_REAL_PRECISION(15) };
@@ -19,15 +19,22 @@ static void note_failure(const Log *log, int *error) {
 
 // One write for each record, after what the program has printed, so that lines stay whole and in
 // order when both go to one place.
-static void log_write(Log *log, const char *text) {
+PRINTF_LIKE(2, 3) static void log_write(Log *log, const char *format, ...) {
   if (fflush(log->profile->engine->output) != 0) note_failure(log, &log->output_error);
-  if (fputs(text, log->stream) == EOF || fflush(log->stream) != 0) note_failure(log, &log->error);
+  char *text;
+  va_list arguments;
+  va_start(arguments, format);
+  if (vasprintf(&text, format, arguments) < 0) text = NULL;
+  va_end(arguments);
+  if (!text || fputs(text, log->stream) == EOF || fflush(log->stream) != 0)
+    note_failure(log, &log->error);
+  free(text);
 }
 
 static void write_json(Log *log, const char *before, json_t *json, const char *after) {
   char *text = json_dumps(json, JSON_STYLE);
   json_decref(json);
-  log_write(log, format_text("%s%s%s", before, text, after));
+  log_write(log, "%s%s%s", before, text, after);
   free(text);
 }
 
@@ -72,8 +79,12 @@ void log_text(Log *log, const char *format, ...) {
   if (log->format != LOG_TEXT) return;
   va_list arguments;
   va_start(arguments, format);
-  log_write(log, format_text("%s\n", format_text_list(format, arguments)));
+  char *line;
+  int size = vasprintf(&line, format, arguments);
   va_end(arguments);
+  if (size < 0) return note_failure(log, &log->error);
+  log_write(log, "%s\n", line);
+  free(line);
 }
 
 static json_t *json_argument(int type, va_list *arguments) {
@@ -107,7 +118,7 @@ Record record_new(Log *log, const char *event) {
 
 Record record_trace(Log *log, const char *event, int depth, const char *subject) {
   Record record = record_new(log, event);
-  record_add(&record, "", "[trifle] %-16s %*s%s%s", event, 2 * depth, "", subject,
+  record_add(&record, "", "[trifle] %-*s %*s%s%s", EVENT_WIDTH, event, 2 * depth, "", subject,
              padding(subject, SUBJECT_WIDTH - 2 * depth));
   if (record.json) record_json(&record, "subject", json_text(subject));
   record_json(&record, "depth", json_integer(depth));
@@ -186,7 +197,7 @@ void record_write(Record *record) {
   switch (log->format) {
   case LOG_TEXT:
     trim_line(record);
-    log_write(log, format_text("%.*s\n", record->text.count, record->text.items));
+    log_write(log, "%.*s\n", record->text.count, record->text.items);
     break;
   case LOG_JSON: write_json(log, "", record->json, "\n"); break;
   case LOG_TIMELINE:

@@ -12,7 +12,7 @@
 #include "profile/events.h"
 #include "profile/listeners/log/text.h"
 
-enum { LOG_VERSION = 1, EVENTS_TRACK = 1 };
+enum { LOG_VERSION = 1, EVENTS_TRACK = 1, EVENT_WIDTH = 16, SUBJECT_WIDTH = 60 };
 
 typedef enum LogFormat { LOG_TEXT, LOG_JSON, LOG_TIMELINE } LogFormat;
 
@@ -36,6 +36,9 @@ typedef struct Record {
 Log *log_new(Profile *profile, LogFormat format, FILE *stream);
 // Completes the format.
 void log_finish(Log *log);
+
+// These two, and records for JSON whose texts are valid UTF-8, take nothing from the collected
+// heap.
 
 // A line that only a text log has, such as a table's heading.
 void log_text(Log *log, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -41,6 +41,10 @@ const char *values_label(Engine *engine, const Value *values, int count) {
   return count > MAX_SHOWN_VALUES ? format_text("%s, ...", text) : text;
 }
 
+const char *collection_label(const Collection *collection) {
+  return collection->is_full ? "full" : "young";
+}
+
 const char *tier_label(Tier tier) {
   static const char *const labels[] = {
       [TIER_INTERPRETER] = "interpreter", [TIER_QUICK] = "quick", [TIER_GCC] = "gcc"};

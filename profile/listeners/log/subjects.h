@@ -15,6 +15,7 @@ const char *code_label(const Target *target, const Node *node);
 const char *value_label(Engine *engine, Value value);
 const char *values_label(Engine *engine, const Value *values, int count);
 const char *tier_label(Tier tier);
+const char *collection_label(const Collection *collection);
 const char *deopt_cause_label(DeoptCause cause);
 // What the node of a failed guard was when its code was compiled.
 const char *deopt_state_label(const Deopt *deopt);

@@ -1,5 +1,6 @@
-// The tracks of a timeline in Trace Event JSON: the queue's length, the compilations, and the tiers
-// of each function or loop that got hot. The log adds the other listeners' records as instants.
+// The tracks of a timeline in Trace Event JSON: the queue's length, the compilations, the
+// collections, and the tiers of each function or loop that got hot. The log adds the other
+// listeners' records as instants.
 #include "profile/listeners/listeners.h"
 
 #include <uthash.h>
@@ -21,6 +22,7 @@ typedef struct CompilerTrack {
 typedef struct Timeline {
   Watcher watcher;
   int track_count;
+  int collector_track; // 0 until the first collection.
   int queue_length;
   TierTrack *tiers;
   LIST(CompilerTrack) compilers[TIER_COUNT];
@@ -103,8 +105,17 @@ static void follow_queue(Timeline *timeline, const Event *event) {
                                     timeline->queue_length));
 }
 
+static void end_collection(Timeline *timeline, const Collection *collection) {
+  Log *log = timeline->watcher.log;
+  if (!timeline->collector_track) timeline->collector_track = add_track(timeline, "collector");
+  int64_t started_at = collection->started_at - log->profile->started_at;
+  add_span(log, timeline->collector_track, collection_label(collection), started_at,
+           json_pack("{sI}", "survived_bytes", (json_int_t)collection->survived));
+}
+
 static void hear(Watcher *watcher, const Event *event) {
   Timeline *timeline = (Timeline *)watcher;
+  if (event->kind == EVENT_COLLECTED) return end_collection(timeline, event->collection);
   follow_queue(timeline, event);
   if (event->kind == EVENT_SHUTDOWN)
     for (TierTrack *track = timeline->tiers; track; track = track->hh.next)
@@ -121,4 +132,7 @@ void watch_timeline(Log *log) {
   Timeline *timeline = watch(log, sizeof(Timeline), hear);
   timeline->track_count = EVENTS_TRACK - 1;
   add_track(timeline, "events");
+  // Collections take real time, which has no place on the simulator's clock.
+  if (!log->profile->engine->hooks.clock)
+    profile_listen_to_collections(log->profile, &timeline->watcher.listener);
 }
