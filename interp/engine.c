@@ -23,8 +23,9 @@ Engine *engine_new(int max_depth) {
   engine->output = stdout;
   engine->errors = stderr;
   engine->shapes = shapes_new();
+  engine->characters = NEW_ARRAY(Value, KEPT_CHARACTERS);
   for (int code = 0; code < ASCII_COUNT; code++)
-    engine->characters[code] = from_cell(intern(engine, &(char){(char)code}, 1));
+    character_string(engine, from_int(code));
   for (int i = 0; i < BUILTIN_COUNT; i++)
     define_builtin(engine, &builtins[i]);
   return engine;

@@ -36,8 +36,6 @@ typedef struct Hooks {
   // Runs a probe that heads each function's body, branch and loop's body, and ends with
   // execute_next(). Its parent is the block, whose index it shares. Set it before loading.
   Executor entered;
-  // Comes in the middle of some allocation, so it must not allocate from the heap itself.
-  void (*collected)(Engine *engine, const Collection *collection);
   // Replaces the clock behind nanoTime().
   int64_t (*clock)(Engine *engine);
 } Hooks;
@@ -51,7 +49,8 @@ enum { DEFAULT_MAX_DEPTH = 100000 }; // It gives up on a stack of over 64 MB.
 enum { DEFAULT_MAX_DEPTH = 1 << 20 };
 #endif
 
-enum { ASCII_COUNT = 128 };
+// Characters of up to two bytes, which covers most alphabets, are kept as strings.
+enum { ASCII_COUNT = 128, KEPT_CHARACTERS = 0x800 };
 
 struct Engine {
   int max_depth;
@@ -74,7 +73,7 @@ struct Engine {
   struct Profile *profile; // Belongs to whoever set the hooks.
 
   struct Symbols *symbols;
-  Value characters[ASCII_COUNT]; // The one-character symbols.
+  Value *characters; // The one-character symbols, by code. Past ASCII, each is 0 until needed.
   Shapes *shapes;
   struct FunctionEntry *function_table;
   LIST(Function *) functions;

@@ -4,6 +4,7 @@
 #include "interp/tree/execute.h"
 #include "interp/tree/generic.h"
 #include "interp/values/array.h"
+#include "interp/values/numbers/integer.h"
 #include "jit/self_check.h"
 
 #include <alloca.h>
@@ -35,12 +36,20 @@ static Value stored_word(Rebuild *rebuild, size_t index) {
 
 static Value read_value(Rebuild *rebuild);
 
+// The product in a hash step. Its terms are small integers.
+static Value read_product(Rebuild *rebuild) {
+  Value a = read_value(rebuild), b = read_value(rebuild), c = read_value(rebuild);
+  LIST_ADD(rebuild->objects, from_int(0)); // It has a number, though nothing refers to it again.
+  return multiply_add(a, b, c);
+}
+
 // It exists before it is filled in, since its fields may lead back to it.
 static Value read_object(Rebuild *rebuild, size_t count) {
   ShapeId shape = (ShapeId)read_number(rebuild);
   int capacity = (int)read_number(rebuild);
   int site = (int)read_number(rebuild);
   uint64_t unboxed = read_number(rebuild);
+  if (shape == SHAPE_BIG_INT) return read_product(rebuild);
   Value object = shape == SHAPE_ARRAY ? from_cell(array_new(count)) : object_new(capacity, site);
   as_object(object)->shape = shape;
   if (shape == SHAPE_ARRAY && unboxed) take_as_floats(as_array(object));

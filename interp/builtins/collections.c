@@ -105,13 +105,13 @@ DEFINE_BUILTIN(char_code) {
   String *string = as_string(arguments[0]);
   if (!is_below(index, string->length))
     return fail_index(engine, index, "a string", string->length);
-  return from_int(string_code_at(string, (uint32_t)as_int(index)));
+  return string_value_code_at(arguments[0], index);
 }
 
 DEFINE_BUILTIN(from_char_code) {
   Value code = arguments[0];
   if (!is_integer(code)) return refuse_arguments(engine, BUILTIN_from_char_code, arguments);
-  if (is_below(code, ASCII_COUNT)) return engine->characters[as_int(code)];
+  if (is_below(code, KEPT_CHARACTERS)) return character_string(engine, code);
   uint8_t bytes[4];
   int size = is_below(code, UINT32_MAX) ? u8_uctomb(bytes, (ucs4_t)as_int(code), sizeof bytes) : -1;
   if (size < 0) return fail(engine, "No character has the code %s", display_briefly(engine, code));
@@ -149,9 +149,7 @@ DEFINE_BUILTIN(substring) {
   if (UNLIKELY(!is_string(arguments[0]) || !is_int(from | to) || from > to ||
                to > from_int(string->length)))
     return refuse_substring(engine, arguments);
-  if (to - from == from_int(1)) {
-    uint32_t code = string_code_at(string, (uint32_t)as_int(from));
-    if (code < ASCII_COUNT) return engine->characters[code];
-  }
+  if (to - from == from_int(1))
+    return character_string(engine, string_value_code_at(arguments[0], from));
   return from_cell(string_slice(string, (uint32_t)as_int(from), (uint32_t)as_int(to)));
 }

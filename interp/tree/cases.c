@@ -1,6 +1,8 @@
 // Sorts operands into the cases that a node remembers.
 #include "interp/tree/cases.h"
 
+#include "interp/tree/hash_step.h"
+
 #include <math.h>
 
 static unsigned slow_case(Value left, Value right) {
@@ -49,7 +51,8 @@ static unsigned negation_cases(Value value) {
 unsigned operator_cases(const Node *node, const Value *operands) {
   if (node->kind == NODE_NOT) return is_bool(operands[0]) ? SAW_BOOL : SAW_GENERIC;
   if (node->kind == NODE_NEGATE) return negation_cases(operands[0]);
-  return binary_cases(node, operands[0], operands[1]);
+  unsigned cases = binary_cases(node, operands[0], operands[1]);
+  return cases == SAW_BIG ? hash_step_cases(node, operands) : cases;
 }
 
 static unsigned case_if(bool holds, Case fast) {

@@ -46,7 +46,7 @@ int node_shape_count(const Node *node) {
 bool node_is_polymorphic(const Node *node) {
   if (!node_specializes(node) || !node->state || node->state & SAW_SETTLED) return false;
   if (node->kind == NODE_CALL) return node->state & SAW_INDIRECT || node->call.cache->count > 1;
-  unsigned cases = node->state & ~(SAW_WIDE | SAW_NEGATIVE | SAW_TEXT);
+  unsigned cases = node->state & ~(SAW_WIDE | SAW_NEGATIVE | SAW_PRODUCT | SAW_TEXT);
   return __builtin_popcount(cases) > 1 || node_shape_count(node) > 1;
 }
 

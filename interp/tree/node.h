@@ -20,9 +20,10 @@ typedef Value (*Executor)(Node *node, Frame *frame);
 
 // The cases that a node has seen.
 #define CASES(X)                                                       \
-  X(INT, "int")           /* small integers */                         \
-  X(WIDE, "wide")         /* dividing numbers past 31 bits */          \
-  X(NEGATIVE, "negative") /* dividing negative numbers */              \
+  X(INT, "int")              /* small integers */                      \
+  X(WIDE, "wide")            /* dividing numbers past 31 bits */       \
+  X(NEGATIVE, "negative")    /* dividing negative numbers */           \
+  X(PRODUCT, "wide product") /* past 63 bits, within a hash step */    \
   X(FLOAT, "float")                                                    \
   X(INT_FLOAT, "int-float")                                            \
   X(FLOAT_INT, "float-int")                                            \

@@ -2,7 +2,7 @@
 //
 // A short string holds its bytes in its own cell. A long one may be a rope whose bytes are joined
 // on first use, or may share a buffer that later appends extend, so that building a string piece
-// by piece takes linear time. Symbols are interned strings: names, literals and single ASCII
+// by piece takes linear time. Symbols are interned strings: names, literals and most single
 // characters. Two different symbols are never equal.
 #pragma once
 
@@ -42,8 +42,11 @@ uint32_t string_code_at(String *string, uint32_t index);
 
 Value fail_string_size(Engine *engine);
 
-// These three take and give Values, so that compiled code can call them directly.
+// These take and give Values, so that compiled code can call them directly.
 
+Value string_value_code_at(Value string, Value index);
+// The string of one character, whose code must be valid.
+Value character_string(Engine *engine, Value code);
 // Joins two strings. Fails past MAX_STRING_SIZE.
 Value string_concat(Engine *engine, Value left, Value right);
 // Joins the display texts of any two values.

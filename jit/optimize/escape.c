@@ -4,6 +4,7 @@
 // makes no instruction. It is allocated only on a path where something needs its address, and by
 // then it is complete. An exit to the interpreter rebuilds it from the fields instead.
 #include "interp/values/array.h"
+#include "interp/values/numbers/integer.h"
 #include "jit/optimize/builder.h"
 
 // The last search for an object's record, so that the next need only look at newer records.
@@ -22,6 +23,7 @@ Virtual *change_virtual(Builder *b, const Virtual *old) {
 Virtual *new_virtual(Builder *b, ShapeId shape) {
   Type type = type_of_kinds(shape == SHAPE_ARRAY      ? KIND_ARRAY
                             : shape == SHAPE_FUNCTION ? KIND_FUNCTION
+                            : shape == SHAPE_BIG_INT  ? KIND_INT | KIND_BIG_INT
                                                       : KIND_OBJECT);
   Ref ref = new_instruction(b, (Instruction){.op = OP_VIRTUAL}, type);
   info_of(b, ref)->memo = ARENA_ZEROED(b->arena, Memo, 1);
@@ -97,8 +99,16 @@ static Ref allocate_array(Builder *b, const Virtual *virtual) {
   return array;
 }
 
+// For the product in a hash step.
+static Ref compute_integer(Builder *b, const Virtual *terms) {
+  Ref integer = emit_call(b, constant_address(b, multiply_add), terms->fields, terms->count,
+                          info_of(b, terms->ref)->type);
+  return change_virtual(b, terms)->real = integer;
+}
+
 Ref materialize(Builder *b, Ref ref) {
   const Virtual *virtual = virtual_in(b, &b->state, ref);
   if (!virtual) return resolve_in(b, &b->state, ref);
+  if (virtual->shape == SHAPE_BIG_INT) return compute_integer(b, virtual);
   return virtual->shape == SHAPE_ARRAY ? allocate_array(b, virtual) : allocate_object(b, virtual);
 }

@@ -34,7 +34,7 @@ void end_dispatch(Builder *b, Dispatch *dispatch) {
 
 void translate_cases(Builder *b, unsigned fast, CaseTranslator translate) {
   unsigned cases = b->node->state & fast;
-  bool has_slow_path = node_is_generic(b->node);
+  bool has_slow_path = node_is_generic(b->node) || b->node->state & SAW_PRODUCT;
   Dispatch dispatch = {.cases_left = __builtin_popcount(cases) + has_slow_path};
   for (int index = 0; index < CASE_COUNT; index++)
     if (cases & 1 << index && begin_case(b, &dispatch))

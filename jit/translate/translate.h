@@ -129,6 +129,10 @@ Ref untag_int(Builder *b, Ref ref);
 Ref call_math(Builder *b, const void *function, Ref left, Ref right);
 void translate_operator(Builder *b);
 
+// hash_step.c
+// Returns false, and does nothing, if the node is to be translated as any other operator.
+bool translate_hash_step(Builder *b);
+
 // division.c
 void require_divisible(Builder *b, Ref left, Ref right);
 Ref quotient(Builder *b, Ref left, Ref right);

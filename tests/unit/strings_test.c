@@ -90,6 +90,24 @@ TEST(growing_at_both_ends_seldom_moves_the_text) {
   assert_in_range(moves, 1, 20);
 }
 
+static const uint32_t *codes_after_reading(String *string) {
+  for (uint32_t i = 0; i < string->length; i++)
+    assert_int_equal(string_code_at(string, i), i % 2 ? 'a' : 0x20ac);
+  return ((LongString *)string)->codes;
+}
+
+TEST(long_text_is_decoded_once_it_is_busy_if_there_is_room) {
+  Value text = string_value("€a");
+  while (as_string(text)->length < 1 << 16)
+    text = string_concat(engine, text, text);
+  string_code_at(as_string(text), 1000);
+  assert_null(((LongString *)as_string(text))->codes);
+  heap_set_limit(1 << 19);
+  assert_null(codes_after_reading(as_string(text)));
+  heap_set_limit((size_t)1 << 32);
+  assert_non_null(codes_after_reading(as_string(text)));
+}
+
 TEST(invalid_utf8_is_replaced) {
   String *string = as_string(string_value("a\x80z\xe2\x82"));
   assert_string_equal(string_text(string), "a\uFFFDz\uFFFD");
@@ -117,6 +135,7 @@ TEST(strings_stop_at_their_limit) {
 }
 
 RUN_TESTS(WITH_ENGINE(growing_at_both_ends_seldom_moves_the_text),
+          WITH_ENGINE(long_text_is_decoded_once_it_is_busy_if_there_is_room),
           WITH_ENGINE(invalid_utf8_is_replaced), WITH_ENGINE(symbols_are_unique_and_end_in_nul),
           WITH_ENGINE(strings_stop_at_their_limit),
           WITH_ENGINE(joins_and_slices_never_disturb_each_other))

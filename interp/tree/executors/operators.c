@@ -5,6 +5,7 @@
 // two statements that most often use it: an assignment and an `if`. All are one template.
 #include "interp/tree/cases.h"
 #include "interp/tree/executors/control.h"
+#include "interp/tree/hash_step.h"
 
 #include <math.h>
 
@@ -130,6 +131,8 @@ static Form take_operand(Node *node, const Node *child, bool may_be_constant, in
 
 static Executor find_executor(Node *node, Use use) {
   if (node->kind < NODE_ADD || node->kind > NODE_NOT_EQUAL) return NULL;
+  if ((node->kind == NODE_BIT_AND || node->kind == NODE_REMAINDER) && is_in_hash_step(node))
+    return use == USE_VALUE ? execute_hash_step : NULL;
   unsigned others = node_family(node) == FAMILY_EQUALITY
                         ? SAW_IDENTITY
                         : SAW_FLOAT | SAW_INT_FLOAT | SAW_FLOAT_INT;

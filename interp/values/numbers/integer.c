@@ -254,6 +254,26 @@ static inline Value from_wide(Wide wide) {
   return from_cell(big);
 }
 
+static inline __int128 exact_multiply_add(Value a, Value b, Value c) {
+  return (__int128)as_int(a) * as_int(b) + as_int(c);
+}
+
+Value multiply_add(Value a, Value b, Value c) {
+  __int128 exact = exact_multiply_add(a, b, c);
+  if (exact >= SMALL_INT_MIN && exact <= SMALL_INT_MAX) return from_int((int64_t)exact);
+  Value result = from_wide((Wide)(exact < 0 ? -exact : exact));
+  if (exact < 0) ((BigInt *)as_cell(result))->size *= -1;
+  return result;
+}
+
+Value multiply_add_remainder(Value a, Value b, Value c, Value m) {
+  __int128 exact = exact_multiply_add(a, b, c);
+  uint64_t divisor = (uint64_t)as_int(m);
+  Wide magnitude = (Wide)(exact < 0 ? -exact : exact);
+  int64_t rest = (int64_t)(powerof2(divisor) ? magnitude & (divisor - 1) : magnitude % divisor);
+  return from_int(exact < 0 ? -rest : rest);
+}
+
 // Returns whether the result is non-negative and fits.
 static inline bool operate_on_wide(NodeKind kind, Wide left, Wide right, Wide *result) {
   switch (kind) {

@@ -14,6 +14,10 @@ static inline bool is_integer(Value value) {
 // NODE_ADD to NODE_BIT_OR.
 Value integer_operation(Engine *engine, NodeKind kind, Value left, Value right);
 
+// For small integers: a * b + c, and its remainder by a positive m, which takes no memory.
+Value multiply_add(Value a, Value b, Value c);
+Value multiply_add_remainder(Value a, Value b, Value c, Value m);
+
 // Negative, zero or positive. `right` must not be NaN.
 int integer_compare(Value left, Value right);
 int integer_compare_float(Value left, double right);

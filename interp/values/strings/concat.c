@@ -77,7 +77,7 @@ static void join(LongString *rope) {
   copy_text(bytes, &rope->string);
   rope->string.bytes = bytes;
   rope->buffer = buffer;
-  rope->right = NULL;
+  rope->codes = NULL;
 }
 
 const char *string_bytes(String *string) {

@@ -2,9 +2,9 @@
 //
 //   short    | String | bytes |           In one plain cell. Tiny ones are padded with zeros.
 //   rope     | String | left | right |    `bytes` is NULL.
-//   window   | String | buffer |          `bytes` points into a buffer, which others may share.
+//   window   | String | buffer | codes |  `bytes` points into a buffer, which others may share.
 //
-// A rope turns into a window when its bytes are first needed.
+// A rope turns into a window when its bytes are first needed. A window of ASCII has no `codes`.
 #pragma once
 
 #include "interp/values/nursery.h"
@@ -19,9 +19,8 @@ typedef unsigned __int128 TinyText;
 // into the spare room there, without disturbing any other.
 typedef struct Buffer {
   uint32_t start, end, capacity;
-  bool is_outgrown;                 // Its text has moved on to a larger buffer.
-  uint32_t first_block, last_block; // Those that `characters_before` covers so far.
-  int32_t *characters_before;       // For each block of bytes; see characters.c.
+  bool is_outgrown;             // Its text has moved on to a larger buffer.
+  struct CharacterIndex *index; // NULL until needed; see characters.c.
   char *bytes;
 } Buffer;
 
@@ -31,7 +30,10 @@ typedef struct LongString {
     struct {
       String *left, *right;
     };
-    Buffer *buffer;
+    struct {
+      Buffer *buffer;
+      const uint32_t *codes; // Of its characters; NULL unless the buffer has been decoded.
+    };
   };
 } LongString;
 

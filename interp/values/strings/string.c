@@ -6,12 +6,14 @@
 Buffer *buffer_new(uint32_t before, uint32_t size, uint32_t after) {
   Buffer *buffer = NEW(Buffer);
   *buffer = (Buffer){.start = before, .end = before + size, .capacity = before + size + after};
-  buffer->bytes = allocate_plain((size_t)buffer->capacity + 1);
+  buffer->bytes =
+      allocate_plain((size_t)buffer->capacity + sizeof(uint64_t)); // For reading by words.
   return buffer;
 }
 
 String *window_new(Buffer *buffer, const char *bytes, uint32_t size, uint32_t length) {
-  LongString *window = allocate_young(HOLDS_VALUES, offsetof(LongString, right));
+  LongString *window = length == size ? allocate_young(HOLDS_VALUES, offsetof(LongString, codes))
+                                      : allocate_young(HOLDS_VALUES, sizeof(LongString));
   window->string = (String){SHAPE_STRING, length, size, 0, bytes};
   window->buffer = buffer;
   return &window->string;

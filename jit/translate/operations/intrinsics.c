@@ -3,9 +3,12 @@
 #include "interp/tree/cases.h"
 #include "interp/values/objects/prototype.h"
 #include "interp/values/operations.h"
+#include "interp/values/strings/layout.h"
 #include "jit/translate/translate.h"
 
 #include <math.h>
+
+enum { USUALLY = CERTAIN * 9 / 10, LAST_CODE = 0x10ffff };
 
 static Ref translate_floor(Builder *b, Ref number) {
   require(b, emit(b, OP_FLOAT_LESS, emit(b, OP_FLOAT_ABS, number, NONE),
@@ -57,16 +60,59 @@ static Ref string_length(Builder *b, Ref string) {
   return string_field(b, FIELD(ALIAS_IMMUTABLE, string, String, length));
 }
 
-// The byte at an index that is in bounds, if the string is ASCII and in one piece.
-static Ref load_character(Builder *b, Ref string, Ref index, Label *slow) {
+static Ref load_unless_null(Builder *b, Address field, Label *if_null) {
+  Ref pointer = load(b, OP_LOAD, field, type_of_kinds(KIND_ADDRESS));
+  branch_unless(b, negation(b, emit(b, OP_EQUAL, pointer, constant_address(b, NULL))), if_null,
+                CERTAIN * 49 / 50);
+  return pointer;
+}
+
+// The code at an index that is in bounds: a byte of ASCII, an entry of the codes that other long
+// text gets, or else a call. See strings/characters.c.
+static Ref code_at(Builder *b, Ref string, Ref index) {
+  Label not_ascii = {0}, slow = {0}, done = {0};
   Ref size = string_field(b, FIELD(ALIAS_IMMUTABLE, string, String, size));
-  branch_unless(b, emit(b, OP_EQUAL, string_length(b, string), size), slow, NEARLY_ALWAYS);
-  Ref bytes =
-      load(b, OP_LOAD, FIELD(ALIAS_UNTRACKED, string, String, bytes), type_of_kinds(KIND_ADDRESS));
-  branch_unless(b, negation(b, emit(b, OP_EQUAL, bytes, constant_address(b, NULL))), slow,
-                NEARLY_ALWAYS);
-  Address byte = {ALIAS_UNTRACKED, emit(b, OP_ADD, bytes, untag_int(b, index)), NONE, 0};
-  return tag_int(b, load(b, OP_LOAD_8, byte, raw_type(0, ASCII_COUNT - 1)));
+  Ref bytes = load_unless_null(b, FIELD(ALIAS_UNTRACKED, string, String, bytes), &slow);
+  branch_unless(b, emit(b, OP_EQUAL, string_length(b, string), size), &not_ascii, USUALLY);
+  if (is_reachable(b)) {
+    Address byte = {ALIAS_UNTRACKED, emit(b, OP_ADD, bytes, untag_int(b, index)), NONE, 0};
+    push(b, tag_int(b, load(b, OP_LOAD_8, byte, raw_type(0, ASCII_COUNT - 1))));
+    jump_to(b, &done);
+  }
+  arrive_at(b, &not_ascii);
+  if (is_reachable(b))
+    branch_unless(b, emit(b, OP_LESS, constant_raw(b, MAX_SHORT_SIZE), size), &slow, CERTAIN / 2);
+  if (is_reachable(b)) {
+    Ref codes = load_unless_null(b, FIELD(ALIAS_UNTRACKED, string, LongString, codes), &slow);
+    Ref offset = emit_with(b, OP_SHIFT_LEFT, index, 1); // The tag has doubled it already.
+    Address code = {ALIAS_UNTRACKED, emit(b, OP_ADD, codes, offset), NONE, 0};
+    push(b, tag_int(b, load(b, OP_LOAD_32, code, raw_type(0, LAST_CODE))));
+    jump_to(b, &done);
+  }
+  arrive_at(b, &slow);
+  if (is_reachable(b))
+    push(b, emit_call(b, constant_address(b, string_value_code_at), (Ref[]){string, index}, 2,
+                      int_type(0, LAST_CODE)));
+  arrive_at(b, &done);
+  return pop(b);
+}
+
+// ASCII has ready-made strings.
+static Ref character_with_code(Builder *b, Ref code) {
+  Label not_ascii = {0}, done = {0};
+  Type string = type_of_kinds(KIND_STRING);
+  branch_unless(b, emit_with_int(b, OP_LESS, code, ASCII_COUNT), &not_ascii, USUALLY);
+  if (is_reachable(b)) {
+    Address kept = {ALIAS_IMMUTABLE, constant_address(b, b->engine->characters), code, 0};
+    push(b, load(b, OP_LOAD, kept, string));
+    jump_to(b, &done);
+  }
+  arrive_at(b, &not_ascii);
+  if (is_reachable(b))
+    push(b, emit_call(b, constant_address(b, character_string),
+                      (Ref[]){constant_address(b, b->engine), code}, 2, string));
+  arrive_at(b, &done);
+  return pop(b);
 }
 
 static void require_within(Builder *b, Ref string, Ref index) {
@@ -75,13 +121,11 @@ static void require_within(Builder *b, Ref string, Ref index) {
 }
 
 static Ref translate_char_code(Builder *b, Ref string) {
-  Label slow = {0};
   require_within(b, string, operand(b, 2));
-  return is_reachable(b) ? or_else_call(b, load_character(b, string, operand(b, 2), &slow), &slow)
-                         : NONE;
+  return is_reachable(b) ? code_at(b, string, operand(b, 2)) : NONE;
 }
 
-// A single character is one of the engine's ready-made strings.
+// Only a single character has a fast path.
 static Ref translate_substring(Builder *b) {
   Ref string = operand(b, 1), from = operand(b, 2), result = NONE;
   Label slow = {0};
@@ -90,11 +134,7 @@ static Ref translate_substring(Builder *b) {
   if (is_reachable(b)) require_within(b, string, from);
   if (is_reachable(b)) require(b, identical(b, operand(b, 3), emit_with_int(b, OP_ADD, from, 1)));
   b->otherwise = NULL;
-  if (is_reachable(b)) {
-    Address character = {ALIAS_IMMUTABLE, constant_address(b, b->engine->characters),
-                         load_character(b, string, from, &slow), 0};
-    result = load(b, OP_LOAD, character, type_of_kinds(KIND_STRING));
-  }
+  if (is_reachable(b)) result = character_with_code(b, code_at(b, string, from));
   return or_else_call(b, result, &slow);
 }
 

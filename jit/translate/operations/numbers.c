@@ -163,6 +163,7 @@ static Ref translate_unary_case(Builder *b, Case which) {
 }
 
 void translate_operator(Builder *b) {
+  if (translate_hash_step(b)) return;
   unsigned fast = SAW_INT | SAW_FLOAT | SAW_INT_FLOAT | SAW_FLOAT_INT | SAW_STRING | SAW_TEXT |
                   SAW_IDENTITY | SAW_BOOL;
   translate_cases(b, fast,
