@@ -144,26 +144,38 @@ void require_either_kind(Builder *b, unsigned kinds);
 Ref translate_identity_case(Builder *b);
 Ref translate_string_equality(Builder *b, Ref left, Ref right);
 
-// properties.c
-// Any property or index node.
-void translate_access(Builder *b);
+// shapes.c
+typedef struct ShapeSet {
+  int count;
+  ShapeId items[MAX_CACHED_SHAPES];
+} ShapeSet;
 
 // The cache entries that one piece of code serves.
 typedef struct Group {
   ShapeEntry entry; // The first.
-  ShapeId shapes[MAX_CACHED_SHAPES];
-  int count;
+  ShapeSet shapes;
   unsigned kinds;
   bool is_overwritten, has_several_fields;
 } Group;
 
-// Groups the entries of the node being translated, and returns the number of groups.
-int find_groups(Builder *b, Group *groups);
-// A case of that node. `known` is the receiver's shape if that needs no check, and otherwise 0.
-Ref access_by_shape(Builder *b, const Group *group, ShapeId known);
-ShapeId watched_shape(const Builder *b, Ref object);
-// 0 unless the value is an object whose shape is known here.
-ShapeId known_shape(Builder *b, Ref ref);
+typedef struct ShapeCases {
+  int count;
+  Group groups[MAX_CACHED_SHAPES];
+  bool is_complete; // The receiver is known to be in one of them, so the last needs no test.
+} ShapeCases;
+
+bool includes_shape(const ShapeSet *set, ShapeId shape);
+// The shapes that the value can have here; none if that is not known.
+ShapeSet known_shapes(const Builder *b, Ref ref);
+// For the node being translated. The cases must then be tried in order.
+void find_shape_cases(Builder *b, ShapeCases *cases);
+void require_shape_case(Builder *b, const ShapeCases *cases, int index);
+
+// properties.c
+// Any property or index node.
+void translate_access(Builder *b);
+// One of its cases.
+Ref access_by_shape(Builder *b, const ShapeCases *cases, int index);
 
 // methods.c
 bool dispatches_on_shape(const Node *call);

@@ -168,6 +168,8 @@ Value write_index(Engine *engine, Value receiver, Value key, Value value) {
 }
 
 Value object_has(Engine *engine, Object *object, Value key) {
+  if (is_word_access(from_cell(object), key) && find_word(object_dictionary(engine, object), key))
+    return VALUE_TRUE;
   key = to_key(engine, key);
   if (key == VALUE_FAILED) return key;
   return from_bool(read_key(engine, object, key) != VALUE_UNSET);

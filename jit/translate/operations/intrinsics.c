@@ -171,8 +171,8 @@ static Value new_child(Engine *engine, Value parent, int capacity, int site) {
 // A prototype stays one, and its children always start from the same shape.
 static Ref translate_new_child(Builder *b, Ref parent) {
   Value constant = constant_cell(b, parent, KIND_OBJECT);
-  const Prototype *prototype =
-      shape_owner(b->engine, constant ? shape_of(constant) : known_shape(b, parent));
+  ShapeSet known = constant ? (ShapeSet){1, {shape_of(constant)}} : known_shapes(b, parent);
+  const Prototype *prototype = known.count == 1 ? shape_owner(b->engine, known.items[0]) : NULL;
   if (prototype) {
     Virtual *child = new_object(b, prototype->child_shape);
     if (shape_size(b->engine, child->shape)) child->fields[child->count++] = parent;

@@ -47,7 +47,16 @@ static uint64_t calls_of(const Node *call, const Group *group) {
   return entry ? entry->count : 0;
 }
 
-// The most frequent method comes first.
+static void put_frequent_first(ShapeCases *cases, const Node *call) {
+  for (int i = 1; i < cases->count; i++) {
+    Group group = cases->groups[i];
+    int place = i;
+    for (; place > 0 && calls_of(call, &cases->groups[place - 1]) < calls_of(call, &group); place--)
+      cases->groups[place] = cases->groups[place - 1];
+    cases->groups[place] = group;
+  }
+}
+
 void translate_method_call(Builder *b, Node *call) {
   Node *lookup = call->children[0];
   translate_expression(b, lookup->children[0]);
@@ -55,16 +64,12 @@ void translate_method_call(Builder *b, Node *call) {
   begin_acting(b, lookup, lookup->children[0]);
   count_operation(b);
   uint64_t *counter = b->counter;
-  Group groups[MAX_CACHED_SHAPES];
-  int count = find_groups(b, groups);
-  ShapeId known = watched_shape(b, operand(b, 0));
-  Dispatch dispatch = {.cases_left = count};
-  while (count > 0 && begin_case(b, &dispatch)) {
-    Group *next = groups;
-    for (Group *group = groups + 1; group < groups + count; group++)
-      if (calls_of(call, group) > calls_of(call, next)) next = group;
-    Ref method = access_by_shape(b, next, known);
-    *next = groups[--count];
+  ShapeCases cases;
+  find_shape_cases(b, &cases);
+  put_frequent_first(&cases, call);
+  Dispatch dispatch = {.cases_left = cases.count};
+  for (int i = 0; i < cases.count && begin_case(b, &dispatch); i++) {
+    Ref method = access_by_shape(b, &cases, i);
     if (!is_reachable(b)) continue;
     b->state.stack.items[b->state.stack.count - 1] = method;
     b->otherwise = NULL;
