@@ -41,9 +41,9 @@ static bool has_method(const Engine *engine, Object *object) {
 }
 
 static bool looks_like_class(const Engine *engine, Value parent) {
-  return (engine->shapes->prototype_count < MAX_PROTOTYPES &&
-          has_method(engine, as_object(parent))) ||
-         constant_holding(engine, parent);
+  if (constant_holding(engine, parent)) return true;
+  return engine->shapes->prototype_count < MAX_PROTOTYPES &&
+         (shape_inherits(engine, shape_of(parent)) || has_method(engine, as_object(parent)));
 }
 
 Value adopt_child(Engine *engine, Value parent, Value child) {
