@@ -88,6 +88,10 @@ CHAINS = {
         warm_then_long("late(1, 2, 3, 4, 5, n, cell());"),
         "function late(a, b, c, d, e, n, list) {" + repeat("list = rest(list);", "n") + "}"),
     "a lazy list of arrays": "a = [0];" + repeat("b = [0]; a[0] = b; a = b;"),
+    "a lazy list of closures": (
+        "s = stream();" + repeat("s = s();"),
+        "function stream() { next = null;"
+        "return function () { if (next == null) { next = stream(); } return next; }; }"),
     "a program that can see its frames": "f = stacktrace;" + START + repeat(STEP),
     "recursion with no loop": (
         "halve(queue(), N);",
@@ -108,6 +112,7 @@ DEFINITIONS = {
     "functions that call each other": """
         defineFunction("function f(n) { if (n > 0) { g(n - 1); } }"); g(1);
         defineFunction("function g(n) { if (n > 0) { f(n - 1); } }"); f(1);""",
+    "closures": evaluate("n = 1; return function () { return ignore(n = n + 1); }();"),
     "a function that is split": """
         defineFunction("function f(h) { return h(1); }");
         eval("sl", "function main() { f(ignore); f(abs); }");""",
@@ -128,6 +133,11 @@ class Leaks(unittest.TestCase):
             body, functions = (program, "") if isinstance(program, str) else program
             with self.subTest(name):
                 self.assert_fits(body, functions, 4000000, TIERS)
+
+    def test_classes_that_come_and_go(self):
+        body = ("c = new(); c.load = newArray(40000, i); c.get = function (self) { return c; };"
+                "new(new(c)):get();")
+        self.assert_fits(repeat("use(i);"), f"function use(i) {{ {body} }}", 2000, TIERS)
 
     def test_definitions(self):
         for name, body in DEFINITIONS.items():

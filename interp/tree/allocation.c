@@ -1,7 +1,8 @@
 // Sizes the objects of each new() site; see allocation.h.
 #include "interp/tree/allocation.h"
 
-#include "interp/tree/execute.h"
+#include "interp/tree/calls/site.h"
+#include "interp/values/objects/prototype.h"
 
 // For sites past the number that an object's header can name.
 enum { UNTRACKED_CAPACITY = 7 };
@@ -14,6 +15,27 @@ void start_allocation_site(Target *target, Node *node) {
   LIST_ADD(engine->allocation_sites, weak_new(target, node));
   node->call.site = (uint16_t)engine->allocation_sites.count;
   node->call.capacity = 1;
+}
+
+static Prototype *as_prototype(const Engine *engine, Value value) {
+  return is_object(value) ? shape_owner(engine, shape_of(value)) : NULL;
+}
+
+Value allocate_child_at_site(Node *node, Frame *frame, Value parent) {
+  Engine *engine = frame->target->engine;
+  CallCache *cache = node->call.cache;
+  const Builtin *builtin = &builtins[BUILTIN_new];
+  bool speculates = !(node->state & SAW_GENERIC) && node_builtin(node);
+  if (speculates && node->state & SAW_PARENT && as_prototype(engine, parent) != cache->parent)
+    add_cases(frame->target, node, SAW_GENERIC, &parent, 1);
+  Value child = is_object(parent) ? adopt_child(engine, parent, allocate_at_site(node, frame))
+                                  : run_builtin(node, frame, builtin, &parent);
+  // Only now may the first parent have become a prototype.
+  if (speculates && !(node->state & SAW_PARENT)) {
+    cache->parent = as_prototype(engine, parent);
+    add_cases(frame->target, node, cache->parent ? SAW_PARENT : SAW_GENERIC, &parent, 1);
+  }
+  return child;
 }
 
 static void make_room(Engine *engine, const Object *object) {

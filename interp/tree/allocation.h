@@ -6,7 +6,6 @@
 #pragma once
 
 #include "interp/engine.h"
-#include "interp/values/objects/prototype.h"
 
 enum { ROOMY_OBJECTS = 32 };
 
@@ -21,9 +20,8 @@ static inline Value allocate_at_site(Node *node, const Frame *frame) {
   return object_new(node->call.capacity, node->call.site);
 }
 
-static inline Value allocate_child_at_site(Node *node, const Frame *frame, Value parent) {
-  return adopt_child(frame->target->engine, parent, allocate_at_site(node, frame));
-}
+// For new() with an argument. The site speculates that this is always the same prototype.
+Value allocate_child_at_site(Node *node, Frame *frame, Value parent);
 
 static inline bool is_roomy(const Object *object) {
   return object->capacity == MAX_OBJECT_CAPACITY;

@@ -33,8 +33,9 @@ typedef Value (*Executor)(Node *node, Frame *frame);
   X(IDENTITY, "identity")   /* equality that compares only the bits */ \
   X(ARRAY, "array")                                                    \
   X(FLOAT_ARRAY, "float array")                                        \
-  X(SHAPE, "shape")   /* a hit in the node's shape cache */            \
-  X(DIRECT, "direct") /* a hit in the node's call cache */             \
+  X(SHAPE, "shape")       /* a hit in the node's shape cache */        \
+  X(DIRECT, "direct")     /* a hit in the node's call cache */         \
+  X(PARENT, "one parent") /* new() with always the same prototype */   \
   X(BOOL, "boolean")                                                   \
   X(TRUE, "true")                                                      \
   X(FALSE, "false")                                                    \
@@ -83,6 +84,7 @@ typedef struct CallCache {
   int count;
   int relinks; // How often a redefinition has made an entry stale.
   uint64_t indirect_count;
+  Prototype *parent; // For SAW_PARENT.
   DirectCall entries[MAX_CACHED_CALLEES];
 } CallCache;
 

@@ -46,7 +46,6 @@ void finish_operation(Builder *b, Node *node, uint32_t first) {
   begin_acting(b, node, node->child_count ? node->children[node->child_count - 1] : NULL);
   if (!node_specializes(node)) {
     Ref result = node->kind == NODE_ARRAY ? translate_array_literal(b) : translate_variable(b);
-    if (result == NONE) return;
     drop_operands(b);
     return push(b, result);
   }

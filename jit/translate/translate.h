@@ -195,7 +195,7 @@ void translate_constant(Builder *b, Node *node);
 Ref target_as_field(Builder *b, const Target *target);
 Ref closure_target(Builder *b, Ref function);
 Ref read_capture(Builder *b, Ref closure, int index);
-// Like a case, for a node of FAMILY_VARIABLE.
+// The result of a node of FAMILY_VARIABLE.
 Ref translate_variable(Builder *b);
 
 // elements.c

@@ -67,10 +67,9 @@ __attribute__((noinline)) static Value call_builtin(Node *node, Frame *frame, co
   Value arguments[MAX_BUILTIN_PARAMETERS];
   pad_arguments(arguments, operands + 1, (int)node->child_count - 1);
   if (node_builtin(node)) profile_arguments(node, frame, target->builtin, arguments);
-  if (is_new(target) && node->state & SAW_DIRECT) {
-    if (node->child_count == 1) return allocate_at_site(node, frame);
-    if (is_object(arguments[0])) return allocate_child_at_site(node, frame, arguments[0]);
-  }
+  if (is_new(target) && node->state & SAW_DIRECT)
+    return node->child_count == 1 ? allocate_at_site(node, frame)
+                                  : allocate_child_at_site(node, frame, arguments[0]);
   return run_builtin(node, frame, target->builtin, arguments);
 }
 

@@ -4,6 +4,7 @@
 #include "interp/tree/execute.h"
 #include "interp/tree/shape_cache.h"
 #include "interp/values/objects/lookups.h"
+#include "interp/values/objects/prototype.h"
 
 __attribute__((noinline)) static Value perform_access(Node *node, Frame *frame, Value receiver,
                                                       Value second, Value third) {

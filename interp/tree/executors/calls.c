@@ -86,9 +86,9 @@ ALWAYS_INLINE Value call_named_builtin(Node *node, Frame *frame, BuiltinId id, u
                          MAX_BUILTIN_PARAMETERS);
   node->call.cache->entries[0].count += frame->profiling;
   if (id == BUILTIN_is_null) return from_bool(arguments[0] == VALUE_NULL);
-  if (id == BUILTIN_new && count == 0) return allocate_at_site(node, frame);
-  if (id == BUILTIN_new && is_object(arguments[0]))
-    return allocate_child_at_site(node, frame, arguments[0]);
+  if (id == BUILTIN_new)
+    return count ? allocate_child_at_site(node, frame, arguments[0])
+                 : allocate_at_site(node, frame);
   if (id == BUILTIN_length && is_array(arguments[0])) {
     const Array *array = as_array(arguments[0]);
     if (node->state & (array->float_size ? SAW_FLOAT_ARRAY : SAW_ARRAY)) return array_length(array);

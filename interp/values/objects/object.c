@@ -58,10 +58,22 @@ Value read_property(Engine *engine, Value receiver, String *name) {
   return fail_undefined_property(engine, receiver, from_cell(name));
 }
 
+// A constructor that many classes share is megamorphic, and adds its properties this way.
+static bool add_again(const Engine *engine, Object *object, ShapeId next_shape, Value value) {
+  const Shape *grown = shape_with_id(engine, next_shape);
+  if (grown->size > object->capacity || !field_allows(grown->field, value)) return false;
+  object->shape = next_shape;
+  write_field(object, shape_location(grown, grown), value);
+  return true;
+}
+
 Value write_property(Engine *engine, Value receiver, String *name, Value value) {
   if (!is_object(receiver)) return fail_undefined_property(engine, receiver, from_cell(name));
-  Location location = shape_find(engine, shape_of(receiver), name);
-  if (location.slot >= 0) return overwrite_slot(engine, as_object(receiver), location, value);
+  const Lookup *found = shape_look_up(engine, shape_of(receiver), name);
+  if (found->location.slot >= 0)
+    return overwrite_slot(engine, as_object(receiver), found->location, value);
+  if (found->next_shape && add_again(engine, as_object(receiver), found->next_shape, value))
+    return value;
   Value *place = find_in_dictionary(engine, as_object(receiver), name);
   return place ? store_value(place, value)
                : object_add_named(engine, as_object(receiver), name, value);

@@ -34,12 +34,16 @@ static Location search(const Engine *engine, ShapeId id, Value name) {
   return nowhere;
 }
 
-Location shape_find(Engine *engine, ShapeId shape, String *name) {
+inline Lookup *shape_look_up(Engine *engine, ShapeId shape, String *name) {
   size_t hash = (uintptr_t)name / GRANULE + (size_t)shape * 37;
   Lookup *lookup = &engine->shapes->recent[hash % LOOKUP_CACHE_SIZE];
   if (UNLIKELY(lookup->name != name || lookup->shape != shape))
-    *lookup = (Lookup){name, shape, search(engine, shape, from_cell(name))};
-  return lookup->location;
+    *lookup = (Lookup){name, shape, 0, search(engine, shape, from_cell(name))};
+  return lookup;
+}
+
+Location shape_find(Engine *engine, ShapeId shape, String *name) {
+  return shape_look_up(engine, shape, name)->location;
 }
 
 Location shape_find_inherited(Engine *engine, ShapeId shape, String *name, Prototype **holder) {
@@ -98,6 +102,7 @@ ShapeId shape_child(Engine *engine, ShapeId parent, Value name, Value value) {
   if (!all[parent].transitions) all[parent].transitions = keep_cell(dictionary_new());
   if (replaced) {
     *dictionary_find(all[parent].transitions, name) = from_int(id);
+    shape_look_up(engine, parent, as_string(name))->next_shape = 0;
     retire_field(replaced);
   } else {
     dictionary_add(all[parent].transitions, name, from_int(id));
@@ -107,7 +112,8 @@ ShapeId shape_child(Engine *engine, ShapeId parent, Value name, Value value) {
 
 bool shape_accepts(Engine *engine, ShapeId shape, String *name) {
   const Shape *now = shape_with_id(engine, shape);
-  if (now->dictionary.slot >= 0 || now->named_count == MAX_NAMED_PROPERTIES) return false;
+  int most = now->owner ? MAX_PROTOTYPE_NAMES : MAX_NAMED_PROPERTIES;
+  if (now->dictionary.slot >= 0 || now->named_count == most) return false;
   return engine->shapes->all.count < MAX_SHAPES ||
          shape_existing_child(engine, shape, from_cell(name));
 }

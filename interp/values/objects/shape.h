@@ -4,8 +4,8 @@
 #include "interp/engine.h"
 #include "interp/values/objects/dictionary.h"
 
-// Past either limit, further names go to the object's dictionary.
-enum { MAX_NAMED_PROPERTIES = 64, MAX_SHAPES = 1 << 18 };
+// Past these limits, further names go to the object's dictionary.
+enum { MAX_NAMED_PROPERTIES = 64, MAX_PROTOTYPE_NAMES = 256, MAX_SHAPES = 1 << 18 };
 // Past either of these, an object that would be a record is a table, with all keys in a dictionary.
 enum { MAX_RECORD_SIZE = 16, MAX_RECORD_SHAPES = 1 << 12 };
 
@@ -34,6 +34,7 @@ enum { LOOKUP_CACHE_SIZE = 512 };
 typedef struct Lookup {
   String *name;
   ShapeId shape;
+  ShapeId next_shape; // If the name is absent and has been added in place: the shape after that.
   Location location;
 } Lookup;
 
@@ -57,6 +58,9 @@ static inline Location shape_location(const Shape *whole, const Shape *adder) {
   location.slot = whole->store_slot;
   return location;
 }
+
+// The entry for this name and shape among the recent lookups.
+Lookup *shape_look_up(Engine *engine, ShapeId shape, String *name);
 
 // Sets the shape's `adders`, and returns them.
 Dictionary *list_adders(Engine *engine, ShapeId shape);

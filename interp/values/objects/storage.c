@@ -63,7 +63,7 @@ static ShapeId root_of(const Engine *engine, ShapeId shape) {
 // A field that was overwritten passes that on, since a cached write does not report it again.
 static void rebuild(Engine *engine, Object *object, ShapeId root, const Field *replaced,
                     Value value) {
-  enum { MOST = MAX_NAMED_PROPERTIES + 3 };
+  enum { MOST = MAX_PROTOTYPE_NAMES + 3 };
   Value names[MOST], values[MOST];
   const Shape *whole = shape_with_id(engine, object->shape);
   bool was_overwritten[MOST];
@@ -167,9 +167,14 @@ static Value add_entry(Engine *engine, Object *object, Value key, Value value) {
 }
 
 Value object_add_named(Engine *engine, Object *object, String *name, Value value) {
-  if (!shape_accepts(engine, object->shape, name))
+  ShapeId before = object->shape;
+  if (!shape_accepts(engine, before, name))
     return add_entry(engine, object, from_cell(name), value);
-  return add_slot(engine, object, from_cell(name), value);
+  add_slot(engine, object, from_cell(name), value);
+  const Shape *grown = shape_with_id(engine, object->shape);
+  if (grown->store_slot < 0 && !grown->owner)
+    shape_look_up(engine, before, name)->next_shape = object->shape;
+  return value;
 }
 
 // The symbol for a key that objects of this shape have been given by name, or NULL.
@@ -230,8 +235,9 @@ Value object_add_computed(Engine *engine, Object *object, Value key, Value value
     return add_to_record(engine, object, as_string(key), value);
   } else if (!object_dictionary(engine, object)) {
     String *name = known_name(engine, object, key);
-    // A class may get its methods in a loop.
-    if (!name && shape_owner(engine, object->shape) && looks_like_name(as_string(key)))
+    // A class may get its methods in a loop, and an enumeration its members.
+    if (!name && shape_owner(engine, object->shape) && looks_like_name(as_string(key)) &&
+        (is_function(value) || shape_size(engine, object->shape) < MAX_RECORD_SIZE))
       name = intern(engine, as_string(key)->bytes, as_string(key)->size);
     if (name) return object_add_named(engine, object, name, value);
   }

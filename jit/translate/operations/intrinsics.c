@@ -168,8 +168,18 @@ static Value new_child(Engine *engine, Value parent, int capacity, int site) {
                            : builtin_new(engine, &parent);
 }
 
+static Ref require_parent(Builder *b, Ref parent) {
+  const Object *expected = prototype_object(b->node->call.cache->parent);
+  Ref known = expected ? fold_value(b, from_cell(expected)) : parent;
+  require(b, expected ? identical(b, parent, known) : constant_bool(b, false));
+  return known;
+}
+
 // A prototype stays one, and its children always start from the same shape.
 static Ref translate_new_child(Builder *b, Ref parent) {
+  if ((b->node->state & (SAW_PARENT | SAW_GENERIC)) == SAW_PARENT)
+    parent = require_parent(b, parent);
+  if (!is_reachable(b)) return NONE;
   Value constant = constant_cell(b, parent, KIND_OBJECT);
   ShapeSet known = constant ? (ShapeSet){1, {shape_of(constant)}} : known_shapes(b, parent);
   const Prototype *prototype = known.count == 1 ? shape_owner(b->engine, known.items[0]) : NULL;

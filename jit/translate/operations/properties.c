@@ -74,6 +74,8 @@ static void write_virtual(Builder *b, Virtual *object, const Group *group, Ref v
 static Ref write_to(Builder *b, const Group *group) {
   const ShapeEntry *entry = &group->entry;
   if (entry->next_shape) require_room(b, operand(b, 0), entry->location.slot);
+  // A slow path would make a virtual object escape. An exit will do: the field then widens.
+  if (virtual_in(b, &b->state, operand(b, 0)) && !entry->location.is_unboxed) b->otherwise = NULL;
   Ref value = is_reachable(b) ? require_allowed(b, operand(b, 1), group) : NONE;
   if (!is_reachable(b)) return NONE;
   Ref object = operand(b, 0);

@@ -112,15 +112,9 @@ static Ref write_box(Builder *b) {
   return operand(b, 1);
 }
 
-static Ref translate_setting(Builder *b) {
-  Ref arguments[] = {constant_address(b, b->engine), constant_address(b, b->node->named.constant),
-                     as_word(b, operand(b, 0))};
-  return finish_call(b, set_constant, arguments, 3, type_of_kinds(KIND_VALUE), ALL_MUTABLE);
-}
-
+// The settings run only once, so no SET_CONSTANT is ever compiled.
 Ref translate_variable(Builder *b) {
   switch (b->node->kind) {
-  case NODE_SET_CONSTANT: return translate_setting(b);
   case NODE_NEW_BOX: return new_box(b);
   case NODE_READ_BOX: return has_box(b) ? read_box(b) : NONE;
   case NODE_WRITE_BOX: return has_box(b) ? write_box(b) : NONE;
