@@ -91,7 +91,7 @@ class Methods(unittest.TestCase):
 
     def test_a_shared_constructor_allocates_nothing_where_its_class_is_known(self):
         source = """Base = new();
-                    Base.create = function (class, n) { self = new(class); self.n = n; return self; };
+                    Base.create = function (class, n) { o = new(class); o.n = n; return o; };
                     Base.get = function (self) { return self.n; };
                     Last = new(Base);
                     function use(class, n) { return class:create(n):get(); }

@@ -65,11 +65,8 @@ Ref call_runtime(Builder *b, const void *function, Type result, uint64_t changed
   const Node *node = b->node;
   Ref arguments[4] = {constant_address(b, b->engine)};
   int count = 1;
-  for (int i = 0; i < (int)node->child_count; i++) {
+  for (int i = 0; i < (int)node->child_count; i++)
     arguments[count++] = as_word(b, operand(b, i));
-    if (i == 0 && (node->kind == NODE_READ_PROPERTY || node->kind == NODE_WRITE_PROPERTY))
-      arguments[count++] = constant_address(b, node->property.name);
-  }
   return finish_call(b, function, arguments, count, result, changed_aliases);
 }
 

@@ -176,6 +176,8 @@ void require_shape_case(Builder *b, const ShapeCases *cases, int index);
 void translate_access(Builder *b);
 // One of its cases.
 Ref access_by_shape(Builder *b, const ShapeCases *cases, int index);
+// Checks a value against what a field allows, and returns it as the field stores it.
+Ref require_allowed(Builder *b, Ref value, unsigned kinds, bool is_unboxed);
 
 // methods.c
 bool dispatches_on_shape(const Node *call);
@@ -183,7 +185,7 @@ void translate_method_call(Builder *b, Node *call);
 
 // megamorphic.c
 // Returns NONE.
-Ref read_megamorphically(Builder *b);
+Ref access_megamorphically(Builder *b);
 
 // variables.c
 // A constant for a value that was read from the heap.

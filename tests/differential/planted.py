@@ -44,6 +44,12 @@ FAULTS = [
           "if (range.high < 0) return (Range){range.low + wrap, range.high + wrap};", ""),
     Fault("field-refuses-boxed-float", "jit/translate/operations/properties.c",
           "value = as_word(b, value);", "{}"),
+    Fault("box-read-is-stale", "jit/translate/operations/variables.c",
+          "FIELD(box_alias(b, b->node->children[0]),", "FIELD(ALIAS_IMMUTABLE,"),
+    Fault("closure-not-passed", "jit/translate/operations/calls.c",
+          "if (target->has_captures) pass_closure(b);", ""),
+    Fault("replaced-method-stays-folded", "jit/translate/operations/properties.c",
+          "constant && !group->is_overwritten &&", "constant &&"),
     Fault("discarded-code-runs-on", "jit/code.c",
           "code->signals->alarm = 0;\n  code->graph", "code->graph"),
 ]

@@ -4,7 +4,7 @@
 #include "interp/values/objects/shape.h"
 
 typedef struct Lookups {
-  Dictionary *selectors; // By name.
+  Dictionary *selectors; // By name or, for writes, by the name's selector and the kinds.
   CachedLookup *table;
   bool has_inherited;
 } Lookups;
@@ -14,7 +14,7 @@ static void empty_table(Lookups *lookups) {
   lookups->has_inherited = false;
 }
 
-uint32_t selector_of(Engine *engine, String *name) {
+static uint32_t number_of(Engine *engine, Value key) {
   Lookups *lookups = engine->shapes->lookups;
   if (!lookups) {
     lookups = NEW(Lookups);
@@ -23,10 +23,17 @@ uint32_t selector_of(Engine *engine, String *name) {
     empty_table(engine->shapes->lookups = lookups);
   }
   Dictionary *selectors = lookups->selectors;
-  const Value *number = dictionary_find(selectors, from_cell(name));
-  if (!number)
-    number = dictionary_add(selectors, from_cell(name), from_int(selectors->entries.count + 1));
+  const Value *number = dictionary_find(selectors, key);
+  if (!number) number = dictionary_add(selectors, key, from_int(selectors->entries.count + 1));
   return (uint32_t)as_int(*number);
+}
+
+uint32_t selector_of(Engine *engine, String *name) {
+  return number_of(engine, from_cell(name));
+}
+
+uint32_t write_selector_of(Engine *engine, String *name, unsigned kinds) {
+  return number_of(engine, from_int((int64_t)selector_of(engine, name) * (KIND_ANY + 1) + kinds));
 }
 
 CachedLookup *cached_lookups(const Engine *engine) {
@@ -38,16 +45,27 @@ void forget_lookups(Engine *engine) {
   if (lookups && lookups->has_inherited) empty_table(lookups);
 }
 
-static void fill(Engine *engine, Value receiver, String *name, uint32_t selector) {
-  ShapeId shape = shape_of(receiver);
-  Prototype *holder;
-  Location location = shape_find_inherited(engine, shape, name, &holder);
-  if (location.slot < 0 || (!holder && location.spilled >= 0)) return;
+static void add_lookup(Engine *engine, Value receiver, uint32_t selector, Location location,
+                       const Prototype *holder) {
+  if (!holder && location.spilled >= 0) return;
   Value *place = object_field(holder ? prototype_object(holder) : as_object(receiver), location);
-  cached_lookups(engine)[lookup_index(selector, shape)] =
-      (CachedLookup){lookup_key(selector, lookup_form(location, holder), shape),
+  cached_lookups(engine)[lookup_index(selector, shape_of(receiver))] =
+      (CachedLookup){lookup_key(selector, lookup_form(location, holder), shape_of(receiver)),
                      (uintptr_t)place - (holder ? 0 : receiver)};
   engine->shapes->lookups->has_inherited |= holder != NULL;
+}
+
+void cache_overwrite(Engine *engine, Value receiver, String *name, uint32_t selector,
+                     unsigned kinds) {
+  Location location = shape_find(engine, shape_of(receiver), name);
+  if (location.slot >= 0 && location.field->is_overwritten && !(kinds & ~location.field->kinds))
+    add_lookup(engine, receiver, selector, location, NULL);
+}
+
+static void cache_read(Engine *engine, Value receiver, String *name, uint32_t selector) {
+  Prototype *holder;
+  Location location = shape_find_inherited(engine, shape_of(receiver), name, &holder);
+  if (location.slot >= 0) add_lookup(engine, receiver, selector, location, holder);
 }
 
 Value read_megamorphic(Engine *engine, Value receiver, String *name, uint32_t selector) {
@@ -55,7 +73,7 @@ Value read_megamorphic(Engine *engine, Value receiver, String *name, uint32_t se
   const CachedLookup *lookup = &cached_lookups(engine)[lookup_index(selector, shape_of(receiver))];
   LookupForm form = (lookup->key >> 32) % LOOKUP_FORM_COUNT;
   if (UNLIKELY(lookup->key != lookup_key(selector, form, shape_of(receiver)))) {
-    fill(engine, receiver, name, selector);
+    cache_read(engine, receiver, name, selector);
     return read_property(engine, receiver, name);
   }
   uintptr_t address = lookup->place + (form & LOOKUP_INHERITED ? 0 : receiver);

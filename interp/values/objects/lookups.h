@@ -1,4 +1,4 @@
-// The engine's cache for property reads that have met too many shapes to cache them themselves.
+// The engine's cache for property nodes that have met too many shapes to cache them themselves.
 // It is one direct-mapped table, simple enough for compiled code to probe inline.
 #pragma once
 
@@ -36,4 +36,9 @@ uint32_t selector_of(Engine *engine, String *name);
 CachedLookup *cached_lookups(const Engine *engine);
 // Like read_property(), through the table.
 Value read_megamorphic(Engine *engine, Value receiver, String *name, uint32_t selector);
+// Writes have numbers of their own. An entry says that the field is in the object itself, has been
+// overwritten, and allows these kinds. None of that can stop being true.
+uint32_t write_selector_of(Engine *engine, String *name, unsigned kinds);
+void cache_overwrite(Engine *engine, Value receiver, String *name, uint32_t selector,
+                     unsigned kinds);
 void forget_lookups(Engine *engine);

@@ -35,21 +35,20 @@ static Ref read_from(Builder *b, Ref object, const Group *group) {
                                    : load(b, OP_LOAD, address, type_of_kinds(group->kinds));
 }
 
-// Returns the value as the field stores it.
-static Ref require_allowed(Builder *b, Ref value, const Group *group) {
-  if (group->entry.location.is_unboxed) return require_float(b, value);
-  if (group->kinds == KIND_VALUE || is_only(b, value, group->kinds)) return value;
+Ref require_allowed(Builder *b, Ref value, unsigned kinds, bool is_unboxed) {
+  if (is_unboxed) return require_float(b, value);
+  if (kinds == KIND_VALUE || is_only(b, value, kinds)) return value;
   // A plain double has no kind of cell in its type, but may get a box when it is tagged.
-  if (group->kinds & KIND_BOXED_FLOAT && instruction_at(b, value)->representation == FLOAT)
+  if (kinds & KIND_BOXED_FLOAT && instruction_at(b, value)->representation == FLOAT)
     value = as_word(b, value);
-  if (group->kinds & KIND_NULL) {
+  if (kinds & KIND_NULL) {
     Ref is_allowed = identical(b, value, constant_value(b, VALUE_NULL));
-    if (group->kinds & KIND_CELL)
+    if (kinds & KIND_CELL)
       is_allowed = emit(b, OP_EITHER, is_allowed, test_kind(b, value, KIND_CELL));
     require(b, is_allowed);
-    narrow(b, value, type_of_kinds(group->kinds));
+    narrow(b, value, type_of_kinds(kinds));
   } else {
-    require_kind(b, value, group->kinds);
+    require_kind(b, value, kinds);
   }
   return value;
 }
@@ -76,7 +75,9 @@ static Ref write_to(Builder *b, const Group *group) {
   if (entry->next_shape) require_room(b, operand(b, 0), entry->location.slot);
   // A slow path would make a virtual object escape. An exit will do: the field then widens.
   if (virtual_in(b, &b->state, operand(b, 0)) && !entry->location.is_unboxed) b->otherwise = NULL;
-  Ref value = is_reachable(b) ? require_allowed(b, operand(b, 1), group) : NONE;
+  Ref value = is_reachable(b)
+                  ? require_allowed(b, operand(b, 1), group->kinds, entry->location.is_unboxed)
+                  : NONE;
   if (!is_reachable(b)) return NONE;
   Ref object = operand(b, 0);
   const Virtual *virtual = virtual_in(b, &b->state, object);
@@ -114,10 +115,7 @@ Ref access_by_shape(Builder *b, const ShapeCases *cases, int index) {
 }
 
 static Ref access_generically(Builder *b) {
-  if (!node_is_megamorphic(b->node)) return translate_slow_path(b);
-  if (b->node->kind == NODE_READ_PROPERTY) return read_megamorphically(b);
-  uint64_t changed = SHAPE_ALIASES | (uint64_t)1 << property_alias(b, b->node->property.name);
-  return call_runtime(b, write_named, type_of_kinds(KIND_VALUE), changed);
+  return node_is_megamorphic(b->node) ? access_megamorphically(b) : translate_slow_path(b);
 }
 
 void translate_access(Builder *b) {
