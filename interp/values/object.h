@@ -88,7 +88,7 @@ int shape_size(Engine *engine, ShapeId shape);
 // is a prototype's.
 ShapeId shape_after_adding(Engine *engine, ShapeId shape, String *name, Value value);
 // Such as "{x, y}" or "{side} from Square".
-const char *shape_describe(Engine *engine, ShapeId shape);
+const char *shape_describe(Engine *engine, ShapeId id);
 
 // The full meaning of `receiver.name` and `receiver[key]`, for any receiver and key. The writes
 // return the value written.

@@ -111,7 +111,7 @@ void translate_cases(Builder *b, unsigned fast, CaseTranslator translate);
 // Lets the interpreter's slow path act on the operands. Returns NONE.
 Ref translate_slow_path(Builder *b);
 // Calls a runtime function that may fail, and replaces the operands with its result. Returns NONE.
-Ref finish_call(Builder *b, const void *function, const Ref *arguments, int count, Type result,
+Ref finish_call(Builder *b, const void *function, const Ref *arguments, int count, Type type,
                 uint64_t changed_aliases);
 // The same, on the engine and then the operands. Returns NONE.
 Ref call_runtime(Builder *b, const void *function, Type result, uint64_t changed_aliases);

@@ -32,7 +32,7 @@ Prototype *make_prototype(Engine *engine, Object *object);
 Prototype *shape_owner(const Engine *engine, ShapeId shape);
 // The parent of objects of this shape, if it is a prototype and they can hide none of its names in
 // a dictionary. Otherwise NULL.
-Prototype *shape_inherits(const Engine *engine, ShapeId shape);
+Prototype *shape_inherits(const Engine *engine, ShapeId id);
 // Such as "Square", or "a parent".
 const char *prototype_name(const Engine *engine, const Prototype *prototype);
 
