@@ -69,6 +69,7 @@ struct Engine {
   // Some tidying is done once for each collection.
   unsigned collections, collections_at_pause, collections_at_definition;
 
+  unsigned invalidations; // Counted by whoever set the hooks.
   Hooks hooks;
   struct Profile *profile; // Belongs to whoever set the hooks.
 

@@ -76,6 +76,7 @@ static void invalidate(Profile *profile, Compilation *compilation, const char *r
   if (cause) compilation->changed = (TraceEntry){cause->target, cause->node};
   unit->compilation = NULL;
   unit->invalidations++;
+  profile->engine->invalidations++;
   profile_again(profile, unit);
   route_calls(profile, unit);
   if (profile->backend->discard) profile->backend->discard(profile->backend, compilation);

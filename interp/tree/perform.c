@@ -95,10 +95,14 @@ Value perform(Node *node, Frame *frame, Value *operands) {
   if (node->kind == NODE_CALL) return perform_call(node, frame, operands);
   if (node_family(node) == FAMILY_VARIABLE) return perform_variable(node, frame, operands);
   if (node->kind == NODE_ARRAY) return from_cell(array_of(operands, node->child_count));
+  Engine *engine = frame->target->engine;
+  unsigned invalidations = engine->invalidations;
   Value result = perform_operation(frame->target, node, operands);
-  if (result == VALUE_FAILED) throw_failure(frame->target->engine, frame, node);
+  if (result == VALUE_FAILED) throw_failure(engine, frame, node);
+  // A write that throws code away may have run before that code's exit or after it. The simulator
+  // cannot tell which, so such a write teaches nothing in any run.
   if ((node->kind == NODE_WRITE_PROPERTY || node->kind == NODE_WRITE_INDEX) &&
-      is_object(operands[0]))
+      is_object(operands[0]) && engine->invalidations == invalidations)
     learn_from_growth(frame, as_object(operands[0]));
   return result;
 }
