@@ -9,7 +9,7 @@
 #include "jit/translate/translate.h"
 
 Ref fold_value(Builder *b, Value value) {
-  if (is_cell(value)) LIST_ADD(b->folded, value);
+  if (is_cell(value) && !is_float(value)) LIST_ADD(b->folded, value); // A float loses its box.
   return constant_value(b, value);
 }
 
