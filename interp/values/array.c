@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-enum { FIRST_GROWTH = 4 };
+enum { FIRST_GROWTH = 8 };
 
 // A young collection looks at all elements of a smaller array that has been written to, and only at
 // those written in a larger one.

@@ -39,9 +39,10 @@ static inline void take_as_floats(Array *array) {
   array->size = 0;
 }
 
-// What the cell of a small array has room for: an even number, which fills its last granule.
+// What the cell of a small array has room for: an even number, which fills its last granule. One
+// that starts with next to nothing is likely to grow.
 static inline size_t inline_capacity(size_t size) {
-  return MAX(2, size + size % 2);
+  return size < 2 ? 4 : size + size % 2;
 }
 
 // The write barrier, after a store to an element; and its slow path. The index is tagged.

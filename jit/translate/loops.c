@@ -7,7 +7,7 @@
 
 #include "jit/translate/translate.h"
 
-enum { MAX_PEELED_SIZE = 120, MIN_PEELED_ITERATIONS = 3, MIN_VERSIONED_ITERATIONS = 16 };
+enum { MAX_PEELED_SIZE = 240, MIN_PEELED_ITERATIONS = 3, MIN_VERSIONED_ITERATIONS = 16 };
 
 // With what is inlined in it. An inner loop counts as too much, and the count stops there.
 static int size_for_peeling(const Call *call, const Node *node) {

@@ -128,7 +128,7 @@ void grow_store(void *place, size_t used, size_t size) {
   void *store = allocate_store(HOLDS_VALUES, size), **pointer = place;
   if (used) memcpy(store, *pointer, used);
   // A store that was too large to be young has had its own young values remembered.
-  if (used <= MAX_YOUNG_CELL) remember_words(store, used / sizeof(Value));
+  if (size > MAX_YOUNG_CELL && used <= MAX_YOUNG_CELL) remember_words(store, used / sizeof(Value));
   *pointer = store;
   remember_slot(pointer);
 }
