@@ -20,7 +20,7 @@ static bool has_old_store(size_t capacity) {
 
 void remember_element(Value value, Value index) {
   Array *array = as_array(value);
-  if (has_old_store(array->capacity))
+  if (array->capacity > MAX_SHARING_CELL / sizeof(Value))
     return remember_in_large_store(&array->elements[as_int(index)]);
   if (array->capacity > MAX_REMEMBERED_WHOLE) return remember_slot(&array->elements[as_int(index)]);
   remember_cell(array, sizeof(Array) / sizeof(Value), array->elements, array->capacity);

@@ -33,14 +33,17 @@ typedef enum Contents {
 // young collection.
 #define WATCHED ((uint64_t)1 << 63)
 
-enum { MAX_YOUNG_CELL = 2048 };
+// Cells share a page up to the first size, with a class for each number of granules. Larger ones
+// take whole pages, with a class for each number of those, and are never held.
+enum { MAX_SHARING_CELL = 2048, PAGE_SIZE = 4096, MAX_YOUNG_CELL = 32 * PAGE_SIZE };
+enum { SIZE_CLASS_COUNT = 1 + MAX_SHARING_CELL / GRANULE + MAX_YOUNG_CELL / PAGE_SIZE };
 
 // Free cells of one size, side by side. Compiled code takes from these too.
 typedef struct FreeRun {
   char *next, *limit;
 } FreeRun;
 
-extern FreeRun young_runs[CONTENTS_COUNT][MAX_YOUNG_CELL / GRANULE + 1]; // By size in granules.
+extern FreeRun young_runs[CONTENTS_COUNT][SIZE_CLASS_COUNT];
 
 // Points a run that is used up at more cells, and returns the first. It may collect.
 char *refill_run(FreeRun *run);
@@ -64,7 +67,7 @@ void grow_store(void *place, size_t used, size_t size);
 // The barrier's slow paths. Each has the next young collection look at some words, whatever they
 // hold by then. It may start that collection itself, so it comes after the store.
 void remember_slot(const void *slot);
-void remember_in_large_store(const Value *slot); // Of more than MAX_YOUNG_CELL bytes.
+void remember_in_large_store(const Value *slot); // Of more than MAX_SHARING_CELL bytes.
 void remember_words(const void *start, size_t count);
 // Clears WATCHED until the next young collection, which looks at the cell's first `count` words and
 // at the `extra` ones elsewhere.

@@ -4,14 +4,15 @@
 #include "interp/values/nursery.h"
 
 // bdwgc gives each page of small cells over to one size and kind, starting at the page's start.
-enum { PAGE_SIZE = 4096, CELL_WORDS = PAGE_SIZE / GRANULE / 64, PAGE_TABLE_SIZE = 1 << 14 };
+enum { CELL_WORDS = PAGE_SIZE / GRANULE / 64, PAGE_TABLE_SIZE = 1 << 14 };
 
 // A page in which the nursery has cells. The bitmaps have a bit for each of the page's cells.
 typedef struct Page {
   char *start;
   struct Page *next_in_table;
-  uint32_t reciprocal; // 2^32 / cell_size, rounded up.
-  uint16_t cell_size;
+  uint32_t reciprocal; // 2^32 / cell_size, rounded up; or 0 if the cell fills the page.
+  uint32_t cell_size;
+  uint8_t pages_before; // In a cell of several pages, whose first Page stands for all of them.
   uint8_t contents;
   bool is_listed;
   uint64_t young[CELL_WORDS];   // Young or free. To bdwgc they are all in use.
@@ -26,7 +27,7 @@ static inline Page *page_at(uintptr_t address) {
   Page *page = page_table[address / PAGE_SIZE % PAGE_TABLE_SIZE];
   while (page && address - (uintptr_t)page->start >= PAGE_SIZE)
     page = page->next_in_table;
-  return page;
+  return page ? page - page->pages_before : NULL;
 }
 
 static inline unsigned cell_index(const Page *page, uintptr_t address) {

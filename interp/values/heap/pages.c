@@ -13,7 +13,8 @@
 #include <sys/param.h>
 
 // A page whose runs have become shorter than this, on average, is not worth going through again.
-enum { SHORTEST_RUN = 3, MAX_GRANULES = MAX_YOUNG_CELL / GRANULE };
+enum { SHORTEST_RUN = 3 };
+enum { MAX_GRANULES = MAX_SHARING_CELL / GRANULE };
 
 typedef struct SizeClass {
   Page *pages;
@@ -21,25 +22,47 @@ typedef struct SizeClass {
   unsigned index; // The first cell there that has not been handed out.
 } SizeClass;
 
-FreeRun young_runs[CONTENTS_COUNT][MAX_GRANULES + 1];
+FreeRun young_runs[CONTENTS_COUNT][SIZE_CLASS_COUNT];
 Page *page_table[PAGE_TABLE_SIZE];
 
 static struct {
-  SizeClass classes[CONTENTS_COUNT][MAX_GRANULES + 1];
+  SizeClass classes[CONTENTS_COUNT][SIZE_CLASS_COUNT];
   uint16_t rounded_sizes[MAX_GRANULES + 1];
   ptrdiff_t budget;
   bool is_stressed;
 } nursery;
 
+static size_t class_size(size_t number) {
+  return number <= MAX_GRANULES ? number * GRANULE : (number - MAX_GRANULES) * PAGE_SIZE;
+}
+
+static Page **bucket_of(const Page *page) {
+  return &page_table[(uintptr_t)page->start / PAGE_SIZE % PAGE_TABLE_SIZE];
+}
+
 static Page *add_page(uintptr_t address, size_t cell_size, Contents contents) {
-  Page **bucket = &page_table[address / PAGE_SIZE % PAGE_TABLE_SIZE];
-  Page *page = resize_private(NULL, sizeof(Page));
-  *page = (Page){.start = (char *)(address - address % PAGE_SIZE),
-                 .next_in_table = *bucket,
-                 .reciprocal = (uint32_t)(UINT32_MAX / cell_size + 1),
-                 .cell_size = (uint16_t)cell_size,
-                 .contents = (uint8_t)contents};
-  return *bucket = page;
+  size_t count = howmany(cell_size, PAGE_SIZE);
+  Page *pages = resize_private(NULL, count * sizeof(Page));
+  for (size_t i = 0; i < count; i++) {
+    pages[i] = (Page){.start = (char *)(address - address % PAGE_SIZE + i * PAGE_SIZE),
+                      .reciprocal = cell_size < PAGE_SIZE ? UINT32_MAX / cell_size + 1 : 0,
+                      .cell_size = (uint32_t)cell_size,
+                      .pages_before = (uint8_t)i,
+                      .contents = (uint8_t)contents};
+    pages[i].next_in_table = *bucket_of(&pages[i]);
+    *bucket_of(&pages[i]) = &pages[i];
+  }
+  return pages;
+}
+
+static void remove_page(Page *first) {
+  for (Page *page = first; page < first + howmany(first->cell_size, PAGE_SIZE); page++) {
+    Page **link = bucket_of(page);
+    while (*link != page)
+      link = &(*link)->next_in_table;
+    *link = page->next_in_table;
+  }
+  free(first);
 }
 
 // Puts the pages of some more cells where the class has got to, which is the end of its list.
@@ -97,15 +120,15 @@ static bool find_run(SizeClass *class, FreeRun *run) {
 
 char *refill_run(FreeRun *run) {
   ABANDONABLE_IF(false);
-  size_t number = (size_t)(run - young_runs[0]), granules = number % (MAX_GRANULES + 1);
-  Contents contents = (Contents)(number / (MAX_GRANULES + 1));
-  SizeClass *class = &nursery.classes[contents][granules];
+  size_t number = (size_t)(run - young_runs[0]), size = class_size(number % SIZE_CLASS_COUNT);
+  Contents contents = (Contents)(number / SIZE_CLASS_COUNT);
+  SizeClass *class = &nursery.classes[contents][number % SIZE_CLASS_COUNT];
   if (nursery.budget <= 0) collect_nursery();
   while (!has_heap_stopped() && !find_run(class, run))
-    borrow_cells(class, granules * GRANULE, contents);
+    borrow_cells(class, size, contents);
   if (has_heap_stopped()) {
-    run->next = allocate(granules * GRANULE);
-    run->limit = run->next + granules * GRANULE;
+    run->next = allocate(size);
+    run->limit = run->next + size;
   }
   nursery.budget -= run->limit - run->next;
   if (contents != HOLDS_BYTES) memset(run->next, 0, (size_t)(run->limit - run->next));
@@ -121,7 +144,12 @@ static size_t rounded_size(size_t size) {
 
 void *allocate_store(Contents contents, size_t size) {
   if (size > MAX_YOUNG_CELL) return contents == HOLDS_BYTES ? allocate_plain(size) : allocate(size);
-  return allocate_young(contents, size > MAX_SMALL_CELL ? rounded_size(size) : MAX(size, 1));
+  if (size <= MAX_SHARING_CELL)
+    return allocate_young(contents, size > MAX_SMALL_CELL ? rounded_size(size) : MAX(size, 1));
+  FreeRun *run = &young_runs[contents][MAX_GRANULES + howmany(size, PAGE_SIZE)];
+  char *cell = refill_run(run);
+  run->next = run->limit;
+  return cell;
 }
 
 void grow_store(void *place, size_t used, size_t size) {
@@ -146,12 +174,7 @@ static void give_up(Page *page) {
       memset(page->start + index * page->cell_size, 0, page->cell_size);
   page->is_listed = false;
   memset(page->young, 0, sizeof page->young);
-  if (has_held_cells(page)) return;
-  Page **link = &page_table[(uintptr_t)page->start / PAGE_SIZE % PAGE_TABLE_SIZE];
-  while (*link != page)
-    link = &(*link)->next_in_table;
-  *link = page->next_in_table;
-  free(page);
+  if (!has_held_cells(page)) remove_page(page);
 }
 
 // Only the pages that were used since the last collection can have changed.
@@ -169,12 +192,12 @@ static void drop_fragmented_pages(SizeClass *class) {
 
 void rewind_nursery(void) {
   for (Contents contents = 0; contents < CONTENTS_COUNT; contents++) {
-    for (int granules = 1; granules <= MAX_GRANULES; granules++) {
-      SizeClass *class = &nursery.classes[contents][granules];
+    for (int number = 1; number < SIZE_CLASS_COUNT; number++) {
+      SizeClass *class = &nursery.classes[contents][number];
       if (!class->current) continue;
       drop_fragmented_pages(class);
       *class = (SizeClass){.pages = class->pages};
-      young_runs[contents][granules] = (FreeRun){0};
+      young_runs[contents][number] = (FreeRun){0};
     }
   }
 }
@@ -190,7 +213,7 @@ void release_pages(void) {
   for (Page **bucket = page_table; bucket < page_table + PAGE_TABLE_SIZE; bucket++) {
     for (Page *page = *bucket, *next; page; page = next) {
       next = page->next_in_table;
-      give_up(page);
+      if (!page->pages_before) give_up(page);
     }
   }
 }

@@ -130,7 +130,7 @@ static void hold(uintptr_t word) {
   if (!page) return;
   unsigned index = cell_index(page, word);
   bool may_be_unfinished = has_bit(page->young, index) || has_bit(page->held[!young.turn], index);
-  if (may_be_unfinished && page->contents != HOLDS_BYTES &&
+  if (may_be_unfinished && page->contents != HOLDS_BYTES && page->cell_size <= MAX_SHARING_CELL &&
       !has_bit(page->held[young.turn], index)) {
     flip_bit(page->held[young.turn], index);
     add(&young.held, span_of_cell(page, index));

@@ -12,7 +12,7 @@
 
 static bool refers_to_free_cell(uintptr_t word) {
   if (!is_young(word)) return false;
-  uintptr_t offset = word % PAGE_SIZE % page_at(word)->cell_size;
+  uintptr_t offset = (word - (uintptr_t)page_at(word)->start) % page_at(word)->cell_size;
   return offset == 0 || offset == TAG_CELL;
 }
 

@@ -23,8 +23,15 @@ static void resize_buckets(Dictionary *dictionary, size_t count) {
   Dictionary grown = {.mask = (uint32_t)(count - 1)};
   size_t size = count * sizeof(Bucket);
   grown.buckets = memset(allocate_store(HOLDS_BYTES, size), 0, size);
-  for (size_t i = 0; dictionary->buckets && i <= dictionary->mask; i++)
-    if (dictionary->buckets[i].number) place(&grown, dictionary->buckets[i]);
+  // Packing the used buckets first takes no branch, which would go either way at random.
+  Bucket *old = dictionary->buckets, *end = old;
+  for (size_t i = 0; old && i <= dictionary->mask; i++) {
+    Bucket bucket = old[i];
+    *end = bucket;
+    end += bucket.number != 0;
+  }
+  for (; old < end; old++)
+    place(&grown, *old);
   dictionary->mask = grown.mask;
   dictionary->buckets = grown.buckets;
   remember_slot(&dictionary->buckets);

@@ -77,6 +77,7 @@ static void join(LongString *rope) {
   copy_text(bytes, &rope->string);
   rope->string.bytes = bytes;
   rope->buffer = buffer;
+  remember_slot(&rope->buffer);
   rope->codes = NULL;
 }
 
