@@ -90,6 +90,23 @@ class FaithfulnessTest(unittest.TestCase):
                     for program in programs.small() for policy in POLICIES],
                    SIMULATED, RACING)
 
+    def test_counting_operations_hides_no_shape_from_the_compiler(self):
+        # Only what the condition has shown lets `usable` rely on the field `size`.
+        source = b"""
+            function sizeOf(o) { return o.size; }
+            function make(i) { o = new(); o["key" + i] = 1; o.size = i; return o; }
+            function usable(o, wanted) {
+              if (!(wanted && o.key20 > 0)) { return 0; }
+              return sizeOf(o);
+            }
+            function main() {
+              for (i = 0; i < 12; i = i + 1) { sizeOf(make(i)); }
+              o = make(20);
+              for (i = 0; i < 5000; i = i + 1) { usable(o, i % 2 == 0); }
+              o.size = "large";
+            }"""
+        self.check([("usable", source, ["--no-split", "--specialization-stats"], "")], SIMULATED)
+
     def test_recursion_that_outgrows_the_first_share_of_the_stack(self):
         # The variables that live across the call make its frames large, in every tier.
         names = [f"v{index}" for index in range(24)]

@@ -59,6 +59,16 @@ static void pass_outcome(Builder *b, Node *node, const Test *test, Label *arrive
   test_value(b, node, test);
 }
 
+// Counts a `!` that has become jumps. The paths stay apart, so a listener changes nothing known.
+static void count_on_paths(Builder *b, const Node *node, const Label *label) {
+  if (!b->profile->counts_operations) return;
+  for (const State *path = label->first; path; path = path->next) {
+    b->state.block = path->block;
+    add_to_counter(b, fixed_address(b, operation_counter(b->profile, node)), 1);
+  }
+  b->state.block = UNREACHABLE;
+}
+
 // Evaluates `test.node`, a child of `node` that must be a boolean. No path falls through.
 static void test_child(Builder *b, Node *node, Test test) {
   if (!is_reachable(b)) return;
@@ -67,9 +77,10 @@ static void test_child(Builder *b, Node *node, Test test) {
   Test inner = {child, &if_true, &if_false, test.share}, *outer = b->scope->test;
   if (child->kind == NODE_AND || child->kind == NODE_OR) {
     test_logical(b, &inner);
-  } else if (child->kind == NODE_NOT && child->state == SAW_BOOL &&
-             !b->profile->counts_operations) {
+  } else if (child->kind == NODE_NOT && child->state == SAW_BOOL) {
     test_child(b, child, (Test){child->children[0], &if_false, &if_true, CERTAIN - test.share});
+    count_on_paths(b, child, &if_true);
+    count_on_paths(b, child, &if_false);
   } else {
     b->scope->test = &inner;
     translate_expression(b, child);
