@@ -167,6 +167,11 @@ class Body(Expressions):
         lines = self.function_expression("", "")
         name = self.declare(Type.FUNCTION, is_fixed=self.world.chance(0.6))
         call = self.fill(f"println({name}({{I}}, {{N}}));", 0)
+        if (counters := self.assignable(Type.INT)) and self.world.chance(0.5):
+            # A variable that the call changes is read on both sides of it.
+            counter = self.pick(counters).name
+            lines.insert(1, f"{counter} = {counter} + 1;")
+            call = f"println({counter}); {call} println({counter});"
         return [f"{name} = {lines[0]}", *lines[1:], *([call] if self.world.chance(0.5) else [])]
 
     def from_rule(self) -> list[str]:
