@@ -31,6 +31,8 @@ KNOWN = {
     "queens": "ways to place 8 queens: 92\n",
     "permute": "derangements of 7 items: 1854\n",
     "solver": "queens, money, squares, rulers, pairings: 92, 1, 8, 4, 52\n",
+    "checkers": "ways to play the first 5 moves: 7361\n",
+    "circuit": "gcd of 1071 and 462: 21\n123 times 45: 5535\n",
 }
 
 
