@@ -88,6 +88,7 @@ __attribute__((noinline)) static void read_operands(Rebuild *rebuild, Value *pen
 }
 
 __attribute__((noinline)) static void finish_reading(Rebuild *rebuild) {
+  rebuild->next = NULL; // It may be past the end of the exits, and so at some other cell.
   FOR_EACH (object, rebuild->objects)
     *object = 0;
   memset(rebuild->buffer->values, 0, rebuild->stored_count * sizeof(Value));
