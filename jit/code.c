@@ -46,9 +46,10 @@ static int by_start(const void *left, const void *right) {
 }
 
 // A return address lies just past its call, which may be the code's last instruction.
-static int locate_return(const void *address, const void *element) {
+static int locate_return(const void *key, const void *element) {
   const Extent *extent = element;
-  return (uintptr_t)address <= extent->start ? -1 : (uintptr_t)address > extent->end;
+  uintptr_t address = *(const uintptr_t *)key;
+  return address <= extent->start ? -1 : address > extent->end;
 }
 
 // Also sets each code's `is_running`.
@@ -67,8 +68,8 @@ __attribute__((no_sanitize_address)) size_t count_activations(const CodeList *li
   size_t count = 0;
   void *const *top = guest_stack_top();
   for (void *const *word = __builtin_frame_address(0); word < top; word++) {
-    const Extent *extent =
-        bsearch(*word, extents.items, (size_t)extents.count, sizeof(Extent), locate_return);
+    const Extent *extent = bsearch(&(uintptr_t){(uintptr_t)*word}, extents.items,
+                                   (size_t)extents.count, sizeof(Extent), locate_return);
     if (extent) extent->code->is_running = true;
     count += extent != NULL;
   }

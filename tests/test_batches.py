@@ -19,9 +19,10 @@ class BatchTest(unittest.TestCase):
     def test_one_compiler_is_never_busy_for_longer_than_the_batches_took(self):
         folder = self.enterContext(tempfile.TemporaryDirectory())
         Path(folder, "p.sl").write_text(PROGRAM)
-        for jit in ["gcc", "sim"]:
-            with self.subTest(jit):
-                events = run_with_events(f"--jit={jit}", "--inline=none", "--compilation-stats",
+        # Costly calls bring the virtual clock to its second in few iterations.
+        for flags in [["--jit=gcc"], ["--jit=sim", "--call-cost=1000"]]:
+            with self.subTest(flags[0]):
+                events = run_with_events(*flags, "--inline=none", "--compilation-stats",
                                          "--gcc-threshold=1000", "--trace-compilation-details",
                                          "p.sl", cwd=folder).events
                 done = [event for event in events if event["event"] == "opt promoted"]
