@@ -65,11 +65,19 @@ static void remove_page(Page *first) {
   free(first);
 }
 
+// A small `int` that is written over half of a stale pointer makes an address close to a multiple
+// of 4 GB. A cell there would be held for as long as that word lasts, with all that it leads to.
+static bool attracts_stale_words(const void *cell) {
+  enum { MARGIN = 16 * PAGE_SIZE };
+  return (uint32_t)((uintptr_t)cell + MARGIN) < 2 * MARGIN;
+}
+
 // Puts the pages of some more cells where the class has got to, which is the end of its list.
 static void borrow_cells(SizeClass *class, size_t cell_size, Contents contents) {
   void **cell = take_cells(cell_size, contents);
   if (!class->current) class->current = &class->pages;
   for (Page *page = NULL; cell; cell = *cell) {
+    if (attracts_stale_words(cell)) continue;
     if (!page || (uintptr_t)cell - (uintptr_t)page->start >= PAGE_SIZE) {
       page = page_at((uintptr_t)cell);
       if (!page) page = add_page((uintptr_t)cell, cell_size, contents);
