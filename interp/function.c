@@ -78,6 +78,12 @@ static void forget_replaced_callees(Engine *engine) {
       forget_callees_in(target->body);
 }
 
+static void retire(Target *target) {
+  target->is_retired = true;
+  FOR_EACH (expression, target->expressions)
+    retire(*expression);
+}
+
 void target_define(Target *target) {
   forget_replaced_callees(target->engine);
   if (target->body) link_tree(target);
@@ -85,12 +91,13 @@ void target_define(Target *target) {
   Target *replaced = target->function->target;
   target->function->target = target;
   target->function->is_defined_by_program = true;
+  retire(replaced);
+  if (replaced->body) weak_list_add(&target->engine->replaced_targets, weak_new(replaced, NULL));
   // A due alarm makes the sites that are bound to an old body look again.
   for (Target *stale = replaced; stale; stale = stale->next_clone) {
     stale->alarm = 0;
     stale->first_caller = NULL; // It would lead back through all earlier definitions.
   }
-  if (replaced->body) weak_list_add(&target->engine->replaced_targets, weak_new(replaced, NULL));
   if (target->engine->hooks.redefined) target->engine->hooks.redefined(replaced);
 }
 

@@ -43,6 +43,7 @@ struct Target {
   Source *source;
   uint32_t position; // Of the function's name.
   int node_count;
+  bool is_retired; // It has been replaced, or the function that it is written in has.
   bool has_unset_reads;
   bool has_captures;        // Its frame then holds the closure, after the parameters.
   uint8_t hidden_constants; // See names/scope.h.

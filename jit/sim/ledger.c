@@ -77,12 +77,12 @@ static void settle(Simulator *sim, Stretch *stretch) {
 
 // Settles the stretches of replaced functions, whose trees the list would else keep for ever. One
 // that runs again after all starts afresh.
-static void drop_stale_stretches(Simulator *sim) {
+static void drop_retired_stretches(Simulator *sim) {
   int kept = 0;
   for (int i = 0; i < sim->stretches.count; i++) {
     Stretch *stretch = sim->stretches.items[i];
     sim->stretches.items[i] = NULL;
-    if (target_is_stale(stretch->context->target)) {
+    if (stretch->context->target->original->is_retired) {
       settle(sim, stretch);
       stretch->context->spots[stretch->block->index].stretch = NULL;
     } else {
@@ -131,7 +131,7 @@ static void set_price(const Simulator *sim, Stretch *stretch, Spot *spot) {
 
 void renew_price(Simulator *sim, Context *context, const Node *block) {
   sample_if_due(sim);
-  if (sim->stretches.count >= sim->next_drop) drop_stale_stretches(sim);
+  if (sim->stretches.count >= sim->next_drop) drop_retired_stretches(sim);
   Spot *spot = &context->spots[block->index];
   if (!spot->stretch) spot->stretch = stretch_new(sim, context, block);
   Stretch *stretch = spot->stretch;

@@ -88,7 +88,7 @@ typedef struct Simulator {
 
   Ledger settled; // The stretches' runs at earlier prices, and the waiting.
   LIST(Stretch *) stretches;
-  int next_drop; // The count of stretches at which the stale ones are next dropped.
+  int next_drop; // The count of stretches at which the retired ones are next dropped.
   LIST(Sample) samples;
   uint64_t next_sample;
 

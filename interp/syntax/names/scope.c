@@ -10,6 +10,8 @@
 #include "interp/engine.h"
 #include "interp/syntax/names/slots.h"
 
+#include <assert.h>
+
 static const struct {
   const char *name;
   Value value;
@@ -87,6 +89,7 @@ static void note_assignment(Variable *variable) {
 // The name's variable as this function has it. Each function in between captures it too.
 static Variable *reach(Scope *scope, Name *name) {
   if (name->variable->scope == scope) return name->variable;
+  assert(scope->outer); // Only the functions around this one have names bound.
   Variable *original = reach(scope->outer, name)->original;
   note_capture(original);
   LIST_ADD(scope->captures, bind(scope, name, scope->captures.count));
@@ -150,8 +153,8 @@ static void resolve(Scope *scope, Node *node) {
 static void resolve_function(Scope *outer, Target *target, Definition *definition) {
   Scope *scope = definition->scope = NEW(Scope);
   *scope = (Scope){.outer = outer, .target = target};
-  FOR_EACH (parameter, definition->parameters)
-    declare(scope, *parameter);
+  for (int i = 0; i < definition->parameters.count; i++)
+    declare(scope, definition->parameters.items[i]);
   resolve(scope, definition->body);
   unbind(scope->captures.items, 0, scope->captures.count);
   unbind(scope->variables.items, 0, definition->parameters.count);
