@@ -26,6 +26,8 @@ enum {
   RESERVE = 48 << 20,
   SMALLEST_STACK = RESERVE + (16 << 20),
   SHALLOW_PART = 8 << 20,
+  // Pointers to the top are on the stack, and must not be taken for ones to a cell just above it.
+  UNUSED_END = 1 << 16,
   ADDRESS_SPACE_SHARE = 4,
 };
 
@@ -66,7 +68,7 @@ static bool map_stack(size_t size) {
     size = MIN(size, MAX(space.rlim_cur / ADDRESS_SPACE_SHARE, SMALLEST_STACK));
   for (; size >= SMALLEST_STACK; size -= size / 4) {
     stack.size = size & ~(size_t)0xffff;
-    stack.base = mmap(NULL, stack.size, PROT_READ | PROT_WRITE,
+    stack.base = mmap(NULL, stack.size + UNUSED_END, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     if (stack.base != MAP_FAILED) return true;
   }
@@ -105,7 +107,7 @@ int with_guest_stack(int max_depth, int (*action)(void *context), void *context)
     setcontext(&inner);
   }
   __sanitizer_finish_switch_fiber(NULL, NULL, NULL);
-  munmap(stack.base, stack.size);
+  munmap(stack.base, stack.size + UNUSED_END);
   stack.base = NULL;
   return stack.result;
 }

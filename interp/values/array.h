@@ -46,7 +46,7 @@ static inline size_t inline_capacity(size_t size) {
 }
 
 // The write barrier, after a store to an element; and its slow path. The index is tagged.
-void remember_element(Value array, Value index);
+void remember_element(Value value, Value index);
 static inline void note_element_store(Array *array, Value index, Value element) {
   if (UNLIKELY(array->is_watched) && is_cell(element)) remember_element(from_cell(array), index);
 }
