@@ -350,22 +350,22 @@ static void parse_program(Reader *reader, Targets *targets) {
   const char *fault = find_text_fault(reader->source, &position);
   if (fault) reject(reader, position, fault);
 
-  LIST(Definition *) definitions = {0};
+  // Copies, since each original would keep a page of dead nodes in use.
+  LIST(Definition) definitions = {0};
   reader->token = first_token(reader->source);
   do {
     reader->statement = reader->token;
     if (starts_setting(reader))
       push_node(reader, parse_setting(reader));
     else
-      LIST_ADD(definitions, parse_function(reader));
+      LIST_ADD(definitions, *parse_function(reader));
   } while (reader->token.kind != TOKEN_END);
   settle_constants(reader);
 
   Engine *engine = reader->engine;
   *targets = (Targets){0};
   FOR_EACH (definition, definitions)
-    LIST_ADD(*targets,
-             make_target(reader, function_named(engine, (*definition)->name), *definition));
+    LIST_ADD(*targets, make_target(reader, function_named(engine, definition->name), definition));
   if (reader->pending.count) engine->settings = gather_settings(reader);
 }
 

@@ -2,6 +2,8 @@
 #include "interp/engine.h"
 #include "interp/values/strings/layout.h"
 
+#include <sys/param.h>
+
 // A table is rebuilt when half full, and then starts at most a quarter full.
 enum { FIRST_CAPACITY = 1024, ROOM_PER_SYMBOL = 4 };
 
@@ -48,11 +50,20 @@ String *find_symbol(Engine *engine, String *string) {
   return symbol ? symbol->cell : NULL;
 }
 
+// Symbols last. One that stayed among the parser's dead strings would keep their page in use.
+static String *old_copy(const String *string) {
+  size_t size = sizeof(String) + MAX(string->size, MAX_TINY_SIZE);
+  String *copy = memcpy(allocate_plain(size + 1), string, size);
+  copy->bytes = (char *)(copy + 1);
+  return copy;
+}
+
 String *intern(Engine *engine, const char *bytes, size_t size) {
   if (!engine->symbols || engine->symbols->count >= engine->symbols->capacity / 2)
     engine->symbols = rebuilt(engine->symbols);
   String *string = string_new(bytes, size), *symbol = find_symbol(engine, string);
   if (symbol) return symbol;
+  if (string->size <= MAX_SHORT_SIZE) string = old_copy(string);
   string->shape = SHAPE_SYMBOL;
   ((char *)string->bytes)[string->size] = '\0';
   add(engine->symbols, weak_new(string, NULL));
