@@ -24,10 +24,10 @@ int64_t profile_now(const Profile *profile) {
 Unit *unit_of(Target *target, Node *loop) {
   Unit **unit = loop ? &loop->flow.loop->unit : &target->unit;
   if (LIKELY(*unit)) return *unit;
-  const Tiering *tiering = &target->engine->profile->tiering;
   const Unit *original = target->original->unit;
   *unit = NEW(Unit);
-  **unit = (Unit){.target = target, .loop = loop, .threshold = first_threshold(tiering, loop)};
+  **unit = (Unit){.target = target, .loop = loop};
+  start_profiling(target->engine->profile, *unit);
   if (original) (*unit)->threshold <<= original->wasted_bodies;
   return *unit;
 }

@@ -46,6 +46,7 @@ struct Unit {
   int invalidations;
   // In runs, which are calls of a function or iterations of a loop. The second is 0 until known.
   uint64_t interpreted_since, ripe_at;
+  int haste;       // What its default waits are divided by.
   bool has_failed; // No graph can be built for it.
 
   // For a function only.
@@ -171,6 +172,7 @@ struct Profile {
   int compilation_count;
   int64_t stress_exits, stress_countdown;
   int split_count, cloned_nodes;
+  uint64_t warm_nodes; // In all the functions that have been given a unit.
 
   // Set by profile_count_calls() and profile_count_operations().
   bool counts_calls, counts_operations;

@@ -11,6 +11,10 @@ enum {
   FIXED_SIZE = 20,     // What any compilation costs, in nodes compiled.
   CALL_WORK = 4,       // A call, or a crossing into compiled code, in nodes run.
   MAX_BACKOFF = 2,     // How often the wait after an invalidation doubles.
+  // Trees past this many nodes no longer fit in the processor's cache, and so take about this many
+  // times as long to interpret.
+  CACHED_NODES = 1 << 16,
+  UNCACHED_FACTOR = 4,
 };
 // A unit this far on is compiled at once, since waiting means planning twice.
 static const double nearly_ripe = 0.8;
@@ -23,6 +27,13 @@ static uint64_t given_threshold(const Unit *unit) {
 uint64_t first_threshold(const Tiering *tiering, bool is_loop) {
   uint64_t given = is_loop ? tiering->osr_threshold : tiering->compile_threshold;
   return given ? given : DEFAULT_THRESHOLD;
+}
+
+void start_profiling(Profile *profile, Unit *unit) {
+  if (!unit->loop) profile->warm_nodes += (uint64_t)unit->target->node_count;
+  bool is_uncached = !unit->loop && profile->warm_nodes > CACHED_NODES;
+  unit->haste = is_uncached && !given_threshold(unit) ? UNCACHED_FACTOR : 1;
+  unit->threshold = first_threshold(&profile->tiering, unit->loop) / (uint64_t)unit->haste;
 }
 
 static uint64_t runs_of(const Unit *unit) {
@@ -49,7 +60,8 @@ bool is_ripening(Unit *unit) {
 
 bool starts_ripening(Unit *unit, const Plan *plan) {
   if (given_threshold(unit) || unit->ripe_at) return false;
-  double runs = (double)WORK_PER_NODE * (FIXED_SIZE + plan->size) / interpreted_work(plan->root);
+  double work = interpreted_work(plan->root) * unit->haste;
+  double runs = (double)WORK_PER_NODE * (FIXED_SIZE + plan->size) / work;
   if ((double)(runs_of(unit) - unit->interpreted_since) >= nearly_ripe * runs) return false;
   unit->ripe_at = unit->interpreted_since + (uint64_t)runs;
   return is_ripening(unit);

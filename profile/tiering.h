@@ -17,8 +17,11 @@ void route_calls(const Profile *profile, Unit *unit);
 void invalidate_for_rewrite(Profile *profile, const Rewrite *rewrite);
 void invalidate_for_redefinition(Profile *profile, const Target *replaced);
 
-// ripeness.c. The first two move the threshold of a unit that must wait.
-// Whether its first plan shows that the unit is not yet worth it.
+// ripeness.c
+// Gives a new unit its threshold.
+void start_profiling(Profile *profile, Unit *unit);
+// Whether its first plan shows that the unit is not yet worth it. This and the next move the
+// threshold of a unit that must wait.
 bool starts_ripening(Unit *unit, const Plan *plan);
 bool is_ripening(Unit *unit);
 // Sets the wait of a unit whose code has been thrown away.

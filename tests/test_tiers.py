@@ -69,6 +69,17 @@ class Thresholds(unittest.TestCase):
         self.assertGreater(calls_before_compiling(256), 10 * calls_before_compiling(2))
         self.assertEqual(calls_before_compiling(256, "--compile-threshold=1000"), 1000)
 
+    def test_functions_that_outgrow_the_cache_are_compiled_sooner(self):
+        body = "x = x + 1; " * 100
+        names = [f"f{number}" for number in range(200)]
+        source = "".join(f"function {name}(x) {{ {body} return x; }}" for name in names)
+        calls = "".join(f"{name}(i);" for name in names)
+        source += f"function main() {{ for (i = 0; i < 1500; i = i + 1) {{ {calls} }} }}"
+        for flags, last in [([], 250), (["--compile-threshold=1000"], 1000)]:
+            rows = events_of(source, "calls", "--jit=quick", NO_LOOPS, *flags)
+            counts = {row["function"]: row["interpreted"] for row in rows}
+            self.assertEqual((counts["f0"], counts["f199"]), (1000, last))
+
     def test_a_function_that_keeps_changing_is_compiled_in_the_end(self):
         # Each addition meets a float in its turn, long after the one before.
         additions = "".join(f"x = a[{n}] + 1; " for n in range(130))
