@@ -44,7 +44,7 @@ typedef struct Hooks {
 enum { ALARM_INTERVAL = 2048 };
 
 #ifdef __SANITIZE_ADDRESS__
-enum { DEFAULT_MAX_DEPTH = 100000 }; // It gives up on a stack of over 64 MB.
+enum { DEFAULT_MAX_DEPTH = 40000 }; // It gives up on a stack of over 64 MB.
 #else
 enum { DEFAULT_MAX_DEPTH = 1 << 20 };
 #endif

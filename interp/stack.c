@@ -18,10 +18,11 @@ enum {
 #ifdef __SANITIZE_ADDRESS__
   // Its frames are large, each longjmp() costs it a pass over the stack, and it gives up on 64 MB.
   COMPILED_BYTES_PER_CALL = 16,
+  INTERPRETED_BYTES_PER_CALL = 32768,
 #else
   COMPILED_BYTES_PER_CALL = 64,
-#endif
   INTERPRETED_BYTES_PER_CALL = 8192,
+#endif
   // For one call's own tree, the parser, the compiler and the collector.
   RESERVE = 48 << 20,
   SMALLEST_STACK = RESERVE + (16 << 20),

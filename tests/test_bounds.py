@@ -278,12 +278,13 @@ class Depth(Bounded):
     def test_the_full_depth_across_deoptimizations(self):
         for flags in [[], ["--stress=deopt"], ["--inline=none"], ["--sync", "--gcc-threshold=1"]]:
             with self.subTest(flags):
-                self.assert_prints(99998.5, self.descent(100000), *flags)
+                self.assert_prints(99998.5, self.descent(100000), "--max-depth=100000", *flags)
                 self.assertTrue(self.events("opt invalidated"))
 
     def test_the_full_depth_with_large_frames(self):
         # With the sanitizer each statement takes stack, since none is a tail call.
-        self.assert_prints(99998.5, self.descent(100000, 20 if IS_SANITIZED else 200))
+        self.assert_prints(99998.5, self.descent(100000, 20 if IS_SANITIZED else 200),
+                           "--max-depth=100000")
         self.assertTrue(self.events("opt invalidated"))
 
     def test_a_small_limit(self):
