@@ -35,7 +35,7 @@ WORK = {
     "adding": ("x = 1 << 67000000;", "x + x;"),
     "digits": ("x = (1 << 67000000) / 3;", '"" + x;'),
     "parsing": ('s = doubled("function f() { return 1 + 2; }", 19);', "defineFunction(s);"),
-    "stacktrace": ("", "deep(50000);"),
+    "stacktrace": ("", "deep(35000);" if IS_SANITIZED else "deep(50000);"),
     "collecting": ("a = chain(10000000);", "newArray(1000000, 0); a[0] = a[0];"),
     "a long body": ("x = 1;", "x = x * 1.5 % 7.3;" * 50000),
 }

@@ -238,8 +238,10 @@ static Definition *parse_function(Reader *reader) {
   // Whether frames are inspected, and which functions there are, must be known before anything
   // runs.
   if (definition->position > EAGER_SOURCE_SIZE && !reader->may_inspect_frames &&
-      !definition->expression_count)
+      !definition->expression_count) {
+    discard_tree(definition->body);
     definition->body = NULL;
+  }
   return definition;
 }
 

@@ -18,6 +18,12 @@ Node *node_new(NodeKind kind, uint32_t position, uint32_t child_count) {
   return node;
 }
 
+void discard_tree(Node *node) {
+  for (uint32_t i = 0; i < node->child_count; i++)
+    discard_tree(node->children[i]);
+  deallocate(node, sizeof(Node) + node->child_count * sizeof(Node *));
+}
+
 Node *node_clone(const Node *node, Target *owner) {
   Node *clone = node_new(node->kind, node->position, node->child_count);
   // The start of the union is what the parser gave: a constant, a slot or a name.

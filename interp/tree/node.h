@@ -157,6 +157,8 @@ enum { CONDITION = 0, THEN = 1, ELSE = 2, BODY = 1, STEP = 2 };
 
 // The parser fills in the children, and the constant, slot or name where the kind has one.
 Node *node_new(NodeKind kind, uint32_t position, uint32_t child_count);
+// Nothing may refer to any of its nodes.
+void discard_tree(Node *node);
 // An uninitialized copy of a tree, for `owner`, which gets copies of its function expressions too.
 Node *node_clone(const Node *node, Target *owner);
 

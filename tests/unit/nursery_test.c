@@ -301,7 +301,31 @@ TEST(a_deep_stack_is_not_scanned_for_every_few_stores) {
   assert_in_range(collections_under_deep_stack(NEW_ARRAY(Value, MANY), 4000), 0, 2);
 }
 
-RUN_TESTS(WITH_ENGINE(what_can_be_reached_survives_and_little_else),
+static int announcements;
+
+// As when the client allocates, and the heap is full.
+static void collect_when_told(void) {
+  if (++announcements < MANY) collect_nursery();
+}
+
+TEST(a_collection_that_the_client_causes_is_not_announced_to_it) {
+  const HeapClient *client = heap_serve(&(HeapClient){.will_collect = collect_when_told});
+  collect();
+  heap_serve(client);
+  assert_int_equal(announcements, 1);
+}
+
+TEST(a_deallocated_cell_comes_back_cleared) {
+  enum { SIZE = 72 };
+  void *cell = memset(allocate(SIZE), 1, SIZE);
+  deallocate(cell, SIZE);
+  assert_ptr_equal(allocate(SIZE), cell);
+  assert_memory_equal(cell, (char[SIZE]){0}, SIZE);
+}
+
+RUN_TESTS(WITH_ENGINE(a_collection_that_the_client_causes_is_not_announced_to_it),
+          WITH_ENGINE(a_deallocated_cell_comes_back_cleared),
+          WITH_ENGINE(what_can_be_reached_survives_and_little_else),
           WITH_ENGINE(garbage_makes_way_without_a_full_collection),
           WITH_ENGINE(a_held_cell_needs_no_barrier),
           WITH_ENGINE(the_verifier_catches_a_skipped_barrier),

@@ -48,7 +48,7 @@ enum {
 };
 
 static struct {
-  bool is_started, is_stressed;
+  bool is_started, is_stressed, is_announcing;
   char *stack_top;
   size_t limit, collections;
   int kinds[CONTENTS_COUNT]; // bdwgc's, for the nursery's pages.
@@ -189,11 +189,14 @@ static void report(Collection collection) {
   errno = error;
 }
 
-// The client may allocate, so it gets a budget meanwhile.
+// The client may allocate, so it gets a budget meanwhile. A full heap is collected all the same.
 static void announce_collection(void) {
+  if (!heap.client || heap.is_announcing) return;
   ptrdiff_t budget = heap.budget;
   heap.budget = PTRDIFF_MAX;
-  if (heap.client) heap.client->will_collect();
+  heap.is_announcing = true;
+  heap.client->will_collect();
+  heap.is_announcing = false;
   heap.budget = budget;
 }
 
@@ -241,6 +244,7 @@ static _Noreturn void exhaust(size_t wanted) {
              OUT_OF_MEMORY " (the system let the heap grow to only %zu MB)",
              whole_heap() / MEGABYTE);
   GC_set_max_heap_size(heap.limit + GRACE);
+  heap.is_announcing = false;
   if (heap.client) heap.client->exhausted(heap.message);
   fflush(stdout);
   fprintf(stderr, "%s\n", heap.message);
@@ -364,6 +368,14 @@ void *allocate(size_t size) {
 
 void *allocate_plain(size_t size) {
   return allocate_old(size, false);
+}
+
+void deallocate(void *cell, size_t size) {
+  if (size > MAX_SMALL_CELL) return;
+  void **list = &heap.free_lists[true][howmany(size, GRANULE)];
+  memset(cell, 0, size);
+  *(void **)cell = *list;
+  *list = cell;
 }
 
 void *allocate_root(size_t size) {
