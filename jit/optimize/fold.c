@@ -181,6 +181,13 @@ void normalize(Builder *b, Instruction *instruction) {
     instruction->op = OP_ADD;
     *right = constant_number(b, known_type(b, *right).kinds, (int64_t)-y.low);
   }
+  // x - y == 0 is x == y. Each test of divisibility has this form.
+  const Instruction *difference = instruction_at(b, *left);
+  if (instruction->op == OP_EQUAL && !y.low && !y.high && difference->op == OP_SUBTRACT &&
+      is_only(b, difference->a, KIND_INT) && is_only(b, difference->b, KIND_INT)) {
+    *left = difference->a;
+    *right = difference->b;
+  }
   Operation op = instruction->op;
   if (op != OP_ADD && op != OP_LESS && op != OP_EQUAL) return;
   if (is_constant(b, *right))
