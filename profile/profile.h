@@ -46,7 +46,7 @@ struct Unit {
   int invalidations;
   // In runs, which are calls of a function or iterations of a loop. The second is 0 until known.
   uint64_t interpreted_since, ripe_at;
-  int haste;       // What its default waits are divided by.
+  int haste;       // What its first default wait is divided by.
   bool has_failed; // No graph can be built for it.
 
   // For a function only.
