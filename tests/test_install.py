@@ -113,9 +113,9 @@ class InstallTest(unittest.TestCase):
         for command in ([], ["sweep"], ["report"]):
             self.assertEqual(self.complete_in_bash(*command, "--"), self.options_in_help(*command))
         for words, expected in [
-            (["rep"], {"report"}),
+            (["rep"], {"report", "replacement.sl"}),
             (["report", "fi"], {"fib.sl"}),
-            (["--jit", "="], {"gcc", "sim", "off"}),
+            (["--jit", "="], {"gcc", "quick", "sim", "off"}),
             (["--inline", "=", "tr"], {"truffle"}),
             (["--histogram", "=", "r"], {"reasons"}),
             (["explain", "--format", "="], {"table", "json"}),
@@ -137,7 +137,7 @@ class InstallTest(unittest.TestCase):
               print -r -- "${${seen##*ran:}%%:*}"
             done
             zpty -d shell"""
-        lines = {"rep": "report", "report fi": "report fib.sl", "--jit=s": "--jit=sim",
+        lines = {"repo": "report", "report fi": "report fib.sl", "--jit=s": "--jit=sim",
                  "--trace-inl": "--trace-inlining", "sweep --ste": "sweep --steps=",
                  "compare --format=c": "compare --format=csv"}
         result = call("zsh", "-fc", script, "zsh", self.prefix / "share/zsh/site-functions", *lines,
