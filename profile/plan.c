@@ -1,5 +1,6 @@
 // Builds the tree of calls from the profile, and records what a policy makes of it.
 #include "profile/inlining.h"
+#include "profile/policies/properties.h"
 #include "profile/profile.h"
 
 #include <math.h>
@@ -141,6 +142,7 @@ static const char *exceeded_cap(const Plan *plan, const Call *call) {
 
 // The user overrules the policy, and the caps overrule both.
 static void decide(Plan *plan, Call *call, bool inlines, const char *reason, Margin margin) {
+  if (plan->inlining->records_properties) call->seen = read_call_properties(plan, call);
   call->decider = plan->inlining->policy->name;
   if (call->ruling) {
     inlines = call->ruling->inlines;

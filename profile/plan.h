@@ -65,6 +65,8 @@ struct Call {
   LIST(Figure) figures;
   int order;       // Which decision this was, from 0.
   int size_before; // The plan's size when it was made.
+  // Each of call_properties at that moment, if the Inlining records them and the call is direct.
+  const struct PropertyValue *seen;
 };
 
 typedef struct Plan {

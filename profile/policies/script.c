@@ -12,6 +12,7 @@
 #include "interp/values/array.h"
 #include "interp/values/operations.h"
 #include "profile/inlining.h"
+#include "profile/policies/properties.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -77,33 +78,18 @@ static void put(Engine *engine, Value object, const char *name, Value value) {
   write_property(engine, object, symbol(engine, name), value);
 }
 
-static Value name_of(Engine *engine, const Target *target) {
-  return from_cell(symbol(engine, target_name(target)));
+static Value property_value(Engine *engine, const CallProperty *property, Plan *plan, Call *call) {
+  PropertyValue value = property->get(plan, call);
+  if (property->type == PROPERTY_TEXT) return from_cell(symbol(engine, value.text));
+  return property->type == PROPERTY_FLOAT ? from_float(value.number)
+                                          : from_int((int64_t)value.number);
 }
 
-static Value call_object(Engine *engine, const Plan *plan, const Call *call) {
+static Value call_object(Engine *engine, Plan *plan, Call *call) {
   Value object = object_new(MAX_OBJECT_CAPACITY, 0);
-  Position position = call_position(call);
-  put(engine, object, "callee", name_of(engine, call->target));
-  put(engine, object, "caller", name_of(engine, call_caller(call)));
-  put(engine, object, "root", name_of(engine, plan->root->target));
-  put(engine, object, "line", from_int(position.line));
-  put(engine, object, "column", from_int(position.column));
-  put(engine, object, "size", from_int(call->size));
-  put(engine, object, "callerSize", from_int(call->parent->size));
-  put(engine, object, "rootSize", from_int(plan->root->size));
-  put(engine, object, "used", from_int(plan->size - plan->root->size));
-  put(engine, object, "count", from_int((int64_t)call->count));
-  put(engine, object, "calleeCount", from_int((int64_t)call->target->calls));
-  put(engine, object, "calleeSites", from_int(call->target->caller_count));
-  put(engine, object, "frequency", from_float(call->frequency));
-  put(engine, object, "localFrequency", from_float(call->local_frequency));
-  put(engine, object, "depth", from_int(call->depth));
-  put(engine, object, "recursion", from_int(call->recursion));
-  put(engine, object, "loopDepth", from_int(call->loop_depth));
-  put(engine, object, "arguments", from_int(call->site->child_count - 1));
-  put(engine, object, "constantArguments", from_int(call->constant_arguments));
-  put(engine, object, "siteCallees", from_int(call->site_callees));
+  for (int i = 0; i < call_property_count; i++)
+    put(engine, object, call_properties[i].name,
+        property_value(engine, &call_properties[i], plan, call));
   return object;
 }
 

@@ -3,6 +3,7 @@
 // A test lists functions with their sizes in nodes and their bodies, which are padded to those
 // sizes. main() calls root(i) for i from 0 to 999, and then root is planned.
 #include "profile/inlining.h"
+#include "profile/policies/properties.h"
 #include "profile/profile.h"
 #include "tests/unit/runtime_support.h"
 
@@ -90,6 +91,24 @@ TEST(the_planner_describes_calls_that_ran) {
   Plan *loop = plan_inlining(policy("none"), plan->root->target, a->site->parent->parent->parent);
   assert_string_equal(outline(loop->root), "a[inlining is off]");
   assert_float_equal(loop->root->children.items[0]->frequency, 1, 1e-6);
+}
+
+static PropertyValue seen(const Call *call, const char *name) {
+  int index = 0;
+  while (strcmp(call_properties[index].name, name) != 0)
+    assert_true(++index < call_property_count);
+  return call->seen[index];
+}
+
+TEST(properties_are_recorded_as_they_were_at_the_decision) {
+  PROGRAM({"root", 20, "a(i); b(i);"}, {"a", 30, ""}, {"b", 20, ""});
+  Inlining *inlining = policy("truffle");
+  assert_null(plan_root(inlining)->root->children.items[0]->seen);
+  inlining->records_properties = true;
+  Call **calls = plan_root(inlining)->root->children.items;
+  assert_string_equal(seen(calls[0], "callee").text, "a");
+  assert_int_equal(seen(calls[0], "used").number, 20);
+  assert_int_equal(seen(calls[1], "used").number, 0);
 }
 
 TEST(a_site_with_too_many_callees_is_indirect) {
@@ -270,6 +289,7 @@ TEST(the_queue_gives_priorities_in_falling_order) {
 }
 
 RUN_TESTS(WITH_ENGINE(the_planner_describes_calls_that_ran),
+          WITH_ENGINE(properties_are_recorded_as_they_were_at_the_decision),
           WITH_ENGINE(a_site_with_too_many_callees_is_indirect),
           WITH_ENGINE(truffle_ranks_by_frequency_over_deep_size),
           WITH_ENGINE(truffle_counts_copies_and_refuses_recursion),

@@ -1,0 +1,24 @@
+// The one table of what a policy sees of a call. A policy in SL reads these by name.
+#pragma once
+
+#include "profile/plan.h"
+
+typedef enum PropertyType { PROPERTY_TEXT, PROPERTY_INTEGER, PROPERTY_FLOAT } PropertyType;
+
+typedef struct PropertyValue {
+  const char *text; // NULL if it is a number.
+  double number;
+} PropertyValue;
+
+typedef struct CallProperty {
+  const char *name;
+  PropertyType type;
+  // For a call that has a target, while its plan is being made.
+  PropertyValue (*get)(Plan *plan, Call *call);
+} CallProperty;
+
+extern const CallProperty call_properties[];
+extern const int call_property_count;
+
+// The present value of each, in the table's order.
+const PropertyValue *read_call_properties(Plan *plan, Call *call);
