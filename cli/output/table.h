@@ -2,13 +2,9 @@
 #pragma once
 
 #include "interp/values/heap.h"
+#include "profile/listeners/log/text.h"
 
 #include <stdio.h>
-
-// Such as "1,234,567".
-const char *with_commas(double count);
-// Such as "1 run" or "2 runs".
-const char *counted(double count, const char *noun);
 
 typedef LIST(const char *) Row;
 

@@ -6,6 +6,17 @@
 
 enum { LONGEST_TEXT = 80 };
 
+const char *with_commas(double count) {
+  uint64_t whole = (uint64_t)count, thousands = whole / 1000;
+  int rest = (int)(whole % 1000);
+  return thousands ? format_text("%s,%03d", with_commas((double)thousands), rest)
+                   : format_text("%d", rest);
+}
+
+const char *counted(double count, const char *noun) {
+  return format_text("%s %s%s", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
 static bool starts_character(char byte) {
   return (byte & 0xc0) != 0x80;
 }

@@ -1,7 +1,12 @@
-// Makes the user's text fit for a column or for JSON.
+// Makes counts easy to read, and the user's text fit for a column or for JSON.
 #pragma once
 
 #include <jansson.h>
+
+// Such as "1,234,567".
+const char *with_commas(double count);
+// Such as "1 run" or "2 runs".
+const char *counted(double count, const char *noun);
 
 // The spaces that a text lacks to fill `width` characters.
 const char *padding(const char *text, int width);
