@@ -167,12 +167,13 @@ int run_program(const Run *run) {
   catch_interrupts(profile);
   signal(SIGPIPE, SIG_IGN); // A write to a closed pipe fails instead, so that the run can tidy up.
   Log *log = log_new(profile, options->log_format, stream);
+  log->explains_silence = true;
   log->on_closed_pipe = stop_for_closed_pipe;
   if (log->error == EPIPE) stop_for_closed_pipe(); // On its header.
   FOR_EACH (name, options->trace_only)
     LIST_ADD(log->only, *name);
   listeners_install(log, options->listening);
-  echo_failures(log);
+  echo_failures(log, options->log_format);
   if (options->sim_summary && options->jit == JIT_SIM) watch_simulation(log);
   if (run->prepare) run->prepare(run, profile);
 

@@ -16,7 +16,8 @@ typedef Value (*Entry)(Target *target, Value a, Value b, Value c, Value d, Value
 // Exact counts of calls in all tiers, kept only while a listener wants them.
 typedef struct CallTally {
   uint64_t interpreted, direct, inlined, indirect;
-  bool is_listed; // Among the profile's called functions.
+  uint64_t in_gcc_code; // Of those that were not interpreted. The rest began in quick code.
+  bool is_listed;       // Among the profile's called functions.
 } CallTally;
 
 typedef LIST(Target *) Targets;

@@ -53,6 +53,7 @@ static void translate_function(Builder *b, Target *target) {
     arguments[i] = parameter(b, i, any);
   Ref before_check = b->graph->blocks.items[0].last;
   check_stack(b, arguments, in_registers + 1);
+  tally_tier(b, target);
   for (int i = 0; i < target->parameter_count; i++)
     push(b, i < in_registers ? arguments[i + 1]
                              : take(b, fixed_address(b, &b->engine->extra_arguments[i]), any));

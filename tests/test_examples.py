@@ -21,6 +21,7 @@ OUTPUT = {
     "loop": "pi is about 3.1415925535897915\n",
     "methods": "one kind: 0\nthree kinds: 240000\ntwelve kinds: 9450000\n",
     "overflow": "10! = 3628800\n30! = 265252859812191058636308480000000\n",
+    "prices": "2400000\n12.0\n",
     "redefinition": "before: 110000000\nafter: 125000000\n",
     "replacement": "at first: 110000000\nreplaced: 125000000\nshadowed: 100000000\n",
     "splitting": "8000000\n",

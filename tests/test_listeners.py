@@ -1,15 +1,11 @@
 """The traces and tables: their layouts, their counts, their formats, and that they only listen."""
 
-import fcntl
 import json
 import os
-import pty
 import re
 import signal
-import struct
 import subprocess
 import tempfile
-import termios
 import unittest
 import xml.etree.ElementTree as xml
 from pathlib import Path
@@ -117,19 +113,6 @@ class LayoutTest(unittest.TestCase):
                 self.assertEqual(result.stdout, "sum: 20.0\n")
                 self.assertRegex(result.stderr, r"(?m)^\[trifle\] opt fail .*Tier gcc .*/nowhere")
 
-    def test_a_histogram_fits_the_terminal(self):
-        reader, writer = pty.openpty()
-        fcntl.ioctl(writer, termios.TIOCSWINSZ, struct.pack("4H", 24, 90, 0, 0))
-        subprocess.run([TRIFLE, "--histogram=calls", RECEIPT], stdout=subprocess.DEVNULL,
-                       stderr=writer, check=True, timeout=TIMEOUT_SECONDS)
-        os.write(writer, b"end")
-        text = b""
-        while not text.endswith(b"end"):
-            text += os.read(reader, 4096)
-        os.close(reader)
-        os.close(writer)
-        self.assertEqual({len(line) for line in text.splitlines()[1:-1]}, {90})
-
     def test_output_and_traces_keep_their_order(self):
         source = b'function f() { println("a"); return 1 + 2; } function main() { f(); }'
         for log in [[], ["--log=-"], ["--log=/dev/stdout"]]:
@@ -164,6 +147,8 @@ class CountsTest(unittest.TestCase):
         for row in named(events, "calls") + [last]:
             self.assertGreaterEqual(row["optimized"], 0)
             self.assertEqual(row["total"], row["interpreted"] + row["optimized"])
+            self.assertEqual(row["optimized"], row["quick"] + row["gcc"])
+            self.assertGreaterEqual(row["quick"], 0)
             self.assertEqual(row["total"], row["direct"] + row["inlined"] + row["indirect"])
         [histogram] = [h for h in named(events, "histogram") if h["histogram"] == "calls"]
         self.assertEqual(histogram["total"], total)
@@ -172,6 +157,37 @@ class CountsTest(unittest.TestCase):
         [total] = named(run_with_events(*PINNED, "--profile-calls", MIXED).events, "calls total")
         for column in ["interpreted", "optimized", "direct", "inlined", "indirect"]:
             self.assertGreater(total[column], 0, column)
+
+    def tiers(self, source, *flags):
+        events = run_with_events(*flags, "--profile-calls", "-", stdin=source).events
+        return {row["function"]: (row["interpreted"], row["quick"], row["gcc"])
+                for row in named(events, "calls")}
+
+    def test_a_call_counts_for_the_tier_that_it_began_in(self):
+        # `leaf` is inlined into `outer`, and so moves up with it.
+        source = ("function leaf(x) { return x + 1; } function outer(x) { return leaf(x); }"
+                  "function main() { for (i = 0; i < 900; i = i + 1) { outer(i); } }")
+        flags = ["--compile-threshold=100", "--osr-threshold=5000", "--sync", "--gcc-threshold=300"]
+        self.assertEqual(self.tiers(source, "--jit=quick", *flags)["leaf"], (100, 800, 0))
+        for jit in ["gcc", "sim"]:
+            with self.subTest(jit):
+                tiers = self.tiers(source, f"--jit={jit}", *flags)
+                for function in ["outer", "leaf"]:
+                    # The call during which the code is promoted may count for either tier.
+                    self.assertIn(tiers[function], [(100, 300 + late, 500 - late)
+                                                    for late in [-1, 0, 1]])
+
+    def test_quick_code_that_runs_on_after_a_promotion_counts_as_quick(self):
+        # GCC takes over on the way down. Each call of `leaf` is made on the way back, so the
+        # activations that began in quick code make theirs after that.
+        source = ("function leaf(x) { return x + 1; }"
+                  "function down(n) { if (n == 0) { return 0; } return leaf(down(n - 1)); }"
+                  "function main() { for (i = 0; i < 50; i = i + 1) { down(1); } down(900); }")
+        tiers = self.tiers(source, "--compile-threshold=100", "--sync", "--gcc-threshold=300",
+                           "--never-inline=down")
+        self.assertEqual(tiers["leaf"][1], tiers["down"][1])
+        self.assertIn(tiers["leaf"][1], [299, 300])
+        self.assertGreater(tiers["leaf"][2], 0)
 
     def test_operations_are_counted(self):
         counts = operations(run_with_events("--specialization-stats", RECEIPT).events)

@@ -3,7 +3,8 @@
 A block holds `$ command` lines, each followed by what it prints on both streams. A line of `...`
 stands for any number of lines. Times, graph sizes and code sizes may differ. Commands run in bash,
 with `trifle` on the path, in a scratch folder that mirrors the repository's root and lasts for
-the page.
+the page. Those of the manual write to a terminal of 80 columns, as a reader's would, and those of
+tests/golden/ to a pipe.
 
     python3 tests/transcripts.py [PAGE...]
 
@@ -20,6 +21,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness import ROOT, TIMEOUT_SECONDS, TRIFLE
+from terminal import run_command_in_terminal
 
 MANUAL = sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/*.md")])
 GOLDEN = sorted(ROOT.glob("tests/golden/*.md"))
@@ -35,10 +37,12 @@ VARYING = [
         r"() *\b\d+(?:\.\d+)? ?(?:ns|us|ms|s)\b",
     ]
 ]
+# The compact layout shows as much of this as there is room for.
+COST_OF_CODE = re.compile(r", [\d.]+ ms(?:, [\d,]+ bytes)?$")
 
 
 def mask(text):
-    lines = [line.rstrip() for line in text.split("\n")]
+    lines = [COST_OF_CODE.sub("", line.rstrip()) for line in text.split("\n")]
     for pattern in VARYING:
         lines = [pattern.sub(r"\1#", line) for line in lines]
     return "\n".join(lines)
@@ -109,24 +113,28 @@ def find_examples(lines):
     return examples
 
 
+def output_in_pipe(command, cwd, env):
+    return subprocess.run(command, cwd=cwd, env={**os.environ, **env}, stdin=subprocess.DEVNULL,
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                          timeout=TIMEOUT_SECONDS).stdout.decode(errors="backslashreplace")
+
+
+def output_on_terminal(command, cwd, env):
+    return run_command_in_terminal(command, cwd=cwd, env=env).text
+
+
 def run_page(page):
     """The page's examples, each with its actual output."""
     examples = find_examples(page.read_text().split("\n"))
-    path = f"{TRIFLE.parent}{os.pathsep}{os.environ['PATH']}"
+    env = {"PATH": f"{TRIFLE.parent}{os.pathsep}{os.environ['PATH']}", "LC_ALL": "C.UTF-8",
+           "COLUMNS": ""}
+    run = output_in_pipe if page.resolve() in GOLDEN else output_on_terminal
     with tempfile.TemporaryDirectory() as folder:
         for entry in ROOT.iterdir():
             Path(folder, entry.name).symlink_to(entry)
         for example in examples:
-            output = subprocess.run(
-                ["bash", "-c", example.command],
-                cwd=folder,
-                env={**os.environ, "PATH": path, "LC_ALL": "C.UTF-8"},
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                timeout=TIMEOUT_SECONDS,
-            ).stdout
-            example.actual = output.decode(errors="backslashreplace").splitlines()
+            output = run(["bash", "-c", example.command], cwd=folder, env=env)
+            example.actual = output.splitlines()
     return examples
 
 

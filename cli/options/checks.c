@@ -30,20 +30,22 @@ static void check_settings(const Parser *parser) {
 }
 
 bool wants_log(const Options *options) {
-  return options->log_format != LOG_TEXT || wants_traces(&options->listening) ||
+  return is_for_machines(options->log_format) || wants_traces(&options->listening) ||
          wants_tables(&options->listening) || options->sim_summary;
 }
 
-static void check_listeners(const Options *options) {
-  const Listening *listening = &options->listening;
-  if (options->trace_only.count && !wants_traces(listening) && options->log_format == LOG_TEXT)
+static void check_listeners(Options *options) {
+  Listening *listening = &options->listening;
+  if (options->trace_only.count && !wants_traces(listening) &&
+      !is_for_machines(options->log_format))
     complain("--trace-only has no effect without a trace, such as --trace-compilation");
   if (options->log_path && !wants_log(options))
     complain("--log has no effect without a trace or a table, such as --trace-compilation");
-  if (options->jit == JIT_SIM && listening->dumps & (DUMP_C | DUMP_ASSEMBLY))
-    complain("--dump=c and --dump=asm have no effect with --jit=sim");
-  if (options->jit == JIT_QUICK && listening->dumps & DUMP_C)
-    complain("--dump=c has no effect with --jit=quick");
+  if (options->jit == JIT_SIM) listening->futile_dumps = DUMP_C | DUMP_ASSEMBLY;
+  if (options->jit == JIT_QUICK) listening->futile_dumps = DUMP_C;
+  if (listening->dumps & listening->futile_dumps)
+    complain(options->jit == JIT_SIM ? "--dump=c and --dump=asm have no effect with --jit=sim"
+                                     : "--dump=c has no effect with --jit=quick");
   if (options->jit == JIT_SIM && options->stress & STRESS_DEOPT)
     complain("--stress=deopt has no effect with --jit=sim");
   if (listening->splitting && options->no_split)

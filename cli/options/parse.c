@@ -188,6 +188,7 @@ Options options_parse(int argc, char **argv) {
   const Command *command = find_command(argv);
   check_options(command, argv);
   Parser parser = {.options = {.command = command,
+                               .log_format = LOG_BY_STREAM,
                                .gcc_threshold = DEFAULT_GCC_THRESHOLD,
                                .compile_timeout = DEFAULT_COMPILE_TIMEOUT,
                                .max_depth = DEFAULT_MAX_DEPTH,

@@ -193,8 +193,8 @@ const Option option_table[] = {
 
   {"log", "FILE", read_text, FIELD(log_path), GROUP_OUTPUT,
    "write traces and tables here, not to standard error", .is_output = true},
-  {"log-format", "text|json|timeline", read_choice, FIELD(log_format), GROUP_OUTPUT,
-   "plain text, JSON Lines, or Trace Event JSON for Perfetto"},
+  {"log-format", "text|compact|json|timeline", read_choice, FIELD(log_format), GROUP_OUTPUT,
+   "Truffle's layout, the terminal's, JSON Lines, or Trace Event JSON for Perfetto"},
   {"keep-code", "DIR", read_text, FIELD(keep_code), GROUP_OUTPUT,
    "keep GCC's libraries, and a map of quick code, for perf and gdb", .needs = NEEDS_CODE},
 

@@ -80,6 +80,11 @@ FILE *open_output(const char *name) {
   // With nothing to lose, it opens now, for whoever waits to read it.
   if (!has_earlier_content(name)) write_more(output, "", 0);
   if (output->error) usage_error("cannot write '%s': %s", name, strerror(output->error));
+  if (isatty(output->descriptor)) { // Its writer will want to ask it for its width.
+    FILE *terminal = fdopen(output->descriptor, "w");
+    free(output);
+    return terminal;
+  }
   return fopencookie(output, "w",
                      (cookie_io_functions_t){.write = write_more, .close = finish_writing});
 }

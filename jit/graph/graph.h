@@ -71,7 +71,8 @@ typedef enum Purity {
   X(STORE, "store", VOID, EFFECT) /* c to the same address */                                     \
   X(STORE_FLOAT, "store-float", VOID, EFFECT)                                                     \
   X(STORE_32, "store-32", VOID, EFFECT)                                                           \
-  X(COUNT_UP, "count", VOID, EFFECT)    /* adds c to the word there, for a listener */            \
+  X(COUNT_IN_GCC, "count-in-gcc", VOID, EFFECT) /* as the next, but quick code leaves it out */   \
+  X(COUNT_UP, "count", VOID, EFFECT)            /* adds c to the word there, for a listener */    \
   X(ALLOCATE, "allocate", WORD, PINNED) /* number bytes from the FreeRun a; b refills it */       \
   X(BARRIER, "barrier", VOID, EFFECT) /* calls number on a and b, if a is watched and c a cell */ \
   X(SCRATCH, "scratch", WORD, PINNED) /* the address of some words of stack */                    \

@@ -10,6 +10,10 @@ static Instruction *at(const Graph *graph, Ref ref) {
   return &graph->instructions.items[ref];
 }
 
+static bool is_count(Operation op) {
+  return op == OP_COUNT_UP || op == OP_COUNT_IN_GCC;
+}
+
 static bool is_cheap_arm(const Graph *graph, const Block *arm) {
   int size = 0, moves = 0;
   FOR_INSTRUCTIONS (ref, graph, arm) {
@@ -19,7 +23,7 @@ static bool is_cheap_arm(const Graph *graph, const Block *arm) {
       moves++;
     else if (operations[instruction->op].purity == PURE)
       size++;
-    else if (instruction->op != OP_COUNT_UP || at(graph, instruction->a)->op != OP_CONSTANT)
+    else if (!is_count(instruction->op) || at(graph, instruction->a)->op != OP_CONSTANT)
       return false;
   }
   return false;
@@ -63,7 +67,7 @@ static void take_computations(const Flattening *f, int arm, bool truth) {
   graph->blocks.items[arm].first = NONE;
   for (Instruction instruction; ref != NONE; ref = instruction.next) {
     instruction = *at(graph, ref);
-    if (instruction.op == OP_COUNT_UP) {
+    if (is_count(instruction.op)) {
       Ref zero = add_instruction(f, (Instruction){.op = OP_CONSTANT});
       Ref amount = add_select(f, truth ? instruction.c : zero, truth ? zero : instruction.c);
       at(graph, ref)->c = amount;

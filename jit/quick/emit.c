@@ -317,6 +317,7 @@ static void emit_block(Emitter *e, int block, int next) {
       if (enters_outermost_loop(q, block)) clear_dead_places(e, successor_of(q, block, 0));
       emit_jump(e, successor_of(q, block, 0), next);
       break;
+    case OP_COUNT_IN_GCC: break;
     default: target_instruction(e, ref);
     }
   }

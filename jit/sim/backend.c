@@ -90,6 +90,8 @@ static void on_redefinition(Target *replaced) {
 }
 
 ALWAYS_INLINE Value run_function(Simulator *sim, Context *context, Frame *frame) {
+  if (UNLIKELY(sim->profile->counts_calls) && compilation_tier(context->compilation) == TIER_GCC)
+    frame->target->original->tally.in_gcc_code++;
   frame->profiling = 0;
   sim->context = context;
   sim->frame = frame;

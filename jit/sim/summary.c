@@ -24,6 +24,10 @@ static void print_account(Log *log, const char *name, uint64_t spent, uint64_t t
   Record record = record_new(log, "virtual time");
   record_add(&record, "account milliseconds percent", "  %-16s %12.3f ms %6.1f%%", name,
              milliseconds(spent), 100 * ratio((double)spent, (double)total));
+  record_cell(&record, COLOUR_NONE, "virtual time", name);
+  record_cell(&record, COLOUR_NONE, "spent", format_text("%.3f ms", milliseconds(spent)));
+  record_cell(&record, COLOUR_NONE, "share",
+              format_text("%.1f%%", 100 * ratio((double)spent, (double)total)));
   record_write(&record);
 }
 
@@ -36,6 +40,24 @@ static double percent_at(const Sample *sample, uint64_t time) {
   return 100 * ratio((double)time, (double)(sample->time - sample[-1].time));
 }
 
+static void print_period(Log *log, const Sample *sample, double top_speed) {
+  double compiled = percent_at(sample, sample->compiled_time - sample[-1].compiled_time);
+  double by_gcc = percent_at(sample, sample->gcc_time - sample[-1].gcc_time);
+  double speed = speed_at(sample), share = ratio(speed, top_speed);
+  int bar = (int)(share * (sizeof full_bar - 2));
+  Record record = record_new(log, "warm-up");
+  record_add(&record, "until_milliseconds compiled_percent gcc_percent speed -",
+             "  %12.3f ms %8.1f%% %8.1f%% %8.2f%s", milliseconds(sample->time), compiled, by_gcc,
+             speed, format_text("%.*s", bar ? bar + 1 : 0, full_bar));
+  record_cell(&record, COLOUR_NONE, "warm-up until",
+              format_text("%.3f ms", milliseconds(sample->time)));
+  record_cell(&record, COLOUR_NONE, "compiled", format_text("%.1f%%", compiled));
+  record_cell(&record, COLOUR_NONE, "by GCC", format_text("%.1f%%", by_gcc));
+  record_cell(&record, COLOUR_NONE, "speedup", format_text("%.2f", speed));
+  record_bar(&record, share);
+  record_write(&record);
+}
+
 static void print_curve(Log *log, const Simulator *sim) {
   LIST(Sample) samples = {0};
   LIST_ADD(samples, (Sample){0});
@@ -46,19 +68,11 @@ static void print_curve(Log *log, const Simulator *sim) {
   for (int i = 1; i < samples.count; i++)
     top_speed = fmax(top_speed, speed_at(&samples.items[i]));
 
-  log_text(log, "Warm-up:");
-  log_text(log, "  %15s %9s %9s %8s  (the interpreter's is 1)", "until", "compiled", "by GCC",
-           "speed");
-  for (const Sample *sample = samples.items + 1; sample < samples.items + samples.count; sample++) {
-    int bar = (int)(ratio(speed_at(sample), top_speed) * (sizeof full_bar - 2));
-    Record record = record_new(log, "warm-up");
-    record_add(&record, "until_milliseconds compiled_percent gcc_percent speed -",
-               "  %12.3f ms %8.1f%% %8.1f%% %8.2f%s", milliseconds(sample->time),
-               percent_at(sample, sample->compiled_time - sample[-1].compiled_time),
-               percent_at(sample, sample->gcc_time - sample[-1].gcc_time), speed_at(sample),
-               format_text("%.*s", bar ? bar + 1 : 0, full_bar));
-    record_write(&record);
-  }
+  log_truffle_text(log, "Warm-up:");
+  log_truffle_text(log, "  %15s %9s %9s %8s  (the interpreter's is 1)", "until", "compiled",
+                   "by GCC", "speed");
+  for (const Sample *sample = samples.items + 1; sample < samples.items + samples.count; sample++)
+    print_period(log, sample, top_speed);
 }
 
 static void hear(Watcher *watcher, const Event *event) {
@@ -66,7 +80,7 @@ static void hear(Watcher *watcher, const Event *event) {
   Log *log = watcher->log;
   const Simulator *sim = (const Simulator *)log->profile->backend;
   Ledger ledger = current_ledger(sim);
-  log_text(log, "Virtual time:");
+  log_truffle_text(log, "Virtual time:");
   for (Account account = 0; account < ACCOUNT_COUNT; account++)
     print_account(log, account_names[account], ledger.spent[account], sim->now);
   print_account(log, "total", sim->now, sim->now);

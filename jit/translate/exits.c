@@ -169,3 +169,9 @@ void push_call_result(Builder *b, Ref result, Type type) {
 void add_to_counter(Builder *b, Address counter, int amount) {
   initialize(b, OP_COUNT_UP, counter, constant_raw(b, amount));
 }
+
+void tally_tier(Builder *b, const Target *target) {
+  if (b->profile->counts_calls)
+    initialize(b, OP_COUNT_IN_GCC, fixed_address(b, &target->original->tally.in_gcc_code),
+               constant_raw(b, 1));
+}

@@ -88,6 +88,8 @@ void push_call_result(Builder *b, Ref result, Type type);
 // Under --stress=deopt, exits now and then for no reason.
 void stress_exit(Builder *b, Node *finished);
 void add_to_counter(Builder *b, Address counter, int amount);
+// For the call table: counts a call that begins here, if it is GCC's code that runs.
+void tally_tier(Builder *b, const Target *target);
 
 // dispatch.c
 // The operands of the node being translated, from 0.

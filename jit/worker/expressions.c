@@ -333,6 +333,7 @@ static RValue *lower_result(Lowering *l, Ref ref, RValue *a, RValue *b) {
                 gcc_jit_rvalue_get_type(gcc_jit_lvalue_as_rvalue(place))));
     return NULL;
   }
+  case OP_COUNT_IN_GCC:
   case OP_COUNT_UP:
     gcc_jit_block_add_assignment_op(l->block, l->location, accessed(l, instruction),
                                     GCC_JIT_BINARY_OP_PLUS, value_of(l, instruction->c));

@@ -1,18 +1,26 @@
 // Installs the listeners that the user asked for.
 #include "profile/listeners/listeners.h"
 
+#include "profile/listeners/silence.h"
+
 static void notify_watcher(Listener *listener, Profile *profile, const Event *event) {
   (void)profile;
   Watcher *watcher = (Watcher *)listener;
-  const Event *interrupted = watcher->log->event; // A collection may come within another event.
-  watcher->log->event = event;
+  Log *log = watcher->log;
+  const Event *interrupted = log->event; // A collection may come within another event.
+  bool had_shown = log->has_shown;
+  log->event = event;
+  log->has_shown = false;
   watcher->hear(watcher, event);
-  watcher->log->event = interrupted;
+  if (event->kind != EVENT_COLLECTED) log_flush(log);
+  watcher->has_shown |= log->has_shown;
+  log->event = interrupted;
+  log->has_shown = had_shown;
 }
 
 void *watch(Log *log, size_t size, void (*hear)(Watcher *watcher, const Event *event)) {
   Watcher *watcher = allocate(size);
-  *watcher = (Watcher){{.notify = notify_watcher}, log, hear};
+  *watcher = (Watcher){.listener.notify = notify_watcher, .log = log, .hear = hear};
   profile_listen(log->profile, &watcher->listener);
   return watcher;
 }
@@ -28,9 +36,10 @@ static void hear_trace(Watcher *watcher, const Event *event) {
     ((Tracer *)watcher)->trace(watcher->log, event);
 }
 
-static void add_trace(Log *log, Trace *trace) {
+static Watcher *add_trace(Log *log, Trace *trace) {
   Tracer *tracer = watch(log, sizeof(Tracer), hear_trace);
   tracer->trace = trace;
+  return &tracer->watcher;
 }
 
 #define OR_IS_ON(name, ...) || on->name
@@ -51,19 +60,23 @@ static unsigned views_needed(const Listening *on) {
          (on->dumps & DUMP_C ? VIEW_C : 0) | (on->dumps & DUMP_ASSEMBLY ? VIEW_ASSEMBLY : 0);
 }
 
-static void add_traces(Log *log, const Listening *on) {
+static Flags add_traces(Log *log, const Listening *on) {
+  Flags flags = {0};
   log->profile->views |= views_needed(on);
   add_trace(log, trace_failures);
-  if (on->deopt) watch_deopts(log);
-  if (on->gc) watch_collections(log);
-#define X(name, ...) \
-  if (on->name) add_trace(log, trace_##name);
+  if (on->deopt) LIST_ADD(flags, (Flag){"trace-deopt", true, watch_deopts(log)});
+  if (on->gc) LIST_ADD(flags, (Flag){"trace-gc", false, watch_collections(log)});
+#define ADD_TRACE(is_on, flag, needs_compiler, trace) \
+  if (is_on) LIST_ADD(flags, (Flag){flag, needs_compiler, add_trace(log, trace)});
+#define X(name, flag, truffle, needs_compiler, help) \
+  ADD_TRACE(on->name, flag, needs_compiler, trace_##name)
   TRACES(X)
 #undef X
-  if (on->dumps & DUMP_DOT) add_trace(log, dump_dot);
-  if (on->dumps & DUMP_GRAPH) add_trace(log, dump_graph);
-  if (on->dumps & DUMP_C) add_trace(log, dump_c);
-  if (on->dumps & DUMP_ASSEMBLY) add_trace(log, dump_assembly);
+  ADD_TRACE(on->dumps & DUMP_DOT, "dump=dot", true, dump_dot)
+  ADD_TRACE(on->dumps & DUMP_GRAPH, "dump=graph", true, dump_graph)
+  ADD_TRACE(on->dumps & DUMP_C, "dump=c", true, dump_c)
+  ADD_TRACE(on->dumps & DUMP_ASSEMBLY, "dump=asm", true, dump_assembly)
+  return flags;
 }
 
 static void add_tables(Log *log, const Listening *on) {
@@ -76,16 +89,20 @@ static void add_tables(Log *log, const Listening *on) {
 }
 
 void listeners_install(Log *log, Listening on) {
+  bool has_chosen = wants_traces(&on) || wants_tables(&on);
   // A log for machines with nothing chosen carries every event.
-  if (log->format != LOG_TEXT && !wants_traces(&on) && !wants_tables(&on))
+  if (is_for_machines(log->format) && !has_chosen)
     on.compilation_details = on.inlining = on.splitting = on.rewrites = on.deopt = true;
+  on.dumps &= ~on.futile_dumps;
   on.compilation |= on.compilation_details;
   if (log->format == LOG_TIMELINE) watch_timeline(log);
-  add_traces(log, &on);
+  Flags flags = add_traces(log, &on);
+  if (has_chosen && flags.count && log->explains_silence) watch_silence(log, flags);
   add_tables(log, &on);
 }
 
-void echo_failures(const Log *log) {
+void echo_failures(const Log *log, LogFormat chosen) {
   if (log->stream != stderr && log->stream != stdout)
-    add_trace(log_new(log->profile, LOG_TEXT, stderr), trace_failures);
+    add_trace(log_new(log->profile, chosen == LOG_TEXT ? LOG_TEXT : LOG_BY_STREAM, stderr),
+              trace_failures);
 }

@@ -50,7 +50,8 @@ typedef enum Dump { DUMP_GRAPH = 1, DUMP_C = 2, DUMP_ASSEMBLY = 4, DUMP_DOT = 8 
 // What the user asked to see.
 typedef struct Listening {
   bool deopt, gc;
-  unsigned dumps;                           // A set of Dumps.
+  unsigned dumps;        // A set of Dumps.
+  unsigned futile_dumps; // Those that the chosen tiers cannot make, as the user has been told.
   int histogram_rows[HISTOGRAM_KIND_COUNT]; // The most to show; 0 for no histogram.
 #define X(name, ...) bool name;
   TRACES(X) TABLES(X)
@@ -61,8 +62,9 @@ bool wants_traces(const Listening *on);
 bool wants_tables(const Listening *on);
 // After profile_finish(), call log_finish().
 void listeners_install(Log *log, Listening on);
-// Someone who sends the log to a file must still learn that the compiler is not working.
-void echo_failures(const Log *log);
+// Someone who sends the log to a file must still learn that the compiler is not working. `chosen`
+// is the format that the user asked for.
+void echo_failures(const Log *log, LogFormat chosen);
 
 // A trace with no state: it prints what it has to say about an event.
 typedef void Trace(Log *log, const Event *event);
@@ -77,6 +79,7 @@ struct Watcher {
   Listener listener;
   Log *log;
   void (*hear)(Watcher *watcher, const Event *event);
+  bool has_shown; // Anything at all.
 };
 
 // Installs a listener of `size` zeroed bytes, and returns it.
@@ -86,6 +89,6 @@ void *watch(Log *log, size_t size, void (*hear)(Watcher *watcher, const Event *e
 TABLES(X)
 #undef X
 void watch_histogram(Log *log, HistogramKind kind, int rows);
-void watch_deopts(Log *log);
-void watch_collections(Log *log);
+Watcher *watch_deopts(Log *log);
+Watcher *watch_collections(Log *log);
 void watch_timeline(Log *log);

@@ -22,6 +22,12 @@ const char *place_label(const Target *target, const Node *node) {
   return format_text("%s:%d:%d", target->source->name, position.line, position.column);
 }
 
+const char *short_place_label(const Target *target, const Node *node) {
+  const char *place = place_label(target, node);
+  if (target->source->is_from_string) return place;
+  return format_text("%s", place + strlen(target->source->name) + 1);
+}
+
 const char *code_label(const Target *target, const Node *node) {
   const char *text =
       source_line(target->source, source_position(target->source, node->position).line);
@@ -49,6 +55,19 @@ const char *tier_label(Tier tier) {
   static const char *const labels[] = {
       [TIER_INTERPRETER] = "interpreter", [TIER_QUICK] = "quick", [TIER_GCC] = "gcc"};
   return labels[tier];
+}
+
+const char *tier_words(Tier tier) {
+  static const char *const words[] = {[TIER_INTERPRETER] = "the interpreter",
+                                      [TIER_QUICK] = "quick code",
+                                      [TIER_GCC] = "GCC's code"};
+  return words[tier];
+}
+
+Colour tier_colour(Tier tier) {
+  static const Colour colours[TIER_COUNT] = {
+      [TIER_QUICK] = COLOUR_CYAN, [TIER_GCC] = COLOUR_MAGENTA};
+  return colours[tier];
 }
 
 const char *deopt_cause_label(DeoptCause cause) {
@@ -91,6 +110,7 @@ Record record_unit(Log *log, const char *event, const Unit *unit) {
   Record record =
       record_about(log, event, unit->target, format_text("%s%s", unit_label(unit), suffix));
   record_json(&record, "loop", json_boolean(unit->loop));
+  record.compact.subject = unit_label(unit);
   return record;
 }
 
@@ -100,6 +120,13 @@ Record record_call(Log *log, const char *event, const Call *call, const char *su
   record_json(&record, "function",
               call->target ? json_string(target_name(call->target)) : json_null());
   record_json(&record, "caller", json_string(target_name(call->parent->target)));
+  record.compact.subject = callee_label(call);
+  if (call->fate == FATE_INLINED)
+    record_verb(&record, COLOUR_GREEN, "+");
+  else if (call->target)
+    record_verb(&record, COLOUR_RED, "-");
+  else
+    record_verb(&record, COLOUR_YELLOW, "?");
   return record;
 }
 
@@ -126,20 +153,38 @@ void record_counts(Record *record, const Target *target, const Node *loop, int d
 }
 
 void record_source(Record *record, const Target *target, const Node *node) {
+  if (record->log->format == LOG_COMPACT && record->compact.depth && node) {
+    record->compact.place = short_place_label(target, node);
+    return;
+  }
   Position position = source_position(target->source, node ? node->position : target->position);
   record_property(record, "Source", "file line column", "%s:%d:%d", target->source->name,
                   position.line, position.column);
 }
 
 void record_tier(Record *record) {
-  record_add(record, "tier", "|Tier %-5s ", tier_label(record->log->event->tier));
+  const char *tier = tier_label(record->log->event->tier);
+  if (record->log->format == LOG_COMPACT) return record_property(record, "Tier", "", "%s", tier);
+  record_add(record, "tier", "|Tier %-5s ", tier);
 }
 
-void print_unit(Log *log, const char *event) {
+Record record_unit_counts(Log *log, const char *event) {
   const Unit *unit = log->event->unit;
   const Compilation *compilation = log->event->compilation;
   Record record = record_unit(log, event, unit);
   record_counts(&record, unit->target, unit->loop, compilation ? compilation->plan->size : 0);
+  return record;
+}
+
+void print_unit(Log *log, const char *event, const char *verb) {
+  const Plan *plan = log->event->compilation->plan;
+  Record record = record_unit_counts(log, event);
+  record_verb(&record, COLOUR_BOLD, verb);
+  record_words(&record, "%s", counted(plan->root->size, "node"));
+  if (!plan->root->children.count)
+    record_words(&record, ", and no calls to inline");
+  else if (plan->size > plan->root->size)
+    record_words(&record, ", %s with what it inlines", with_commas(plan->size));
   record_write(&record);
 }
 

@@ -9,12 +9,17 @@ const char *unit_label(const Unit *unit);
 const char *callee_label(const Call *call);
 // "file:line:column" of a node in the target's source.
 const char *place_label(const Target *target, const Node *node);
+// The same, without the file if that is the program's own.
+const char *short_place_label(const Target *target, const Node *node);
 // The start of the source line that a node is on.
 const char *code_label(const Target *target, const Node *node);
 // Such as `Number 5` or `Object {x, y}`; and several, with commas between.
 const char *value_label(Engine *engine, Value value);
 const char *values_label(Engine *engine, const Value *values, int count);
 const char *tier_label(Tier tier);
+// For the compact layout: such as "quick code", and the colour that marks the tier.
+const char *tier_words(Tier tier);
+Colour tier_colour(Tier tier);
 const char *collection_label(const Collection *collection);
 const char *deopt_cause_label(DeoptCause cause);
 // What the node of a failed guard was when its code was compiled.
@@ -40,8 +45,10 @@ void record_source(Record *record, const Target *target, const Node *node);
 // The present event's tier.
 void record_tier(Record *record);
 
-// A whole line with the counts of the present event's unit.
-void print_unit(Log *log, const char *event);
+// A trace line with the counts of the present event's unit.
+Record record_unit_counts(Log *log, const char *event);
+// That line, above a tree of the event's plan. The verb is for the compact layout.
+void print_unit(Log *log, const char *event, const char *verb);
 
 typedef struct CallCounts {
   int inlined, dispatched, indirect;

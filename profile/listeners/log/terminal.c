@@ -120,6 +120,12 @@ static const char *end_of_line(const char *text, int width, int next_width) {
   return fits_next_line && !starts_line ? word : end;
 }
 
+static int trimmed_size(const char *start, const char *end) {
+  while (end > start && end[-1] == ' ')
+    end--;
+  return (int)(end - start);
+}
+
 // The sequence that started the colour which a line ends in, or "".
 static const char *open_colour(const char *line) {
   const char *last = strrchr(line, '\033');
@@ -132,20 +138,21 @@ Lines wrap_text(const char *text, int first_width, int width) {
   const char *colour = "";
   do {
     const char *end = end_of_line(text, lines.count ? width : first_width, width);
-    const char *next = end + strspn(end, " ");
-    while (end > text && end[-1] == ' ')
-      end--;
-    const char *line = format_text("%s%.*s", colour, (int)(end - text), text);
+    const char *line = format_text("%s%.*s", colour, trimmed_size(text, end), text);
     colour = open_colour(line);
     LIST_ADD(lines, *colour ? format_text("%s" END_COLOUR, line) : line);
-    text = next;
+    text = end + strspn(end, " ");
   } while (*text);
   return lines;
 }
 
 void print_wrapped(FILE *stream, int width, int indent, const char *text) {
   if (indent > width / 2) indent = width / 2;
-  Lines lines = wrap_text(text, width, width - indent);
-  for (int i = 0; i < lines.count; i++)
-    fprintf(stream, "%*s%s\n", i ? indent : 0, "", lines.items[i]);
+  int margin = 0;
+  do {
+    const char *end = end_of_line(text, width - margin, width - indent);
+    fprintf(stream, "%*s%.*s\n", margin, "", trimmed_size(text, end), text);
+    text = end + strspn(end, " ");
+    margin = indent;
+  } while (*text);
 }

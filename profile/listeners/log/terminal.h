@@ -45,5 +45,6 @@ typedef LIST(const char *) Lines;
 // At least one line. The first fills at most `first_width` cells, and the others `width`. A line
 // ends at a space, or within a word that no line could hold. A colour goes on in the next line.
 Lines wrap_text(const char *text, int first_width, int width);
-// Prints one paragraph and a newline. Lines after the first start with `indent` spaces.
+// Prints one paragraph and a newline. Lines after the first start with `indent` spaces. Takes
+// nothing from the collected heap.
 void print_wrapped(FILE *stream, int width, int indent, const char *text);

@@ -13,6 +13,21 @@ typedef struct CallTable {
   Row *rows;
 } CallTable;
 
+static void add_count(Record *record, Colour colour, const char *heading, uint64_t count) {
+  record_cell(record, colour, heading, with_commas((double)count));
+}
+
+// Truffle's layout has one column for both tiers.
+static void record_tiers(Record *record, const Row *row) {
+  const CallTally *calls = &row->calls;
+  uint64_t quick = row->count - calls->interpreted - calls->in_gcc_code;
+  record_json(record, "quick", json_integer((json_int_t)quick));
+  record_json(record, "gcc", json_integer((json_int_t)calls->in_gcc_code));
+  add_count(record, COLOUR_NONE, "interpreted", calls->interpreted);
+  add_count(record, tier_colour(TIER_QUICK), "quick", quick);
+  add_count(record, tier_colour(TIER_GCC), "GCC", calls->in_gcc_code);
+}
+
 static void print_row(Log *log, const char *event, const Row *row) {
   const CallTally *calls = &row->calls;
   Record record = record_new(log, event);
@@ -22,19 +37,27 @@ static void print_row(Log *log, const char *event, const Row *row) {
   record_add(&record, "direct inlined indirect invalidations",
              " || " COUNT " | " COUNT " | " COUNT " || " COUNT, calls->direct, calls->inlined,
              calls->indirect, row->invalidations);
+  record_cell(&record, COLOUR_NONE, "function", row->name);
+  add_count(&record, COLOUR_NONE, "calls", row->count);
+  record_tiers(&record, row);
+  add_count(&record, COLOUR_NONE, "direct", calls->direct);
+  add_count(&record, COLOUR_NONE, "inlined", calls->inlined);
+  add_count(&record, COLOUR_NONE, "indirect", calls->indirect);
+  add_count(&record, COLOUR_NONE, "discarded", row->invalidations);
   record_write(&record);
 }
 
 static void print_table(Log *log, Row *rows) {
-  log_text(log, " %-*s | %15s || %15s | %15s || %15s | %15s | %15s || %15s", NAME_WIDTH,
-           "Call Target", "Total Calls", "Interp. Calls", "Opt. Calls", "Direct Calls",
-           "Inlined Calls", "Indirect Calls", "Invalidations");
+  log_truffle_text(log, " %-*s | %15s || %15s | %15s || %15s | %15s | %15s || %15s", NAME_WIDTH,
+                   "Call Target", "Total Calls", "Interp. Calls", "Opt. Calls", "Direct Calls",
+                   "Inlined Calls", "Indirect Calls", "Invalidations");
   Row total = {.name = "Total"};
   sort_rows(&rows);
   for (const Row *row = rows; row; row = row->hh.next) {
     print_row(log, "calls", row);
     total.count += row->count;
     total.calls.interpreted += row->calls.interpreted;
+    total.calls.in_gcc_code += row->calls.in_gcc_code;
     total.calls.direct += row->calls.direct;
     total.calls.inlined += row->calls.inlined;
     total.calls.indirect += row->calls.indirect;

@@ -25,6 +25,7 @@ void add_call_counts(Row **table, const Profile *profile) {
     Row *row = row_named(table, target_name(*target));
     row->count += tally->direct + tally->inlined + tally->indirect;
     row->calls.interpreted += tally->interpreted;
+    row->calls.in_gcc_code += tally->in_gcc_code;
     row->calls.direct += tally->direct;
     row->calls.inlined += tally->inlined;
     row->calls.indirect += tally->indirect;

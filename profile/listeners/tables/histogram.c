@@ -3,9 +3,8 @@
 #include "profile/listeners/tables/counts.h"
 
 #include <inttypes.h>
-#include <sys/ioctl.h>
 
-enum { NAME_WIDTH = 50, COUNT_WIDTH = 10, BAR_WIDTH = 100, FRAME_WIDTH = 10, NARROWEST_CELL = 10 };
+enum { NAME_WIDTH = 50, COUNT_WIDTH = 10, BAR_WIDTH = 100, FRAME_WIDTH = 10 };
 
 typedef struct Histogram {
   Watcher watcher;
@@ -15,6 +14,8 @@ typedef struct Histogram {
 } Histogram;
 
 static const char *const names[HISTOGRAM_KIND_COUNT] = {"nodes", "calls", "reasons", "deopts"};
+static const char *const headings[HISTOGRAM_KIND_COUNT] = {
+    "node", "function", "reason not to inline", "deoptimization"};
 
 static void count_nodes(Row **rows, const Node *node) {
   row_named(rows, node_describe(node))->count++;
@@ -45,46 +46,29 @@ static void count_deopt(Row **rows, const Deopt *deopt) {
       ->count++;
 }
 
-typedef struct Widths {
-  int name, bar;
-} Widths;
-
-static int at_least(int least, int number) {
-  return number > least ? number : least;
-}
-
-// On a narrow terminal the bar gives way first, then the name.
-static Widths choose_widths(FILE *stream) {
-  Widths widths = {NAME_WIDTH, BAR_WIDTH};
-  struct winsize terminal;
-  if (ioctl(fileno(stream), TIOCGWINSZ, &terminal) != 0 || !terminal.ws_col) return widths;
-  int room = terminal.ws_col - FRAME_WIDTH - COUNT_WIDTH;
-  if (room < NAME_WIDTH + widths.bar) widths.bar = at_least(NARROWEST_CELL, room - NAME_WIDTH);
-  if (room < NAME_WIDTH + widths.bar) widths.name = at_least(NARROWEST_CELL, room - widths.bar);
-  return widths;
-}
-
 static const char *repeat(char character, int count) {
   return memset(allocate((size_t)count + 1), character, (size_t)count);
 }
 
 static void print_rows(const Histogram *histogram) {
   Log *log = histogram->watcher.log;
-  Widths widths = choose_widths(log->stream);
-  const char *rule = repeat('-', widths.name + COUNT_WIDTH + widths.bar + FRAME_WIDTH);
-  log_text(log, "%s", rule);
+  const char *rule = repeat('-', NAME_WIDTH + COUNT_WIDTH + BAR_WIDTH + FRAME_WIDTH);
+  log_truffle_text(log, "%s", rule);
   const Row *row = histogram->rows;
   double largest = (double)row->count;
   for (int shown = 0; row && shown < histogram->max_rows; row = row->hh.next, shown++) {
     Record record = record_new(log, "histogram row");
     record_json(&record, "histogram", json_string(names[histogram->kind]));
     record_add(&record, "name - count", "| %s%s | %-10" PRIu64, row->name,
-               padding(row->name, widths.name), row->count);
-    record_add(&record, "", " | %-*s |", widths.bar,
-               repeat('=', (int)((double)row->count / largest * widths.bar)));
+               padding(row->name, NAME_WIDTH), row->count);
+    double share = (double)row->count / largest;
+    record_add(&record, "", " | %-*s |", BAR_WIDTH, repeat('=', (int)(share * BAR_WIDTH)));
+    record_cell(&record, COLOUR_NONE, headings[histogram->kind], row->name);
+    record_cell(&record, COLOUR_NONE, "count", with_commas((double)row->count));
+    record_bar(&record, share);
     record_write(&record);
   }
-  log_text(log, "%s", rule);
+  log_truffle_text(log, "%s", rule);
 }
 
 static void print_histogram(Histogram *histogram) {
@@ -103,6 +87,10 @@ static void print_histogram(Histogram *histogram) {
                total);
   else
     record_add(&record, "", " is empty.");
+  record_cell(&record, COLOUR_NONE, headings[histogram->kind],
+              total ? format_text("all %s together", with_commas(unique)) : "there were none");
+  record_cell(&record, COLOUR_NONE, "count", with_commas((double)total));
+  record_bar(&record, 0);
   record_write(&record);
   if (total) print_rows(histogram);
 }

@@ -60,11 +60,17 @@ static void print_row(Log *log, const Table *table, const char *name, OperationC
   record_add(&record, "kind calls non_virtual percent",
              "  %-20s %15" PRIu64 " %15" PRIu64 " %7.2f%%", name, total_of(counts),
              counts.specialized, percent(counts.specialized, total_of(counts)));
+  record_cell(&record, COLOUR_NONE, table->title, name);
+  record_cell(&record, COLOUR_NONE, "executed", with_commas((double)total_of(counts)));
+  record_cell(&record, COLOUR_NONE, "specialized", with_commas((double)counts.specialized));
+  record_cell(
+      &record, COLOUR_NONE, "share",
+      total_of(counts) ? format_text("%.2f%%", percent(counts.specialized, total_of(counts))) : "");
   record_write(&record);
 }
 
 static void print_table(Log *log, const Table *table) {
-  log_text(log, "%-22s %15s %15s %8s", table->title, "calls", "non-virtual", "pct");
+  log_truffle_text(log, "%-22s %15s %15s %8s", table->title, "calls", "non-virtual", "pct");
   print_row(log, table, "all", sum_listed(table));
   for (int kind = 0; kind < table->kind_count; kind++)
     if (table->names[kind]) print_row(log, table, table->names[kind], table->counts[kind]);

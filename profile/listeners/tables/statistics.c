@@ -58,21 +58,25 @@ static void measure(Statistics *statistics, const Compilation *compilation, Tier
   }
 }
 
-static Record record_statistic(Log *log, const char *label) {
+static Record record_statistic(Log *log, const char *heading, const char *label) {
   Record record = record_new(log, "statistic");
   record_json(&record, "name", json_string(label + strspn(label, " ")));
   record_add(&record, "", "  %-*s: ", LABEL_WIDTH, label);
+  record_cell(&record, COLOUR_NONE, heading, label);
   return record;
 }
 
 static void print_count(Log *log, const char *label, int count) {
-  Record record = record_statistic(log, label);
+  Record record = record_statistic(log, "statistic", label);
   record_add(&record, "value", "%d", count);
+  record_cell(&record, COLOUR_NONE, "value", with_commas(count));
   record_write(&record);
 }
 
 static void print_ratio(Log *log, const char *label, int64_t part, int64_t whole) {
-  Record record = record_statistic(log, label);
+  Record record = record_statistic(log, "statistic", label);
+  record_cell(&record, COLOUR_NONE, "value",
+              whole ? format_text("%.1f%%", 100 * (double)part / (double)whole) : "n/a");
   if (whole)
     record_add(&record, "value", "%.4f", (double)part / (double)whole);
   else
@@ -82,10 +86,16 @@ static void print_ratio(Log *log, const char *label, int64_t part, int64_t whole
 
 static void print_summary(Log *log, const char *label, const Summary *summary) {
   int count = summary->count;
-  Record record = record_statistic(log, label);
+  Record record = record_statistic(log, "for each compilation", label);
+  double average = count ? (double)summary->sum / count : 0;
   record_add(&record, "count sum min average max",
              "count=%4d, sum=%8" PRId64 ", min=%8" PRId64 ", average=%12.2f, max=%8" PRId64, count,
-             summary->sum, summary->min, count ? (double)summary->sum / count : 0, summary->max);
+             summary->sum, summary->min, average, summary->max);
+  record_cell(&record, COLOUR_NONE, "count", with_commas(count));
+  record_cell(&record, COLOUR_NONE, "sum", with_commas((double)summary->sum));
+  record_cell(&record, COLOUR_NONE, "min", with_commas((double)summary->min));
+  record_cell(&record, COLOUR_NONE, "average", format_text("%.1f", average));
+  record_cell(&record, COLOUR_NONE, "max", with_commas((double)summary->max));
   record_write(&record);
 }
 
@@ -93,7 +103,7 @@ static void print_statistics(const Statistics *statistics, int64_t now) {
   Log *log = statistics->watcher.log;
   const int *events = statistics->events;
   int started = events[EVENT_STARTED], queued = events[EVENT_QUEUED];
-  log_text(log, "Compilation statistics:");
+  log_truffle_text(log, "Compilation statistics:");
   print_count(log, "Compilations", started);
   print_count(log, "  Success", events[EVENT_DONE]);
   print_count(log, "  Failed", statistics->failures[TIER_QUICK]);

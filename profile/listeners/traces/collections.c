@@ -8,9 +8,15 @@ static void hear(Watcher *watcher, const Event *event) {
   const char *kind = collection_label(collection);
   double milliseconds = (double)(collection->finished_at - collection->started_at) / 1e6;
   Log *log = watcher->log;
+  if (log->format == LOG_COMPACT) {
+    char words[DEFAULT_WIDTH];
+    snprintf(words, sizeof words, "%s: %zu KB survived, %.2f ms", kind,
+             (collection->survived + 1023) / 1024, milliseconds);
+    return log_compact_text(log, "collected", words);
+  }
   if (log->format == LOG_TEXT)
-    return log_text(log, "[trifle] %-*s %-*s|Time %13.3f ms |Survived %12zu", EVENT_WIDTH, "gc",
-                    SUBJECT_WIDTH, kind, milliseconds, collection->survived);
+    return log_truffle_text(log, "[trifle] %-*s %-*s|Time %13.3f ms |Survived %12zu", EVENT_WIDTH,
+                            "gc", SUBJECT_WIDTH, kind, milliseconds, collection->survived);
   Record record = record_new(log, "gc");
   record_add(&record, "kind total_ms survived_bytes", "%s%f%zu", kind, milliseconds,
              collection->survived);
@@ -18,6 +24,8 @@ static void hear(Watcher *watcher, const Event *event) {
   record_write(&record);
 }
 
-void watch_collections(Log *log) {
-  profile_listen_to_collections(log->profile, watch(log, sizeof(Watcher), hear));
+Watcher *watch_collections(Log *log) {
+  Watcher *watcher = watch(log, sizeof(Watcher), hear);
+  profile_listen_to_collections(log->profile, &watcher->listener);
+  return watcher;
 }

@@ -11,6 +11,10 @@ typedef struct DeoptTrace {
   bool has_rewritten;
 } DeoptTrace;
 
+static const char *const cause_words[] = {[DEOPT_GUARD] = "failed a guard",
+                                          [DEOPT_INVALIDATED] = "was out of date",
+                                          [DEOPT_STRESS] = "was forced out"};
+
 // The node's state, with the shapes that it knows spelt out.
 static const char *assumption(Engine *engine, const Deopt *deopt) {
   const char *text = deopt_state_label(deopt);
@@ -50,6 +54,9 @@ static void print_exit(Log *log, const Event *event) {
   record_tier(&record);
   record_property(&record, "Cause", "cause", "%s", deopt_cause_label(deopt->cause));
   record_source(&record, target, deopt->node);
+  record_verb(&record, COLOUR_RED, "deoptimized");
+  record_words(&record, "%s %s at %s", tier_words(event->tier), cause_words[deopt->cause],
+               short_place_label(target, deopt->node));
   record_line(&record, "in", "inside code", "%s: %s", target_label(target),
               code_label(target, deopt->node));
   record_inlined_calls(&record, deopt->call);
@@ -83,6 +90,9 @@ static void print_broken_lookup(Log *log, const Event *event) {
   Record record = record_unit(log, "discard", event->unit);
   record_property(&record, "Reason", "reason", "%s", event->reason);
   record_source(&record, event->rewrite->target, event->rewrite->node);
+  record_verb(&record, COLOUR_YELLOW, "outdated");
+  record_words(&record, "%s, which %s relied on", event->reason,
+               short_place_label(event->rewrite->target, event->rewrite->node));
   record_write(&record);
 }
 
@@ -110,6 +120,6 @@ static void hear(Watcher *watcher, const Event *event) {
   if (event->deopt->cause == DEOPT_GUARD) trace->failed = event->deopt->node;
 }
 
-void watch_deopts(Log *log) {
-  watch(log, sizeof(DeoptTrace), hear);
+Watcher *watch_deopts(Log *log) {
+  return watch(log, sizeof(DeoptTrace), hear);
 }

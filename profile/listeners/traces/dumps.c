@@ -7,7 +7,12 @@
 static void print_dump(Log *log, const char *name, const char *text) {
   if (!text) return;
   Record record = record_unit(log, name, log->event->unit);
-  if (log->event->tier != TIER_INTERPRETER) record_tier(&record);
+  Tier tier = log->event->tier;
+  if (tier != TIER_INTERPRETER) {
+    record_tier(&record);
+    record_verb(&record, tier_colour(tier), name);
+    record_words(&record, "%s", tier_words(tier));
+  }
   record_block(&record, "text", text);
   record_write(&record);
 }

@@ -8,6 +8,7 @@ static void print_expansion(Log *log, const Expansion *expansion) {
   record_source(&record, call->target, expansion->node);
   record_property(&record, "Count", "count", "%6d", expansion->count);
   record_property(&record, "Became", "instructions", "%s", expansion->instructions);
+  record_words(&record, "%s", expansion->instructions);
   record_write(&record);
 }
 
@@ -25,6 +26,6 @@ static void print_expansions(Log *log, const Compilation *compilation, const Cal
 
 void trace_expansion(Log *log, const Event *event) {
   if (event->kind != EVENT_BUILT) return;
-  print_unit(log, "opt expansion");
+  print_unit(log, "opt expansion", "expansion");
   print_expansions(log, event->compilation, event->compilation->plan->root);
 }

@@ -47,6 +47,16 @@ static void record_figures(Record *record, const Call *call) {
   record_json(record, "plan_size", json_integer(call->size_before));
 }
 
+static void word_decision(Record *record, const Call *call) {
+  record_words(record, "%s", call->reason ? call->reason : "");
+  if (call->margin.parameter)
+    record_words(record, "; needs %s=%.6g", call->margin.parameter->name, call->margin.needed);
+  if (call->ruling) record_words(record, ", by %s", call->decider);
+  if (!call->target) return;
+  record_details(record, "%s, frequency %.3g", counted(call->size, "node"),
+                 figure_or(call, "frequency", call->frequency));
+}
+
 static void print_decision(Log *log, const Call *call) {
   bool is_inlined = call->fate == FATE_INLINED;
   Record record = record_call(log, is_inlined ? "inline success" : "inline failed", call, "");
@@ -60,6 +70,7 @@ static void print_decision(Log *log, const Call *call) {
     record_property(&record, "by", "decider", "%s", call->decider);
   else if (call->decider)
     record_json(&record, "decider", json_text(call->decider));
+  word_decision(&record, call);
   record_write(&record);
 }
 
@@ -69,6 +80,13 @@ static void print_call(Log *log, const Call *call) {
   record_json(&record, "inlined", json_boolean(call->fate == FATE_INLINED));
   if (call->target) record_counts(&record, call->target, NULL, call_deep_size(call));
   record_source(&record, call_caller(call), call->site);
+  record_words(&record, "%s",
+               call->fate == FATE_INLINED ? "inlined"
+               : is_dispatched            ? "direct call"
+                                          : "indirect call");
+  if (call->target)
+    record_details(&record, "%s, %s", counted(call->size, "node"),
+                   counted((double)call->target->calls, "interpreted call"));
   record_write(&record);
 }
 
@@ -81,13 +99,13 @@ static void print_calls(Log *log, const Call *caller, void (*print)(Log *, const
 
 void trace_inlining(Log *log, const Event *event) {
   if (event->kind != EVENT_STARTED) return;
-  print_unit(log, "inline start");
+  print_unit(log, "inline start", "inlining");
   print_calls(log, event->compilation->plan->root, print_decision);
-  print_unit(log, "inline done");
+  if (log->format != LOG_COMPACT) print_unit(log, "inline done", NULL); // A drawn tree has an end.
 }
 
 void trace_call_tree(Log *log, const Event *event) {
   if (event->kind != EVENT_STARTED) return;
-  print_unit(log, "opt call tree");
+  print_unit(log, "opt call tree", "call tree");
   print_calls(log, event->compilation->plan->root, print_call);
 }

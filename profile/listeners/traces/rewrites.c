@@ -8,10 +8,20 @@ void trace_rewrites(Log *log, const Event *event) {
   record_source(&record, rewrite->target, rewrite->node);
   record_property(&record, "From", "before", "%s", rewrite->before);
   record_property(&record, "To", "after", "%s", node_describe(rewrite->node));
-  if (rewrite->reason) record_property(&record, "Reason", "reason", "%s", rewrite->reason);
-  if (rewrite->operand_count)
-    record_property(&record, "Met", "met", "%s",
-                    values_label(log->profile->engine, rewrite->operands, rewrite->operand_count));
+  record_verb(&record, COLOUR_BOLD, "rewrote");
+  record.compact.subject = format_text("%s at %s", target_label(rewrite->target),
+                                       short_place_label(rewrite->target, rewrite->node));
+  if (!rewrite->was_uninitialized) record_words(&record, "%s to ", rewrite->before);
+  record_words(&record, "%s", node_describe(rewrite->node));
+  if (rewrite->reason) {
+    record_property(&record, "Reason", "reason", "%s", rewrite->reason);
+    record_words(&record, ", as %s", rewrite->reason);
+  }
+  if (rewrite->operand_count) {
+    const char *met = values_label(log->profile->engine, rewrite->operands, rewrite->operand_count);
+    record_property(&record, "Met", "met", "%s", met);
+    record_words(&record, ", on %s", met);
+  }
   record_write(&record);
 }
 
@@ -24,5 +34,8 @@ void trace_splitting(Log *log, const Event *event) {
   record_property(&record, "Split#", "number", "%6d", log->profile->split_count);
   record_source(&record, split->caller, split->site);
   record_property(&record, "Caller", "caller", "%s", target_label(split->caller));
+  record_words(&record, "for %s at %s", target_label(split->caller),
+               short_place_label(split->caller, split->site));
+  record_details(&record, "%s", counted(size, "node"));
   record_write(&record);
 }

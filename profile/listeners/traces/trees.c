@@ -43,7 +43,8 @@ static const char *node_detail(const Target *target, const Node *node) {
 
 static void print_node(const Tree *tree, const Node *node, const char *field, int depth) {
   Record record = record_new(tree->log, "ast node");
-  record_add(&record, "- - field node", "%*s%s = %s", 2 * depth, "", field, node_describe(node));
+  int indent = tree->log->format == LOG_COMPACT ? 0 : 2 * depth;
+  record_add(&record, "- - field node", "%*s%s = %s", indent, "", field, node_describe(node));
   record_json(&record, "depth", json_integer(depth));
   const char *detail = node_detail(tree->target, node);
   if (detail) record_add(&record, "detail", " %s", detail);
@@ -51,6 +52,8 @@ static void print_node(const Tree *tree, const Node *node, const char *field, in
     Position position = source_position(tree->target->source, node->position);
     record_add(&record, "line column", " at %d:%d", position.line, position.column);
   }
+  record_branch(&record, depth);
+  if (depth > 1 && node == tree->target->body) record_verb(&record, COLOUR_GREEN, "+");
   record_write(&record);
 }
 
@@ -72,7 +75,7 @@ static void print_tree(const Tree *tree, const Node *node, const char *field, in
 void trace_ast(Log *log, const Event *event) {
   if (event->kind != EVENT_STARTED) return;
   const Call *root = event->compilation->plan->root;
-  print_unit(log, "opt AST");
+  print_unit(log, "opt AST", "tree");
   print_tree(&(Tree){log, root->target, root, INT_MAX}, root_node(root),
              root->site ? "loop" : "body", 1);
 }
@@ -86,6 +89,10 @@ static void print_polymorphic_nodes(Log *log, const Target *target, const Node *
     record_property(&record, "Function", "function", "%s", target_label(target));
     record_source(&record, target, node);
     record_property(&record, "subtree", "", "%s", "");
+    record_verb(&record, is_megamorphic ? COLOUR_RED : COLOUR_YELLOW, record.event);
+    record.compact.subject =
+        format_text("%s at %s", target_label(target), short_place_label(target, node));
+    record_words(&record, "%s", node_describe(node));
     record_write(&record);
     print_tree(&(Tree){log, target, NULL, SUBTREE_DEPTH}, node, "node", 1);
   }
