@@ -91,7 +91,7 @@ static void print_broken_lookup(Log *log, const Event *event) {
   record_property(&record, "Reason", "reason", "%s", event->reason);
   record_source(&record, event->rewrite->target, event->rewrite->node);
   record_verb(&record, COLOUR_YELLOW, "outdated");
-  record_words(&record, "%s, which %s relied on", event->reason,
+  record_words(&record, "%s; used at %s", event->reason,
                short_place_label(event->rewrite->target, event->rewrite->node));
   record_write(&record);
 }
