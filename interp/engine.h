@@ -36,6 +36,8 @@ typedef struct Hooks {
   // Runs a probe that heads each function's body, branch and loop's body, and ends with
   // execute_next(). Its parent is the block, whose index it shares. Set it before loading.
   Executor entered;
+  // Stands in for a property that an object lacks. Returns VALUE_UNSET if it cannot; may fail.
+  Value (*missing)(Engine *engine, Value object, String *name);
   // Replaces the clock behind nanoTime().
   int64_t (*clock)(Engine *engine);
 } Hooks;

@@ -11,6 +11,7 @@
 #include "jit/code.h"
 #include "jit/listing.h"
 #include "jit/perf_map.h"
+#include "jit/trial.h"
 #include "profile/queue.h"
 
 #include <errno.h>
@@ -123,7 +124,7 @@ static bool interrupt(Backend *backend, const void *address) {
 
 Backend *backend_new(Profile *profile, TopTier *top_tier, bool keeps_code) {
   NativeBackend *native = NEW(NativeBackend);
-  *native = (NativeBackend){.backend = {compile, run, discard, stop, interrupt, false},
+  *native = (NativeBackend){.backend = {compile, run, try_plan, discard, stop, interrupt, false},
                             .profile = profile,
                             .top_tier = top_tier,
                             .keeps_code = keeps_code};

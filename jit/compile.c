@@ -97,7 +97,7 @@ static void translate_running_loop(Builder *b, Target *target, Node *loop) {
   end_block(b, (Instruction){.op = OP_RETURN, .a = constant_value(b, VALUE_BREAK)});
 }
 
-static void translate_unit(Builder *b) {
+void translate_unit(Builder *b) {
   start_graph(b, b->compilation->plan->size);
   b->graph->exit_buffer = (uintptr_t)b->linkage->exit_buffer;
   b->graph->exit_handler = (uintptr_t)deoptimize;

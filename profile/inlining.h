@@ -12,6 +12,7 @@ struct Inlining {
   double *values;             // One for each of the policy's parameters.
   Overrides overrides;        // The last that matches a call wins.
   const Decisions *decisions; // For calls that no override matches; may be NULL.
+  bool plans_again;           // Whether plans keep what plan_again() needs.
   bool records_properties;    // Whether decisions fill in `Call.seen`. It changes none of them.
 };
 

@@ -68,11 +68,6 @@ static Call *add_call(Call *caller, Node *site, uint64_t count, int loop_depth) 
   call->depth = caller->depth + 1;
   call->local_frequency = fmax(1, (double)count) / fmax(1, (double)interpreted_runs(caller));
   call->frequency = fmin(caller->frequency * call->local_frequency, MAX_PARAMETER_VALUE);
-  for (uint32_t i = 1; i < site->child_count; i++) {
-    NodeKind kind = site->children[i]->kind;
-    call->constant_arguments +=
-        kind == NODE_CONSTANT || kind == NODE_FUNCTION || kind == NODE_CLOSURE;
-  }
   LIST_ADD(caller->children, call);
   return call;
 }
@@ -122,6 +117,12 @@ static void find_calls(Plan *plan, Call *caller, Node *node, int loop_depth) {
     if (node_child_has_run(node, i)) find_calls(plan, caller, node->children[i], loop_depth);
 }
 
+void plan_find_calls(Plan *plan, Call *call) {
+  if (call->has_children) return;
+  call->has_children = true;
+  find_calls(plan, call, is_loop_root(call) ? call->site : call->target->body, call->loop_depth);
+}
+
 bool plan_expand(Plan *plan, Call *call) {
   if (call->is_expanded) return true;
   bool is_too_far =
@@ -129,7 +130,7 @@ bool plan_expand(Plan *plan, Call *call) {
   if (is_too_far && call->fate != FATE_INLINED) return false;
   call->is_expanded = true;
   plan->explored_size += call->size;
-  find_calls(plan, call, is_loop_root(call) ? call->site : call->target->body, call->loop_depth);
+  plan_find_calls(plan, call);
   return true;
 }
 
@@ -187,8 +188,9 @@ static void refuse_undecided(Plan *plan, Call *caller) {
   }
 }
 
-Plan *plan_inlining(const Inlining *inlining, Target *target, Node *loop) {
+static Plan *make_plan(const Inlining *inlining, Target *target, Node *loop, const Plan *original) {
   Plan *plan = NEW(Plan);
+  plan->original = original;
   Call *root = NEW(Call);
   *root = (Call){.site = loop, .target = target, .local_frequency = 1, .frequency = 1};
   root->fate = FATE_INLINED;
@@ -204,6 +206,14 @@ Plan *plan_inlining(const Inlining *inlining, Target *target, Node *loop) {
   inlining->policy->decide(plan, inlining->values);
   refuse_undecided(plan, root);
   return plan;
+}
+
+Plan *plan_inlining(const Inlining *inlining, Target *target, Node *loop) {
+  return make_plan(inlining, target, loop, NULL);
+}
+
+Plan *plan_again(const Plan *original, const Inlining *inlining) {
+  return make_plan(inlining, original->root->target, original->root->site, original);
 }
 
 // Children are in preorder, as nodes are numbered.

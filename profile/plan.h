@@ -43,6 +43,7 @@ struct Call {
   Target *target;    // NULL if indirect.
   CallList children; // In tree order; filled in by plan_expand().
   bool is_expanded;
+  bool has_children; // A trial fills them in too, without counting as looking ahead.
 
   int size;               // Of the callee's own tree.
   double work;            // The nodes of that tree that run in an average call.
@@ -50,10 +51,12 @@ struct Call {
   double local_frequency; // Calls for each call of the immediate caller.
   double frequency;       // Calls for each call of the root.
   int depth;              // 0 for the root.
-  int recursion;  // How often the callee, or a clone for the same functions, is on the path.
-  int loop_depth; // Loops around the site, from the root down.
-  int constant_arguments;
+  int recursion;    // How often the callee, or a clone for the same functions, is on the path.
+  int loop_depth;   // Loops around the site, from the root down.
   int site_callees; // The direct callees that this site has.
+
+  const struct Savings *savings; // Belongs to trial.c.
+  struct CallObject *object;     // Belongs to policies/call_objects.c.
 
   const struct Decision *decision; // Its entry in the decisions being followed, or NULL.
   const Ruling *ruling;            // NULL if it is left to the policy.
@@ -78,6 +81,11 @@ typedef struct Plan {
   const char *error; // Set if a policy written in SL failed.
   int explored_size; // Of all expanded calls, inlined or not.
   struct KnownSize *known_sizes;
+  struct Sources *sources;   // Belongs to arguments.c.
+  struct TrialResult *trial; // Of the plan when it had `tried_size`. Both belong to trial.c.
+  int tried_size;
+  const struct Plan *original; // Set by plan_again().
+  Value policy_state; // What a policy in SL remembered at the start, if `plans_again` is set.
 } Plan;
 
 // Whatever the policy says, inlining grows no compilation past this many nodes, or this many times
@@ -98,6 +106,9 @@ static inline int plan_size_cap(const Plan *plan) {
 // Plans the compilation of a function, or of one of its loops. On return the root and every
 // inlined call are expanded, and each of their children is decided. Changes nothing else.
 Plan *plan_inlining(const Inlining *inlining, Target *target, Node *loop);
+// What the plan would have been with other parameters or overrides. The run's Inlining must have
+// `plans_again` set. Whatever a policy remembers is as it was then, and stays as it is now.
+Plan *plan_again(const Plan *original, const Inlining *inlining);
 
 // The caller's children for one site, as a part of its list.
 CallList plan_calls_at(const Call *caller, const Node *site);
@@ -116,6 +127,9 @@ static inline Position call_position(const Call *call) {
 // The nodes of a call's own tree that run in an average call, or for a loop in one iteration. With
 // `skips_compiled`, it leaves out the loops that have code of their own.
 double call_work(const Call *call, bool skips_compiled);
+
+// Fills in a call's children, if that is still to do.
+void plan_find_calls(Plan *plan, Call *call);
 
 // For policies. They decide only calls whose parent is inlined. An override can turn either
 // decision round, so they read `fate` afterwards. An inlined call is expanded at once.

@@ -11,6 +11,7 @@
 
 #include "interp/engine.h"
 #include "profile/plan.h"
+#include "profile/trial.h"
 
 typedef struct Profile Profile;
 typedef struct Unit Unit;
@@ -125,6 +126,8 @@ struct Backend {
   // Runs installed code on a new frame, or on a running one for a loop. The results are those of
   // the interpreter's hooks.
   Value (*run)(Backend *backend, Compilation *compilation, Frame *frame);
+  // Translates a plan for a policy's sake, and changes nothing.
+  TrialResult (*try_plan)(const Plan *plan, const Call *watched);
 
   // The rest may be NULL.
   // Sends the running activations of invalidated code back to the interpreter.

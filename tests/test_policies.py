@@ -1,5 +1,6 @@
 """Choosing a policy, policies written in SL, overrides and decision files."""
 
+import json
 import tempfile
 import unittest
 from pathlib import Path
@@ -142,7 +143,7 @@ class ScriptTest(FolderTest):
 
     def test_the_examples_inline(self):
         examples = list(ROOT.glob("examples/policies/*.sl"))
-        self.assertEqual(len(examples), 3)
+        self.assertEqual(len(examples), 4)
         for path in examples:
             with self.subTest(path.name):
                 self.assertIn("work:small", self.inlined(f"--inline={path}"))
@@ -155,6 +156,219 @@ class ScriptTest(FolderTest):
         first = plans()
         self.assertEqual(plans(), first)
         self.assertGreater(len(set(first)), 1)
+
+
+class SightTest(FolderTest):
+    """What a policy sees of the calls in a loop of main()."""
+
+    HELPERS = """
+        LIMIT = 7;
+        function vector(x, y) { v = new(); v.x = x; v.y = y; return v; }
+        function norm(v) { return v.x * v.x + v.y * v.y; }
+        function pick(flag, x) { if (flag) { return x; } return 0; }
+        function apply(f, x) { return f(x); }
+        function one(x) { return 1; }
+        function two(x) { return 2; }
+        function probe(a, b) { return 0; }
+        function relay(a, b) { return probe(a, b); }
+        function change(a, b) { a = b; return probe(a, b); }
+        function maybe(flag) { if (flag) { return probe(1, 2); } return 0; }
+        function stays() {} // A call that stays keeps the loop from being peeled.
+        function five() { return 5; }
+    """
+
+    def seen(self, body, callee, shown, flags=()):
+        """The values of `shown` for each call of `callee`, under a policy that inlines all else."""
+        self.write("program.sl", self.HELPERS + f"""
+            function main() {{
+              for (i = 0; i < 20; i = i + 1) {{
+                pick(i % 2 == 0, i); apply(one, i); apply(two, i); maybe(i % 2 == 0);
+              }}
+              early = 3;
+              for (i = 0; i < 300; i = i + 1) {{ {body} stays(); }}
+            }}""")
+        self.write("p.sl", f"""function decide(c) {{
+              if (c.callee == "stays") {{ return "no"; }}
+              if (c.callee != "{callee}") {{ return 1; }}
+              if (!has(c, "hasWaited")) {{ c.hasWaited = true; return 0; }}
+              return "" + {shown};
+            }}""")
+        result = run_with_events("program.sl", "--trace-inlining", "--inline=p.sl", "--no-split",
+                                 "--osr-threshold=100", "--compile-threshold=1000000", *flags,
+                                 cwd=self.folder)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return [event["reason"] for event in result.events
+                if event["event"] == "inline failed" and event["function"] == callee]
+
+    def test_constant_fresh_and_closure_arguments(self):
+        shown = "[c.constantArguments, c.freshArguments, c.closureArguments]"
+        for body, counts in [
+            ("probe(i, i + 1);", [0, 0, 0]),
+            ("probe(2 * 3, -LIMIT);", [2, 0, 0]),
+            ("n = 4; probe(n + 1, five());", [2, 0, 0]),
+            ("n = 4; if (i % 2 == 0) { n = 5; } probe(n, early);", [0, 0, 0]),
+            ("relay(2 * 3, i);", [1, 0, 0]),
+            ("relay(i);", [1, 0, 0]),
+            ("change(1, i);", [0, 0, 0]),
+            ("probe(new(), [i]);", [0, 2, 0]),
+            ("v = vector(i, 1); relay(v, i);", [0, 1, 0]),
+            ("relay(one, i);", [1, 0, 1]),
+            ("n = i; relay(function () { return n; }, i);", [1, 1, 1]),
+        ]:
+            with self.subTest(body):
+                self.assertEqual(self.seen(body, "probe", shown), [str(counts)])
+
+    def test_fresh_results(self):
+        self.assertEqual(self.seen("vector(i, i);", "vector", "c.freshResult"), ["1"])
+        self.assertEqual(self.seen("pick(true, new());", "pick", "c.freshResult"), ["0"])
+
+    def test_argument_kinds(self):
+        for body, kinds in [
+            ("relay(i * 0.5, i % 3);", "float int"),
+            ('probe("a" + i, i < 5);', "string boolean"),
+            ("probe(vector(i, i), [i]);", "object array"),
+            ("probe(one, early);", "function any"),
+        ]:
+            with self.subTest(body):
+                shown = 'c.argumentKinds[0] + " " + c["argumentKinds"][1]'
+                self.assertEqual(self.seen(body, "probe", shown), [kinds])
+
+    def test_what_a_trial_removes(self):
+        for body, callee, what, count in [
+            ("norm(vector(i, 2));", "norm", "savedAllocations", 1),
+            ("norm(vector(i, 2));", "vector", "savedAllocations", 1),
+            ("kept = [vector(i, 2)]; keys(kept[0]);", "vector", "savedAllocations", 0),
+            ("pick(1 < 2, i);", "pick", "savedBranches", 1),
+            ("pick(i % 2 == 0, i);", "pick", "savedBranches", 0),
+            ("pick(i % 2 == 0, i);", "pick", "savedChecks", 1),
+            ("pick(true, i);", "pick", "saved", 2),
+            ("apply(one, i);", "apply", "savedIndirectCalls", 1),
+            ("apply([one, two][i % 2], i);", "apply", "savedIndirectCalls", 0),
+            ("probe(i, i);", "probe", "saved", 0),
+            ("maybe(false);", "probe", "saved", 0),
+        ]:
+            with self.subTest(body=body, what=what):
+                self.assertEqual(self.seen(body, callee, f"c.{what}"), [str(count)])
+
+
+class TrialTest(FolderTest):
+    PROGRAMS = ["bench/large/checkers.sl", "bench/large/spreadsheet.sl", "bench/shapes.sl"]
+    GREEDY = """function decide(c) {
+          answer = %s;
+          if (c.used > 150 || c.recursion > 0) { return "" + answer; }
+          return c.frequency;
+        }"""
+    TRIAL = "[c.savedChecks, c.savedAllocations, c.savedBranches, c.saved, c.argumentKinds]"
+
+    def events(self, program, answer, *flags):
+        self.write("p.sl", self.GREEDY % answer)
+        result = run_with_events(ROOT / program, "2", "1", "--inline=p.sl", "--trace-inlining",
+                                 "--trace-compilation", *flags, cwd=self.folder)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return [(event["event"], event["function"], event.get("reason")) for event in result.events
+                if event["event"] in ("inline success", "inline failed", "opt invalidated")]
+
+    def test_every_kind_of_run_gets_the_same_answers(self):
+        for program in self.PROGRAMS:
+            usual = self.events(program, self.TRIAL)
+            self.assertGreater(len({reason for _, _, reason in usual}), 3)
+            for flags in [["--sync"], ["--jit=quick"], ["--jit=sim"],
+                          ["--profile-calls", "--specialization-stats", "--dump=graph"]]:
+                with self.subTest(program=program, flags=flags):
+                    self.assertEqual(self.events(program, self.TRIAL, *flags), usual)
+
+    def test_asking_changes_nothing(self):
+        for program in self.PROGRAMS:
+            with self.subTest(program):
+                self.assertEqual(self.events(program, "c.saved * 0"), self.events(program, "0"))
+
+
+class SubtreeTest(FolderTest):
+    def take(self, calls, *flags):
+        self.write("p.sl", f"""function decide(call) {{
+              if (call.callee != "large") {{ return "alone"; }}
+              group = new(); group.priority = 1; group.calls = {calls};
+              return group;
+            }}""")
+        return self.decisions("--inline=p.sl", *flags)
+
+    def test_a_policy_walks_below_a_call_that_it_refuses(self):
+        self.write("p.sl", """function decide(call) {
+              if (length(call.children) == 0) { return "leaf"; }
+              c = call.children[0];
+              return c.caller + " " + c.callee + " " + c.depth + " " + c.constantArguments + " " +
+                     c.savedChecks + " " + (c == call.children[0]);
+            }""")
+        self.assertEqual(self.decisions("--inline=p.sl"), {
+            "work:small": (False, "p.sl", "leaf"),
+            "work:large": (False, "p.sl", "large small 2 1 7 true")})
+
+    def test_a_trial_counts_on_the_calls_that_supply_its_arguments(self):
+        self.write("program.sl", """
+            function make() { return new(); }
+            function boxed(x) { o = make(); o.x = x; return o; }
+            function open(o) { return o.x; }
+            function work(x) { b = boxed(x); return open(b); }
+            function main() { for (i = 0; i < 300; i = i + 1) { work(i); } println(49650); }""")
+        shown = '"" + call.freshArguments + call.savedAllocations + call.argumentKinds'
+        for answer, seen in [("1", "11[object]"), ('"no"', "00[any]")]:
+            self.write("p.sl", f"""function decide(call) {{
+                if (call.callee == "open") {{ return {shown}; }} return {answer}; }}""")
+            self.assertEqual(self.decisions("--inline=p.sl")["work:open"][2], seen)
+
+    def test_a_subtree_is_taken_whole(self):
+        self.assertEqual(self.take("call.children")["large:small"],
+                         (True, "p.sl", "taken with large"))
+        self.assertEqual(self.take("[]")["large:small"], (False, "p.sl", "alone"))
+
+    def test_overrides_cut_a_subtree(self):
+        self.assertFalse(self.take("call.children", "--never-inline=small")["large:small"][0])
+        self.assertNotIn("large:small", self.take("call.children", "--never-inline=large"))
+
+    def test_mistakes_are_named(self):
+        for body, message in [
+            ("return new();", "a number as its `priority`"),
+            ("call.priority = 1; return call;", "an array as `calls`, not"),
+            ("g = new(); g.priority = 1; g.calls = [3]; return g;", "those below it, not Number 3"),
+            ('if (!has(p, "c")) { p.c = call; } g = new(); g.priority = 1; g.calls = [p.c]; '
+             "return g;", "only its call and those below it"),
+            ("return call.savd;", "Did you mean saved?"),
+            ('if (!has(p, "c")) { p.c = call; } return "" + p.c.saved;', "only while its own plan"),
+        ]:
+            with self.subTest(body):
+                self.write("p.sl", f"function decide(call, p) {{ {body} }}")
+                self.assert_refused(["program.sl", "--inline=p.sl", *PINNED], message, status=1)
+
+
+class StateTest(FolderTest):
+    COUNTING = """
+        function parameters() { p = new(); p.n = 0; p.from = 100; return p; }
+        function decide(call, p) {
+          if (!has(p, "log")) { p.log = [p]; }
+          if (!has(call.plan, "n")) { call.plan.n = 0; }
+          push(p.log, call.callee);
+          p.n = p.n + 1;
+          call.plan.n = call.plan.n + 1;
+          if (p.n >= p.from) { return 1; }
+          return p.n + " " + (length(p.log[0].log) - 1) + " " + call.plan.n;
+        }"""
+    REASONS = ["1 1 1", "2 2 2", "3 3 1"]
+
+    def test_state_lasts_for_the_run_or_for_the_plan(self):
+        self.write("p.sl", self.COUNTING)
+        for flags in [[], ["--stress=gc"]]:
+            result = run_with_events("program.sl", "--inline=p.sl", "--trace-inlining", *PINNED,
+                                     *flags, cwd=self.folder)
+            self.assertEqual([event["reason"] for event in result.events if "caller" in event],
+                             self.REASONS)
+
+    def test_explain_plans_again_from_the_same_state_and_leaves_it_alone(self):
+        self.write("p.sl", self.COUNTING)
+        result = self.run_here("explain", "program.sl", "--inline=p.sl", "--format=json", *PINNED)
+        calls = [call for compilation in json.loads(result.stdout)["compilations"]
+                 for call in compilation["calls"]]
+        self.assertEqual([call["reason"] for call in calls], self.REASONS)
+        self.assertEqual(calls[-1]["flag"], "--inline=p.sl:from=3")
 
 
 class OverrideTest(FolderTest):

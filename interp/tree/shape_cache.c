@@ -214,14 +214,15 @@ static ShapeEntry find_proven_write(Engine *engine, String *name, ShapeId shape)
   return entry;
 }
 
-bool lend_entry(Target *target, Node *node, ShapeId shape, ShapeEntry *entry) {
-  *entry = node->kind == NODE_READ_PROPERTY
-               ? look_up_entry(target->engine, node, shape, VALUE_NULL)
-               : find_proven_write(target->engine, node->property.name, shape);
-  if (entry->location.slot < 0) return false;
+bool find_uncached_entry(Engine *engine, const Node *node, ShapeId shape, ShapeEntry *entry) {
+  *entry = node->kind == NODE_READ_PROPERTY ? look_up_entry(engine, node, shape, VALUE_NULL)
+                                            : find_proven_write(engine, node->property.name, shape);
+  return entry->location.slot >= 0;
+}
+
+void lend_entry(Target *target, Node *node, const ShapeEntry *entry) {
   cache_of(node)->has_lent = true;
   watch(entry, target, node);
-  return true;
 }
 
 static const char *describe_kinds(unsigned kinds) {

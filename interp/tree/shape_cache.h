@@ -8,7 +8,9 @@ bool cache_shape(Target *target, Node *node, const Value *operands);
 // The number of its name in the table of lookups.
 uint32_t node_selector(Engine *engine, Node *node);
 // For a megamorphic node whose receiver's shape the compiler knows all the same: makes an entry
-// that is not cached, and has the node rewrite if that stops being true. False if there is none.
-bool lend_entry(Target *target, Node *node, ShapeId shape, ShapeEntry *entry);
+// that is not cached. False if there is none.
+bool find_uncached_entry(Engine *engine, const Node *node, ShapeId shape, ShapeEntry *entry);
+// Has the node rewrite if such an entry stops being true.
+void lend_entry(Target *target, Node *node, const ShapeEntry *entry);
 // Such as "2 shapes, holds integers".
 const char *describe_shape_cache(const Node *node);

@@ -126,7 +126,8 @@ typedef struct Builder {
   Engine *engine;
   Compilation *compilation;
   const struct Linkage *linkage;
-  Arena *arena; // Holds all that the builder makes.
+  struct Watch *watch; // Set in a trial, which must leave no mark on the program; see trial.c.
+  Arena *arena;        // Holds all that the builder makes.
   Graph *graph;
   LIST(Info) infos;
   LIST(uint8_t) exits; // The descriptors. An instruction names one by its offset, for now.

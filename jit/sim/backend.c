@@ -5,6 +5,7 @@
 // that was thrown away. At those same points the frames thaw, and carry on as interpreted ones.
 #include "interp/tree/execute.h"
 #include "jit/sim/simulator.h"
+#include "jit/trial.h"
 
 enum { BODY_INDEX = 0 }; // Nodes are numbered in preorder.
 #define END_OF_TIME ((uint64_t)100 * 24 * 3600 * 1000 * 1000 * 1000 * 1000) // 100 days.
@@ -178,7 +179,10 @@ static Value run(Backend *backend, Compilation *compilation, Frame *frame) {
 Backend *simulator_new(Profile *profile, const Costs *costs, WhatIf what_if) {
   Hooks *hooks = &profile->engine->hooks;
   Simulator *sim = NEW(Simulator);
-  *sim = (Simulator){.backend = {.compile = compile_virtually, .run = run, .sees_every_call = true},
+  *sim = (Simulator){.backend = {.compile = compile_virtually,
+                                 .run = run,
+                                 .try_plan = try_plan,
+                                 .sees_every_call = true},
                      .costs = *costs,
                      .profile = profile,
                      .profile_hooks = *hooks,

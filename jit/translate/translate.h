@@ -13,6 +13,10 @@
 // The share of a fast path whose slow path is a call.
 enum { NEARLY_ALWAYS = CERTAIN * 49 / 50 };
 
+// jit/compile.c
+// Builds the graph of the compilation's function or loop.
+void translate_unit(Builder *b);
+
 // statements.c
 void translate_statement(Builder *b, Node *node);
 // Pushes the expression's value.

@@ -29,8 +29,7 @@ static void offer_children(Plan *plan, Call *caller, const double *values, Greed
                            PriorityQueue *queue) {
   FOR_EACH (child, caller->children) {
     Call *call = *child;
-    if (call->fate != FATE_UNDECIDED) continue;
-    double priority = greedy.priority(plan, call, values);
+    double priority = call->fate == FATE_UNDECIDED ? greedy.priority(plan, call, values) : 0;
     if (call->fate == FATE_UNDECIDED) priority_queue_add(queue, call, priority);
     if (call->fate == FATE_INLINED) offer_children(plan, call, values, greedy, queue);
   }

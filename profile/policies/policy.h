@@ -42,7 +42,8 @@ double scaled_size(int nodes, double factor);
 int compiled_size(const Target *target);
 
 // The usual order of work: decide the waiting call with the highest priority and, if it is
-// inlined, let its own calls wait too. `priority` may also decide a call on the spot.
+// inlined, let its own calls wait too. `priority` may also decide a call on the spot, and
+// `decide` may inline calls below its own.
 typedef struct Greedy {
   double (*priority)(Plan *plan, Call *call, const double *values);
   void (*decide)(Plan *plan, Call *call, const double *values);

@@ -3,7 +3,12 @@
 
 #include "profile/plan.h"
 
-typedef enum PropertyType { PROPERTY_TEXT, PROPERTY_INTEGER, PROPERTY_FLOAT } PropertyType;
+typedef enum PropertyType {
+  PROPERTY_TEXT,
+  PROPERTY_WORDS, // A text of words with a space between them, which SL gets as an array.
+  PROPERTY_INTEGER,
+  PROPERTY_FLOAT,
+} PropertyType;
 
 typedef struct PropertyValue {
   const char *text; // NULL if it is a number.
@@ -13,6 +18,7 @@ typedef struct PropertyValue {
 typedef struct CallProperty {
   const char *name;
   PropertyType type;
+  bool needs_trial; // It is then worked out only for a policy that reads it.
   // For a call that has a target, while its plan is being made.
   PropertyValue (*get)(Plan *plan, Call *call);
 } CallProperty;

@@ -2,9 +2,11 @@
 // loop through two functions:
 //
 //   parameters()    optional; an object of the parameters' defaults
-//   decide(call, p) a number, the call's priority; or a string, the reason to refuse it
+//   decide(call, p) a number, the call's priority; a string, the reason to refuse it; or an object
+//                   with a `priority`, and the `calls` below this one that are to come with it
 //
-// decide() is asked when a call is found, and again at its turn, as the budget used has grown.
+// decide() is asked when a call is found, and again at its turn, as the budget used has grown. It
+// gets the same `p` for the whole run, and may keep there what it likes.
 #include "profile/policies/script.h"
 
 #include "interp/builtins.h"
@@ -12,7 +14,8 @@
 #include "interp/values/array.h"
 #include "interp/values/operations.h"
 #include "profile/inlining.h"
-#include "profile/policies/properties.h"
+#include "profile/policies/call_objects.h"
+#include "profile/policies/state.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -26,7 +29,17 @@ typedef struct Script {
   Source *source;
   Function *decide;
   int steps;
+  Value state; // The run's `p`; 0 until it is needed.
+
+  // While a plan is being made.
+  Value p;
+  CallObjects calls;
 } Script;
+
+typedef struct Answer {
+  double priority;
+  CallList companions; // To be inlined with the call.
+} Answer;
 
 static void take_step(Engine *engine, Frame *frame, Node *node) {
   Script *script = (Script *)engine->profile;
@@ -44,6 +57,11 @@ static Value on_call(Frame *frame) {
 static Value on_loop(Frame *frame, Node *loop) {
   take_step(frame->target->engine, frame, loop);
   return VALUE_CONTINUE;
+}
+
+static Value on_missing_property(Engine *engine, Value object, String *name) {
+  Script *script = (Script *)engine->profile;
+  return read_costly_property(&script->calls, object, string_text(name));
 }
 
 static const char *failure_report(const Script *script) {
@@ -74,33 +92,32 @@ static String *symbol(Engine *engine, const char *text) {
   return intern(engine, text, strlen(text));
 }
 
-static void put(Engine *engine, Value object, const char *name, Value value) {
-  write_property(engine, object, symbol(engine, name), value);
+static void set_parameter(const Script *script, Value p, int index, double value) {
+  const Parameter *parameter = &script->policy.parameters[index];
+  write_property(script->engine, p, symbol(script->engine, parameter->name),
+                 parameter->is_real ? from_float(value) : from_int((int64_t)value));
 }
 
-static Value property_value(Engine *engine, const CallProperty *property, Plan *plan, Call *call) {
-  PropertyValue value = property->get(plan, call);
-  if (property->type == PROPERTY_TEXT) return from_cell(symbol(engine, value.text));
-  return property->type == PROPERTY_FLOAT ? from_float(value.number)
-                                          : from_int((int64_t)value.number);
+static Value state_of_run(Script *script, const double *values) {
+  if (script->state) return script->state;
+  script->state = keep_value(object_new(MAX_OBJECT_CAPACITY, 0));
+  for (int i = 0; i < script->policy.parameter_count; i++)
+    set_parameter(script, script->state, i, values[i]);
+  return script->state;
 }
 
-static Value call_object(Engine *engine, Plan *plan, Call *call) {
-  Value object = object_new(MAX_OBJECT_CAPACITY, 0);
-  for (int i = 0; i < call_property_count; i++)
-    put(engine, object, call_properties[i].name,
-        property_value(engine, &call_properties[i], plan, call));
-  return object;
-}
-
-static Value parameter_object(const Script *script, const double *values) {
-  Value object = object_new(MAX_OBJECT_CAPACITY, 0);
-  for (int i = 0; i < script->policy.parameter_count; i++) {
-    const Parameter *parameter = &script->policy.parameters[i];
-    put(script->engine, object, parameter->name,
-        parameter->is_real ? from_float(values[i]) : from_int((int64_t)values[i]));
+// A plan that is made again starts from what the first one had, and leaves the run's state alone.
+static Value state_for(Script *script, Plan *plan, const double *values) {
+  if (!plan->original) {
+    Value state = state_of_run(script, values);
+    if (plan->inlining->plans_again) plan->policy_state = copy_state(script->engine, state);
+    return state;
   }
-  return object;
+  Value state = copy_state(script->engine, plan->original->policy_state);
+  for (int i = 0; i < script->policy.parameter_count; i++)
+    if (values[i] != plan->original->inlining->values[i])
+      set_parameter(script, state, i, values[i]);
+  return state;
 }
 
 // NaN for anything but a number.
@@ -114,31 +131,86 @@ static Value run(Script *script, Function *function, const Value *arguments, int
   return engine_call(script->engine, function, arguments, count);
 }
 
-// Returns the call's priority, unless it refuses the call.
-static double ask(Plan *plan, Call *call, const double *values) {
+// Null if the object has no such property.
+static Value property_of(Engine *engine, Value object, const char *name) {
+  String *key = symbol(engine, name);
+  bool has = object_has(engine, as_object(object), from_cell(key)) == VALUE_TRUE;
+  return has ? read_property(engine, object, key) : VALUE_NULL;
+}
+
+static bool is_within(const Call *call, const Call *top) {
+  while (call && call != top)
+    call = call->parent;
+  return call != NULL;
+}
+
+static CallList read_companions(Script *script, Plan *plan, const Call *call, Value calls) {
+  CallList companions = {0};
+  if (!is_array(calls))
+    plan->error = wrong_result(script, script->decide, "an array as `calls`", calls);
+  for (int64_t i = 0; !plan->error && i < as_int(array_length(as_array(calls))); i++) {
+    Value element = array_get(as_array(calls), i);
+    Call *companion = call_for_object(&script->calls, element);
+    if (is_within(companion, call))
+      LIST_ADD(companions, companion);
+    else
+      plan->error = wrong_result(script, script->decide,
+                                 "in `calls` only its call and those below it", element);
+  }
+  return companions;
+}
+
+// Refuses the call, if that is the answer.
+static Answer ask(Plan *plan, Call *call) {
   Script *script = (Script *)plan->inlining->policy;
-  if (plan->error) return 0;
-  Value arguments[] = {call_object(script->engine, plan, call), parameter_object(script, values)};
-  Value answer = run(script, script->decide, arguments, 2);
-  double priority = number_of(script->engine, answer);
-  if (answer == VALUE_FAILED)
+  Engine *engine = script->engine;
+  if (plan->error) return (Answer){0};
+  Value arguments[] = {object_for_call(&script->calls, call), script->p};
+  Value result = run(script, script->decide, arguments, 2);
+  bool is_group = result != VALUE_FAILED && is_object(result);
+  Answer answer = {number_of(engine, is_group ? property_of(engine, result, "priority") : result),
+                   {0}};
+  if (result == VALUE_FAILED)
     plan->error = failure_report(script);
-  else if (is_string(answer))
-    plan_refuse(plan, call, string_text(as_string(answer)));
-  else if (isnan(priority))
-    plan->error = wrong_result(script, script->decide, "a priority or a reason", answer);
-  return priority;
+  else if (is_string(result))
+    plan_refuse(plan, call, string_text(as_string(result)));
+  else if (isnan(answer.priority))
+    plan->error = wrong_result(
+        script, script->decide,
+        is_group ? "an object with a number as its `priority`" : "a priority or a reason", result);
+  else if (is_group)
+    answer.companions = read_companions(script, plan, call, property_of(engine, result, "calls"));
+  return answer;
+}
+
+static double priority_of(Plan *plan, Call *call, const double *values) {
+  (void)values;
+  return ask(plan, call).priority;
+}
+
+// With the calls on the way down to it. An override or a cap may cut the way short.
+static void take_companion(Plan *plan, Call *call, const char *reason) {
+  if (call->fate != FATE_UNDECIDED) return;
+  take_companion(plan, call->parent, reason);
+  if (call->parent->fate == FATE_INLINED) plan_accept(plan, call, reason);
 }
 
 static void decide_call(Plan *plan, Call *call, const double *values) {
-  double priority = ask(plan, call, values);
+  (void)values;
+  Answer answer = ask(plan, call);
   if (plan->error || call->fate != FATE_UNDECIDED) return;
-  plan_note(call, "priority", priority);
+  plan_note(call, "priority", answer.priority);
   plan_accept(plan, call, "highest priority");
+  FOR_EACH (companion, answer.companions)
+    take_companion(plan, *companion, format_text("taken with %s", target_name(call->target)));
 }
 
 static void decide(Plan *plan, const double *values) {
-  decide_greedily(plan, values, (Greedy){ask, decide_call});
+  Script *script = (Script *)plan->inlining->policy;
+  script->p = state_for(script, plan, values);
+  script->calls = call_objects_new(script->engine, plan);
+  decide_greedily(plan, values, (Greedy){priority_of, decide_call});
+  script->calls = (CallObjects){.engine = script->engine};
 }
 
 static Function *defined_function(Engine *engine, const char *name) {
@@ -181,7 +253,7 @@ static Engine *engine_for(Script *script) {
   Engine *engine = engine_new(MAX_SCRIPT_DEPTH);
   engine->input = fmemopen(NULL, 1, "w+");
   engine->output = stderr;
-  engine->hooks = (Hooks){.call = on_call, .loop = on_loop};
+  engine->hooks = (Hooks){.call = on_call, .loop = on_loop, .missing = on_missing_property};
   engine->profile = (struct Profile *)script;
   return engine;
 }
@@ -192,7 +264,7 @@ const Policy *load_script_policy(const char *path, const char **error) {
   Script *script = NEW(Script);
   script->policy = (Policy){.name = source->path, .summary = "Written in SL.", .decide = decide};
   script->source = source;
-  script->engine = engine_for(script);
+  script->calls.engine = script->engine = engine_for(script);
   if (catch_failure(script->engine, load, script) == VALUE_FAILED)
     *error = failure_report(script);
   else if (!(script->decide = defined_function(script->engine, "decide")))

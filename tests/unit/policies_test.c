@@ -2,6 +2,8 @@
 //
 // A test lists functions with their sizes in nodes and their bodies, which are padded to those
 // sizes. main() calls root(i) for i from 0 to 999, and then root is planned.
+#include "jit/trial.h"
+#include "profile/arguments.h"
 #include "profile/inlining.h"
 #include "profile/policies/properties.h"
 #include "profile/profile.h"
@@ -82,7 +84,7 @@ TEST(the_planner_describes_calls_that_ran) {
   assert_int_equal(plan->size, 70);
   const Call *a = plan->root->children.items[0], *b = a->children.items[0];
   assert_int_equal(a->count, 500);
-  assert_int_equal(a->constant_arguments, 1);
+  assert_int_equal(count_arguments(plan, a, TRAIT_CONSTANT), 1);
   assert_float_equal(b->local_frequency, 1, 1e-6);
   assert_float_equal(b->frequency, 0.5, 1e-6);
   assert_int_equal(b->loop_depth, 1);
@@ -105,10 +107,40 @@ TEST(properties_are_recorded_as_they_were_at_the_decision) {
   Inlining *inlining = policy("truffle");
   assert_null(plan_root(inlining)->root->children.items[0]->seen);
   inlining->records_properties = true;
+  engine->profile = &(Profile){.backend = &(Backend){.try_plan = try_plan}};
   Call **calls = plan_root(inlining)->root->children.items;
+  engine->profile = NULL;
   assert_string_equal(seen(calls[0], "callee").text, "a");
   assert_int_equal(seen(calls[0], "used").number, 20);
   assert_int_equal(seen(calls[1], "used").number, 0);
+}
+
+static int trial_count;
+
+static TrialResult count_trial(const Plan *plan, const Call *watched) {
+  trial_count++;
+  return try_plan(plan, watched);
+}
+
+static int trials_for(const char *answer) {
+  char path[] = "/tmp/trifle-policy-XXXXXX.sl";
+  FILE *file = fdopen(mkstemps(path, strlen(".sl")), "w");
+  fprintf(file, "function decide(c) { return \"\" + %s; }", answer);
+  fclose(file);
+  const Inlining *inlining = policy(path);
+  remove(path);
+  trial_count = 0;
+  engine->profile = &(Profile){.backend = &(Backend){.try_plan = count_trial}};
+  assert_null(plan_root(inlining)->error);
+  engine->profile = NULL;
+  return trial_count;
+}
+
+TEST(trials_run_only_when_asked_for_and_only_once) {
+  PROGRAM({"root", 20, "a(i); b(i);"}, {"a", 30, ""}, {"b", 20, ""});
+  assert_int_equal(trials_for("c.freshArguments + c.children"), 0);
+  // The plan as it stands; and each callee, alone and in the plan.
+  assert_int_equal(trials_for("c.saved + c.savedChecks + c.argumentKinds"), 5);
 }
 
 TEST(a_site_with_too_many_callees_is_indirect) {
@@ -290,6 +322,7 @@ TEST(the_queue_gives_priorities_in_falling_order) {
 
 RUN_TESTS(WITH_ENGINE(the_planner_describes_calls_that_ran),
           WITH_ENGINE(properties_are_recorded_as_they_were_at_the_decision),
+          WITH_ENGINE(trials_run_only_when_asked_for_and_only_once),
           WITH_ENGINE(a_site_with_too_many_callees_is_indirect),
           WITH_ENGINE(truffle_ranks_by_frequency_over_deep_size),
           WITH_ENGINE(truffle_counts_copies_and_refuses_recursion),

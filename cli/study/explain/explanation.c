@@ -167,6 +167,9 @@ json_t *explain_run(Profile *profile) {
   explainer->result =
       json_pack("{si ss so s{} s[]}", "version", STUDY_VERSION, "command", "explain", "policy",
                 json_text(inlining_text(profile->tiering.inlining)), "functions", "compilations");
+  Inlining *inlining = inlining_copy(profile->tiering.inlining);
+  inlining->plans_again = true;
+  profile->tiering.inlining = inlining;
   profile_listen(profile, &explainer->listener);
   profile_count_calls(profile);
   return explainer->result;

@@ -11,7 +11,7 @@ enum { MAX_ROUNDS = 24, EXACT_ROUNDS = 3, MAX_DOUBLINGS = 12 };
 
 typedef struct Search {
   const Call *call;
-  const Call *root;
+  const Plan *plan;
   int64_t *effort;
 } Search;
 
@@ -27,7 +27,7 @@ static const Call *counterpart(const Plan *other, const Call *call) {
 
 // NULL if the call is inlined; else the refusal that stands in its way.
 static const Call *obstacle(const Search *search, const Inlining *inlining) {
-  const Plan *plan = plan_inlining(inlining, search->root->target, search->root->site);
+  const Plan *plan = plan_again(search->plan, inlining);
   *search->effort -= plan->explored_size;
   const Call *call = plan->error ? search->call : counterpart(plan, search->call);
   return call->fate == FATE_INLINED ? NULL : call;
@@ -108,7 +108,7 @@ static const Inlining *try_each_parameter(const Search *search, const Inlining *
 
 const Inlining *flip_by_parameters(const Plan *plan, const Call *call, int64_t *effort) {
   if (call->ruling) return NULL;
-  Search search = {call, plan->root, effort};
+  Search search = {call, plan, effort};
   const Inlining *found = follow_margins(&search, plan->inlining);
   return found ? found : try_each_parameter(&search, plan->inlining);
 }
@@ -121,5 +121,5 @@ const char *flip_by_force(const Plan *plan, const Call *call, int64_t *effort) {
   const Override *override = override_new(site, true, &error);
   Inlining *inlining = inlining_copy(plan->inlining);
   LIST_ADD(inlining->overrides, override);
-  return obstacle(&(Search){call, plan->root, effort}, inlining) ? NULL : override->ruling.decider;
+  return obstacle(&(Search){call, plan, effort}, inlining) ? NULL : override->ruling.decider;
 }

@@ -47,6 +47,12 @@ static Value *find_in_dictionary(const Engine *engine, Object *object, String *n
   return dictionary ? dictionary_find(dictionary, from_cell(name)) : NULL;
 }
 
+static Value read_missing(Engine *engine, Value receiver, Value key) {
+  bool asks_hook = engine->hooks.missing && is_object(receiver) && is_string(key);
+  Value value = asks_hook ? engine->hooks.missing(engine, receiver, as_string(key)) : VALUE_UNSET;
+  return value == VALUE_UNSET ? fail_undefined_property(engine, receiver, key) : value;
+}
+
 Value read_property(Engine *engine, Value receiver, String *name) {
   Object *object = is_object(receiver) ? as_object(receiver) : NULL;
   for (; object; object = object_parent(engine, object)) {
@@ -55,7 +61,7 @@ Value read_property(Engine *engine, Value receiver, String *name) {
     const Value *place = find_in_dictionary(engine, object, name);
     if (place) return *place;
   }
-  return fail_undefined_property(engine, receiver, from_cell(name));
+  return read_missing(engine, receiver, from_cell(name));
 }
 
 // A constructor that many classes share is megamorphic, and adds its properties this way.
@@ -115,7 +121,7 @@ __attribute__((noinline)) static Value access_index(Engine *engine, Value receiv
   if (key == VALUE_FAILED) return key;
   if (value != VALUE_UNSET) return write_key(engine, as_object(receiver), key, value);
   value = read_key(engine, as_object(receiver), key);
-  return value == VALUE_UNSET ? fail_undefined_property(engine, receiver, key) : value;
+  return value == VALUE_UNSET ? read_missing(engine, receiver, key) : value;
 }
 
 // The common computed key is a word: a tiny string. One that is found as it is cannot spell an

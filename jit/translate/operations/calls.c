@@ -4,6 +4,7 @@
 // code away. What every real call checks, once it returns, is whether that has happened.
 #include "interp/tree/execute.h"
 #include "jit/translate/translate.h"
+#include "jit/trial.h"
 
 static int argument_count(const Builder *b) {
   return (int)b->node->child_count - 1;
@@ -125,6 +126,7 @@ static void pass_closure(Builder *b) {
 
 static Ref call_directly(Builder *b, Target *target) {
   if (target->builtin) return translate_builtin(b, target->builtin);
+  if (b->watch) watch_call(b, target);
   const Call *inlined = plan_inlined_call(b->scope->call, b->node, target);
   if (inlined) return inline_call(b, inlined);
   tally(b, constant_address(b, target->original), offsetof(CallTally, direct));

@@ -93,9 +93,11 @@ static int add_cached_entries(Builder *b, ShapeCases *cases, const ShapeSet *pos
 static int add_borrowed_entries(Builder *b, ShapeCases *cases, const ShapeSet *possible) {
   int added = 0;
   ShapeEntry entry;
-  for (int i = 0; i < possible->count; i++)
-    if (lend_entry(b->scope->call->target, b->node, possible->items[i], &entry))
-      added += add_entry(b, cases, &entry);
+  for (int i = 0; i < possible->count; i++) {
+    if (!find_uncached_entry(b->engine, b->node, possible->items[i], &entry)) continue;
+    if (!b->watch) lend_entry(b->scope->call->target, b->node, &entry);
+    added += add_entry(b, cases, &entry);
+  }
   return added;
 }
 
