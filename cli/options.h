@@ -42,6 +42,7 @@ typedef struct Options {
   uint64_t gcc_threshold, compile_timeout;
   Words policies;               // Each --inline; a single run follows the last.
   uint64_t max_heap, max_depth; // A `max_heap` of 0 leaves the heap's own limit.
+  uint64_t repeat;              // 0 unless given.
   unsigned stress;
   QueueOrder queue_order;
 
@@ -134,6 +135,8 @@ extern const char *const group_titles[GROUP_COUNT];
 Options options_parse(int argc, char **argv);
 const char *jit_name(Jit jit);
 bool command_takes(const Command *command, const Option *option);
+// Whether it is a plain run that calls main several times, and so reports their times.
+bool reports_repeats(const Options *options);
 // Whether any option asks for something that goes to the log.
 bool wants_log(const Options *options);
 _Noreturn void print_help(const Command *command);

@@ -4,6 +4,7 @@
 #include "cli/interrupt.h"
 #include "cli/output/files.h"
 #include "cli/recorder.h"
+#include "cli/trials/stopwatch.h"
 #include "jit/backend.h"
 
 #include <errno.h>
@@ -19,6 +20,17 @@ Source *read_program(const char *path) {
   return source;
 }
 
+Source *read_input_for(const Source *program) {
+  if (!strstr(program->text, "readln")) return NULL;
+  if (isatty(STDIN_FILENO)) complain("type the input for every run, then Ctrl-D");
+  return read_program("-");
+}
+
+FILE *open_input(const Source *input) {
+  if (!input || !input->size) return fopen("/dev/null", "re");
+  return fmemopen((void *)input->text, input->size, "r");
+}
+
 const Costs *costs_from_options(const Options *options) {
   if (!options->costs_path) return default_costs();
   const char *error;
@@ -32,7 +44,10 @@ static Engine *make_engine(const Run *run) {
   if (options->max_heap) heap_set_limit(options->max_heap);
   if (options->stress & STRESS_GC) heap_stress();
   Engine *engine = engine_new((int)options->max_depth);
-  if (run->input) engine->input = run->input;
+  if (run->input)
+    engine->input = run->input;
+  else if (options->repeat > 1)
+    engine->input = open_input(engine->kept_input = read_input_for(run->source));
   if (run->output) engine->output = run->output;
   if (run->errors) engine->errors = run->errors;
   engine->warns = engine->errors == stderr && isatty(STDERR_FILENO);
@@ -54,6 +69,7 @@ static Profile *make_profile(const Run *run, Engine *engine) {
       .compile_threshold = options->compile_threshold,
       .osr_threshold = options->osr_threshold,
       .gcc_threshold = options->gcc_threshold,
+      .repeat = (int)options->repeat,
       .sync = options->sync,
       .split = !options->no_split,
       .stress_deopt = options->stress & STRESS_DEOPT && options->jit != JIT_SIM,
@@ -175,6 +191,7 @@ int run_program(const Run *run) {
   listeners_install(log, options->listening);
   echo_failures(log, options->log_format);
   if (options->sim_summary && options->jit == JIT_SIM) watch_simulation(log);
+  if (reports_repeats(options)) stopwatch_install(profile)->log = log;
   if (run->prepare) run->prepare(run, profile);
 
   int status = engine_run(engine, run->source);

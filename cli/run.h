@@ -27,6 +27,11 @@ bool has_run_failed(const Engine *engine);
 
 // Ends with a usage error if it cannot.
 Source *read_program(const char *path);
+// Reads all of standard input, so that the program can have it many times. NULL if the program
+// cannot read it: it may then be a pipe that never ends.
+Source *read_input_for(const Source *program);
+// A stream of that input, which may be NULL.
+FILE *open_input(const Source *input);
 const Costs *costs_from_options(const Options *options);
 
 // Flushes standard output. Returns `status`, or reports a failed write and returns a failure.

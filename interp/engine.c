@@ -65,6 +65,12 @@ typedef struct Program {
   Source *source;
 } Program;
 
+static Value call_main(Engine *engine, Function *main) {
+  Value result = engine_call(engine, main, NULL, 0);
+  if (result == VALUE_FAILED || result == VALUE_NULL) return result;
+  return builtin_println(engine, &result);
+}
+
 static Value run_main(void *context) {
   const Program *program = context;
   Engine *engine = program->engine;
@@ -73,9 +79,13 @@ static Value run_main(void *context) {
   if (!main) return fail(engine, "No function main() defined in SL source file.");
   if (engine->warns) warn_of_slips(engine, engine->errors);
   if (engine_run_settings(engine) == VALUE_FAILED) return VALUE_FAILED;
-  Value result = engine_call(engine, main->function, NULL, 0);
-  if (result == VALUE_FAILED || result == VALUE_NULL) return result;
-  return builtin_println(engine, &result);
+  while (call_main(engine, main->function) != VALUE_FAILED) {
+    if (!engine->hooks.repeats_main || !engine->hooks.repeats_main(engine)) return VALUE_NULL;
+    if (engine->interrupted) return fail_interrupted(engine);
+    if (engine->has_read_input) rewind(engine->input);
+    engine->has_read_input = engine->has_read_carriage_return = false;
+  }
+  return VALUE_FAILED;
 }
 
 static Value run_shutdown_hooks(void *context) {

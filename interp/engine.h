@@ -38,6 +38,8 @@ typedef struct Hooks {
   Executor entered;
   // Stands in for a property that an object lacks. Returns VALUE_UNSET if it cannot; may fail.
   Value (*missing)(Engine *engine, Value object, String *name);
+  // Called when main has returned. If it says so, main is called again, on the same input.
+  bool (*repeats_main)(Engine *engine);
   // Replaces the clock behind nanoTime().
   int64_t (*clock)(Engine *engine);
 } Hooks;
@@ -88,7 +90,8 @@ struct Engine {
   LIST(Function *) shutdown_hooks;
 
   FILE *input, *output, *errors;
-  bool warns; // Of likely slips in the program, before it runs.
+  const Source *kept_input; // What `input` reads, if that is in the heap.
+  bool warns;               // Of likely slips in the program, before it runs.
   bool has_read_input, has_read_carriage_return;
   char **words; // For arguments().
   int word_count;

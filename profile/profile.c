@@ -110,6 +110,12 @@ static void on_redefinition(Target *replaced) {
   if (target_is_defined(replaced)) invalidate_for_redefinition(replaced->engine->profile, replaced);
 }
 
+static bool on_main_returned(Engine *engine) {
+  Profile *profile = engine->profile;
+  LIST_ADD(profile->main_returned_at, profile_now(profile));
+  return profile->main_returned_at.count < profile->tiering.repeat;
+}
+
 Profile *profile_new(Engine *engine, const Tiering *tiering) {
   Profile *profile = NEW(Profile);
   *profile = (Profile){.engine = engine, .tiering = *tiering, .started_at = read_clock(engine)};
@@ -118,6 +124,7 @@ Profile *profile_new(Engine *engine, const Tiering *tiering) {
   engine->hooks.loop = on_loop;
   engine->hooks.rewritten = on_rewrite;
   engine->hooks.redefined = on_redefinition;
+  engine->hooks.repeats_main = on_main_returned;
   return profile;
 }
 

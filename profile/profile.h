@@ -25,6 +25,7 @@ typedef struct Tiering {
   uint64_t compile_threshold; // Calls plus loop iterations.
   uint64_t osr_threshold;     // Iterations of one loop.
   uint64_t gcc_threshold;     // Calls plus iterations of a compilation's quick code.
+  int repeat;                 // How often main is called, if more than once.
   bool sync;                  // Whether the program waits for GCC.
   bool split;
   bool stress_deopt;
@@ -168,6 +169,7 @@ struct Profile {
   LIST(struct Listener *) listeners;
   unsigned views; // A set of Views.
   int64_t started_at;
+  LIST(int64_t) main_returned_at; // By profile_now().
 
   Compilations live;  // Those that are installed.
   Compilations queue; // Those that wait for GCC, in the order of their arrival.

@@ -29,9 +29,13 @@ static void check_settings(const Parser *parser) {
   }
 }
 
+bool reports_repeats(const Options *options) {
+  return options->repeat > 1 && options->command == command_table;
+}
+
 bool wants_log(const Options *options) {
   return is_for_machines(options->log_format) || wants_traces(&options->listening) ||
-         wants_tables(&options->listening) || options->sim_summary;
+         wants_tables(&options->listening) || options->sim_summary || reports_repeats(options);
 }
 
 static void check_listeners(Options *options) {

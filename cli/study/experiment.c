@@ -51,6 +51,10 @@ static json_t *result_of(const Experiment *experiment, int program, int variant)
                 json_text(experiment->variants.items[variant].name), "runs", times.count, "time_ms",
                 median(times), "min_ms", times.items[0], "max_ms", times.items[times.count - 1],
                 "compile_ms", median(samples_of(experiment, program, variant, "compile_ms")));
+  static const char *const phases[] = {"first_ms", "steady_ms", NULL};
+  for (const char *const *key = phases; *key && experiment->options->repeat > 1; key++)
+    json_object_set_new(result, *key,
+                        json_real(median(samples_of(experiment, program, variant, *key))));
   static const char *const counts[] = {"code_bytes", "compilations", "deopts", NULL};
   for (const char *const *key = counts; *key; key++)
     json_object_set_new(
@@ -128,13 +132,14 @@ static json_t *program_results(Experiment *experiment, int program) {
 // A variant's geometric means over the programs, if it has a result for each.
 static json_t *variant_summary(const json_t *programs, const char *name) {
   json_t *summary = json_pack("{so}", "variant", json_text(name));
-  static const char *const keys[] = {"time_ms", "min_ms", "max_ms", NULL};
+  static const char *const keys[] = {"time_ms", "min_ms", "max_ms", "first_ms", "steady_ms", NULL};
   for (const char *const *key = keys; *key; key++) {
     double logarithms = 0;
     size_t count = 0;
     FOR_EACH_JSON (program, programs)
       FOR_EACH_JSON (result, json_object_get(program, "results")) {
         if (strcmp(text_at(result, "variant"), text_at(summary, "variant")) != 0) continue;
+        if (!json_object_get(result, *key)) continue;
         logarithms += log(fmax(number_at(result, *key), 1e-6));
         count++;
       }

@@ -1,6 +1,7 @@
 #include "cli/trials/meter.h"
 
 #include "cli/output/data.h"
+#include "cli/trials/stopwatch.h"
 
 #include <stdlib.h>
 
@@ -9,7 +10,7 @@ typedef struct Meter {
   const Trial *trial;
   FILE *stream;
 
-  int64_t build_time, lower_time, queue_time, gcc_time;
+  const Stopwatch *stopwatch;
   int code_size, compilations, deopts;
   json_t *sites;
 } Meter;
@@ -68,16 +69,30 @@ static void add_decisions(json_t *measures, const Recorder *recorder) {
   free(text);
 }
 
+static void add_times(json_t *measures, const Stopwatch *stopwatch, Timing timing) {
+  json_object_update_new(measures, json_pack("{sf sf sf sf sf sf so}", "first_ms", timing.first_ms,
+                                             "compile_ms", timing.compile_ms, "queue_ms",
+                                             (double)stopwatch->queue_time / 1e6, "build_ms",
+                                             (double)stopwatch->build_time / 1e6, "lower_ms",
+                                             (double)stopwatch->lower_time / 1e6, "gcc_ms",
+                                             (double)stopwatch->gcc_time / 1e6, "calls_ms",
+                                             samples_json(timing.calls_ms)));
+  if (timing.calls_ms.count < 2) return;
+  json_object_set_new(measures, "steady_ms", json_real(timing.steady_ms));
+  json_object_set_new(measures, "warming_up", json_boolean(timing.is_warming_up));
+}
+
 static void write_measures(const Meter *meter, const Profile *profile, int64_t time) {
   if (has_run_failed(profile->engine)) return;
-  json_t *measures = json_pack(
-      "{sf sf si si si}", "time_ms", (double)time / 1e6, "compile_ms",
-      (double)(meter->build_time + meter->lower_time + meter->gcc_time) / 1e6, "code_bytes",
-      meter->code_size, "compilations", meter->compilations, "deopts", meter->deopts);
-  json_object_set_new(measures, "queue_ms", json_real((double)meter->queue_time / 1e6));
-  json_object_set_new(measures, "build_ms", json_real((double)meter->build_time / 1e6));
-  json_object_set_new(measures, "lower_ms", json_real((double)meter->lower_time / 1e6));
-  json_object_set_new(measures, "gcc_ms", json_real((double)meter->gcc_time / 1e6));
+  if (profile->tiering.repeat > 1 && profile->engine->error.ending == ENDING_EXIT &&
+      profile->main_returned_at.count < profile->tiering.repeat) {
+    fputs("It called exit(), so --repeat could not call main again.\n", profile->engine->errors);
+    return;
+  }
+  json_t *measures =
+      json_pack("{sf si si si}", "time_ms", (double)time / 1e6, "code_bytes", meter->code_size,
+                "compilations", meter->compilations, "deopts", meter->deopts);
+  add_times(measures, meter->stopwatch, stopwatch_read(meter->stopwatch, profile, time));
   if (meter->trial->options->jit == JIT_SIM)
     json_object_set_new(measures, "paid", costs_paid(profile->backend));
   if (meter->trial->is_counted) add_counts(measures, meter->sites, profile);
@@ -92,13 +107,7 @@ static void measure(Listener *listener, Profile *profile, const Event *event) {
     note_sites(meter->sites, compilation->plan->root);
   if (event->kind == EVENT_DONE) {
     meter->compilations++;
-    meter->build_time += compilation->built_at - compilation->started_at;
-    meter->lower_time += compilation->made_by[TIER_QUICK].time;
     meter->code_size += compilation->made_by[TIER_QUICK].size;
-  }
-  if (event->kind == EVENT_PROMOTED) {
-    meter->queue_time += compilation->sent_at - compilation->queued_at;
-    meter->gcc_time += compilation->made_by[TIER_GCC].time;
   }
   meter->deopts += event->kind == EVENT_DEOPT;
   if (event->kind == EVENT_SHUTDOWN) write_measures(meter, profile, event->time);
@@ -106,7 +115,8 @@ static void measure(Listener *listener, Profile *profile, const Event *event) {
 
 void meter_install(Profile *profile, const Trial *trial, FILE *stream) {
   Meter *meter = NEW(Meter);
-  *meter = (Meter){{.notify = measure}, trial, stream, .sites = json_object()};
+  *meter = (Meter){
+      {.notify = measure}, trial, stream, stopwatch_install(profile), .sites = json_object()};
   profile_listen(profile, &meter->listener);
   if (trial->recorder) profile_listen(profile, &trial->recorder->listener);
   if (trial->is_counted) profile_count_calls(profile);

@@ -15,3 +15,10 @@ Samples in_rising_order(Samples samples) {
 double median(Samples samples) {
   return (samples.items[(samples.count - 1) / 2] + samples.items[samples.count / 2]) / 2;
 }
+
+json_t *samples_json(Samples samples) {
+  json_t *numbers = json_array();
+  FOR_EACH (sample, samples)
+    json_array_append_new(numbers, json_real(*sample));
+  return numbers;
+}

@@ -29,18 +29,6 @@ static void prepare(const Run *run, Profile *profile) {
   meter_install(profile, child->trial, child->measures);
 }
 
-// Standard input is read only for a program that can read it: it may be a pipe that never ends.
-static void read_input(Runner *runner, const Source *program) {
-  if (runner->input || !strstr(program->text, "readln")) return;
-  if (isatty(STDIN_FILENO)) complain("type the input for every run, then Ctrl-D");
-  runner->input = read_program("-");
-}
-
-static FILE *open_input(const Runner *runner) {
-  if (!runner->input || !runner->input->size) return fopen("/dev/null", "re");
-  return fmemopen((void *)runner->input->text, runner->input->size, "r");
-}
-
 static FILE *memory_file(void) {
   return fdopen(memfd_create("trial", MFD_CLOEXEC), "w+");
 }
@@ -58,7 +46,7 @@ static void start(Runner *runner, Child *child, Trial *trial) {
   // A mistake in the cost model is the user's, and is reported once.
   if (trial->options->jit == JIT_SIM) costs_from_options(trial->options);
   *child = (Child){.trial = trial};
-  FILE *input = open_input(runner);
+  FILE *input = open_input(runner->input);
   child->output = memory_file();
   child->errors = memory_file();
   child->measures = memory_file();
@@ -126,8 +114,8 @@ static void stop_if_interrupted(Runner *runner) {
 }
 
 void run_trials(Runner *runner, Trial *trials, int count) {
-  for (int i = 0; i < count; i++)
-    read_input(runner, trials[i].source); // While Ctrl-C still ends the wait for it.
+  for (int i = 0; i < count && !runner->input; i++)
+    runner->input = read_input_for(trials[i].source); // While Ctrl-C still ends the wait for it.
   catch_interrupts(NULL);
   Child *children = NEW_ARRAY(Child, runner->parallelism), *end = children + runner->parallelism;
   for (int started = 0, done = 0;;) {

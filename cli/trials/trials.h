@@ -16,7 +16,8 @@ typedef struct Trial {
   // Set if the program ran to its end.
   int status;
   Source *output, *errors;
-  // time_ms, queue_ms, compile_ms (of which build_ms), code_bytes, compilations and deopts. If
+  // time_ms, first_ms, calls_ms (for each call of main), queue_ms, compile_ms (of which build_ms),
+  // code_bytes, compilations and deopts. With --repeat, also steady_ms and warming_up. If
   // simulated, also paid: a count for each Cost. If counted, also calls_left, and sites: an object
   // of {caller, callee, line, column, code, calls, profiled, inlined, refused, reason}.
   json_t *measures;
