@@ -43,7 +43,8 @@ typedef enum Purity {
   X(SHIFT_RIGHT_UNSIGNED, "shift-right-unsigned", WORD, PURE)                                     \
   X(EQUAL, "equal", BOOL, PURE)                                                                   \
   X(LESS, "less", BOOL, PURE)                                                                     \
-  X(BELOW, "below", BOOL, PURE) /* unsigned */                                                    \
+  X(BELOW, "below", BOOL, PURE)     /* unsigned */                                                \
+  X(HAS_TAG, "has-tag", BOOL, PURE) /* a's bits under the mask c are b; both are constants */     \
   X(NOT, "not", BOOL, PURE)                                                                       \
   X(EITHER, "either", BOOL, PURE)                                                                 \
   X(SELECT, "select", WORD, PURE) /* a ? b : c */                                                 \

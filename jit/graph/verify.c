@@ -16,6 +16,7 @@ static const char *const signatures[OPERATION_COUNT] = {
     [OP_ADD... OP_CHECKED_MULTIPLY] = "ww-",
     [OP_OVERFLOWED] = "w--",
     [OP_DIVIDE... OP_BELOW] = "ww-",
+    [OP_HAS_TAG] = "www",
     [OP_NOT] = "b--",
     [OP_EITHER] = "bb-",
     [OP_SELECT] = "b==",

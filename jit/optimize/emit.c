@@ -56,9 +56,17 @@ static Ref find_computed(const Builder *b, const Instruction *wanted) {
   return NONE;
 }
 
+// Comparing again costs less than keeping the outcome in a register.
+static bool is_worth_reusing(const Builder *b, Ref ref) {
+  Operation op = instruction_at(b, ref)->op;
+  Type type = known_type(b, ref);
+  return (op != OP_EQUAL && op != OP_LESS && op != OP_BELOW && op != OP_NOT) ||
+         type.low == type.high;
+}
+
 static Ref append_unless_computed(Builder *b, const Instruction *wanted) {
   Ref ref = find_computed(b, wanted);
-  if (ref != NONE) return ref;
+  if (ref != NONE && is_worth_reusing(b, ref)) return ref;
   ref = append(b, *wanted, result_type(b, wanted));
   add_fact(b, ref, bucket_for(b, wanted), (Type){0});
   return ref;

@@ -89,8 +89,9 @@ void assume(Builder *b, Ref condition, bool truth) {
 }
 
 static Ref test_tag(Builder *b, Ref ref, int tag, int mask) {
-  return emit_with(b, OP_EQUAL,
-                   emit_with(b, OP_AND, tag ? emit_with(b, OP_SUBTRACT, ref, tag) : ref, mask), 0);
+  Instruction test = {
+      .op = OP_HAS_TAG, .a = ref, .b = constant_raw(b, tag), .c = constant_raw(b, mask)};
+  return append(b, test, (Type){KIND_BOOL, 0, 1});
 }
 
 static Ref test_bits(Builder *b, Ref ref, unsigned kinds) {

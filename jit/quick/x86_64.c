@@ -32,7 +32,8 @@ enum { WIDE = 1 << 24 };
 typedef enum Opcode {
   ADD = WIDE | 0x03, OR = WIDE | 0x0b, AND = WIDE | 0x23, SUB = WIDE | 0x2b, XOR = WIDE | 0x33,
   CMP = WIDE | 0x3b, ADD_TO = WIDE | 0x01, CMP_TO = WIDE | 0x39, TEST_8 = 0x84,
-  TEST_NUMBER = WIDE | 0xf7, XOR_32 = 0x33, WITH_BYTE = WIDE | 0x83, WITH_NUMBER = WIDE | 0x81,
+  TEST_BYTE = 0xf6, TEST_NUMBER = WIDE | 0xf7,
+  XOR_32 = 0x33, WITH_BYTE = WIDE | 0x83, WITH_NUMBER = WIDE | 0x81,
   LOAD = WIDE | 0x8b, LOAD_32 = 0x8b, LOAD_8 = 0x0fb6, LEA = WIDE | 0x8d,
   STORE = WIDE | 0x89, STORE_NUMBER = WIDE | 0xc7,
   IMUL = WIDE | 0x0faf, IMUL_NUMBER = WIDE | 0x69,
@@ -328,8 +329,9 @@ static Place work_register(const Emitter *e, Ref ref, Ref later) {
 // Folding
 
 static bool is_condition(Operation op) {
-  return op == OP_EQUAL || op == OP_LESS || op == OP_BELOW || op == OP_NOT || op == OP_IS_FLOAT ||
-         op == OP_FLOAT_EQUAL || op == OP_FLOAT_LESS || op == OP_FLOAT_LESS_EQUAL;
+  return op == OP_EQUAL || op == OP_LESS || op == OP_BELOW || op == OP_HAS_TAG || op == OP_NOT ||
+         op == OP_IS_FLOAT || op == OP_FLOAT_EQUAL || op == OP_FLOAT_LESS ||
+         op == OP_FLOAT_LESS_EQUAL;
 }
 
 // The overflow flag lasts only until the next instruction with code.
@@ -353,8 +355,9 @@ bool target_can_fold(const Quick *q, Ref root, Ref user_ref, Ref ref) {
   case OP_EQUAL:
     if (value->op == OP_AND)
       return has_number && !instruction_of(q, user->b)->number && is_small_constant(q, value->b);
-    return value->op == OP_LOAD ||
-           (value->op == OP_LOAD_32 && has_number && instruction_of(q, user->b)->number >= 0);
+    if (value->op != OP_LOAD_32) return value->op == OP_LOAD;
+    return has_number ? instruction_of(q, user->b)->number >= 0
+                      : is_first && instruction_of(q, user->b)->op == OP_LOAD_32;
   case OP_LESS:
   case OP_BELOW: return value->op == OP_LOAD;
   case OP_FLOAT_ADD:
@@ -372,28 +375,36 @@ Registers target_clobbers(const Instruction *instruction) {
 
 // Conditions
 
+// A mask in the low byte takes a shorter instruction, which for most registers needs a prefix.
+static void test_bits(Emitter *e, Operand tested, int64_t mask) {
+  bool is_byte = mask == (uint8_t)mask;
+  if (is_byte && !tested.is_memory && tested.base >= RSP && tested.base < R8) put(e, 0x40);
+  encode_one(e, is_byte ? TEST_BYTE : TEST_NUMBER, tested);
+  is_byte ? put(e, (int)mask) : put_32(e, mask);
+}
+
+// Leaves the value, less its tag, in rcx.
+static void test_tag(Emitter *e, Place reg, int64_t tag, int64_t mask) {
+  encode(e, LEA, RCX, memory(reg, (int32_t)-tag));
+  test_bits(e, direct(RCX), mask);
+}
+
 static void compare_words(Emitter *e, Ref left, Ref right) {
   const Instruction *value = at(e, left);
+  bool is_half = is_folded(e, left) && value->op == OP_LOAD_32;
   if (is_folded(e, left) && value->op == OP_AND) {
-    int64_t mask = at(e, value->b)->number;
-    Operand tested = not_in_pool(e, value->a);
-    encode_one(e, mask >= 0 ? TEST_NUMBER & ~WIDE : TEST_NUMBER, tested);
-    put_32(e, mask);
+    test_bits(e, not_in_pool(e, value->a), at(e, value->b)->number);
   } else if (is_small_constant(e->q, right)) {
-    bool is_half = is_folded(e, left) && value->op == OP_LOAD_32;
     with_number(e, is_half ? CMP & ~WIDE : CMP, not_in_pool(e, left), at(e, right)->number);
+  } else if (is_half) {
+    Place reg = in_register(e, right);
+    encode(e, CMP_TO & ~WIDE, reg, anywhere(e, left));
   } else if (is_folded(e, left) && is_register(place_of(e, right))) {
     encode(e, CMP_TO, place_of(e, right), anywhere(e, left));
   } else {
     Place reg = in_register(e, left);
     encode(e, CMP, reg, anywhere(e, right));
   }
-}
-
-// Leaves the value, less a float's tag, in rcx.
-static void test_float_tag(Emitter *e, Place reg) {
-  encode(e, LEA, RCX, memory(reg, -TAG_FLOAT));
-  e->next = mempcpy(e->next, "\xf6\xc1\x03", 3); // test cl, 3
 }
 
 static void take_slow_path_if(Emitter *e, Condition condition, Ref ref) {
@@ -411,8 +422,14 @@ static unsigned compare(Emitter *e, Ref ref) {
   switch (comparison->op) {
   case OP_OVERFLOWED: return OVERFLOW;
   case OP_NOT: return test(e, a) ^ 1;
+  case OP_HAS_TAG:
+    if (at(e, b)->number)
+      test_tag(e, in_register(e, a), at(e, b)->number, at(e, comparison->c)->number);
+    else
+      test_bits(e, not_in_pool(e, a), at(e, comparison->c)->number);
+    return EQUAL;
   case OP_IS_FLOAT:
-    test_float_tag(e, in_register(e, a));
+    test_tag(e, in_register(e, a), TAG_FLOAT, 3);
     take_slow_path_if(e, NOT_EQUAL, ref);
     return EQUAL;
   case OP_FLOAT_EQUAL: { // NaN sets the flags as "equal" does, but also the parity flag.
@@ -610,7 +627,7 @@ static Place tag_float(Emitter *e, Ref ref) {
   fetch(e, RAX, at(e, ref)->a);
   encode(e, ADD, RAX, in_pool(e, (int64_t)FLOAT_BIAS));
   shift_by(e, ROL, RAX, FLOAT_ROTATION);
-  test_float_tag(e, RAX);
+  test_tag(e, RAX, TAG_FLOAT, 3);
   take_slow_path_if(e, NOT_EQUAL, ref);
   return RAX;
 }
@@ -618,8 +635,7 @@ static Place tag_float(Emitter *e, Ref ref) {
 static Place untag_float_value(Emitter *e, Ref ref) {
   CodeLabel *resume;
   fetch(e, RAX, at(e, ref)->a);
-  put(e, 0xa8); // test al, with the bit that tells a box from a tagged float
-  put(e, TAG_CELL ^ TAG_FLOAT);
+  test_bits(e, direct(RAX), TAG_CELL ^ TAG_FLOAT); // The bit that tells a box from a tagged float.
   jump_on(e, NOT_EQUAL, slow_path(e, ref, &resume));
   shift_by(e, ROR, RAX, FLOAT_ROTATION);
   encode(e, SUB, RAX, in_pool(e, (int64_t)FLOAT_BIAS));
@@ -631,8 +647,7 @@ void target_look_in_box(Emitter *e, Operation op, CodeLabel *resume) {
   if (op == OP_UNTAG_FLOAT) {
     encode(e, LOAD, RAX, memory(RAX, (int32_t)offsetof(BoxedFloat, number) - TAG_CELL));
   } else {
-    with_number(e, SUB, direct(RCX), TAG_CELL - TAG_FLOAT);
-    e->next = mempcpy(e->next, "\xf6\xc1\x07", 3); // test cl, 7
+    test_tag(e, RCX, TAG_CELL - TAG_FLOAT, 7);
     jump_on(e, NOT_EQUAL, resume);
     with_number(e, CMP & ~WIDE, memory(RCX, 0), SHAPE_BOXED_FLOAT);
   }
@@ -679,8 +694,7 @@ static void write_barrier(Emitter *e, Ref ref) {
 
 void target_jump_unless_cell(Emitter *e, Place place, CodeLabel *label) {
   target_move(e, RAX, place);
-  with_number(e, SUB, direct(RAX), TAG_CELL);
-  with_number(e, AND, direct(RAX), 7);
+  test_tag(e, RAX, TAG_CELL, 7);
   jump_on(e, NOT_EQUAL, label);
 }
 

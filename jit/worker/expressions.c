@@ -303,6 +303,8 @@ static RValue *lower_result(Lowering *l, Ref ref, RValue *a, RValue *b) {
   case OP_SHIFT_RIGHT_UNSIGNED: return unsigned_binary(l, GCC_JIT_BINARY_OP_RSHIFT, a, b);
   case OP_EQUAL:
   case OP_FLOAT_EQUAL: return compare(l, GCC_JIT_COMPARISON_EQ, a, b);
+  case OP_HAS_TAG:
+    return has_tag(l, a, (int)at(l, at(l, ref)->b)->number, (int)at(l, at(l, ref)->c)->number);
   case OP_BELOW: return compare(l, GCC_JIT_COMPARISON_LT, as_unsigned(l, a), as_unsigned(l, b));
   case OP_LESS:
   case OP_FLOAT_LESS: return compare(l, GCC_JIT_COMPARISON_LT, a, b);

@@ -105,6 +105,8 @@ static inline Word evaluate_step(const Graph *graph, const Instruction *step, co
   const Instruction *operand = &graph->instructions.items[step->a];
   switch (step->op) {
   case OP_SELECT: return values[values[step->a].bits ? step->b : step->c];
+  case OP_HAS_TAG:
+    return (Word){(values[step->a].bits & values[step->c].bits) == values[step->b].bits};
   case OP_OVERFLOWED: return (Word){overflows(operand->op, values[operand->a], values[operand->b])};
   case OP_CALL:
   case OP_FLOAT_CALL: return call_for(graph, step, values);

@@ -203,6 +203,12 @@ static Ref make_condition(Maker *m, int depth) {
     return make_op(m, OP_OVERFLOWED, *some_variable(m, WORD) = make_binary(m, op, WORD, depth),
                    NONE);
   }
+  case 7: {
+    int64_t mask = random_below(2) ? 7 : -9;
+    Ref tested = make_value(m, WORD, depth), tag = make_number(m, random_below(8));
+    return make(m,
+                (Instruction){.op = OP_HAS_TAG, .a = tested, .b = tag, .c = make_number(m, mask)});
+  }
   case 6: return make_op(m, OP_IS_FLOAT, make_program_value(m, depth), NONE);
   default: return make_binary(m, ONE_OF(OP_EQUAL, OP_LESS, OP_BELOW), WORD, depth + 1);
   }

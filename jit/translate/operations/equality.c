@@ -5,13 +5,14 @@
 static void look_for_kind(Builder *b, Ref ref, unsigned kinds, Label *found) {
   Label no_cell = {0};
   if (is_only(b, ref, kinds)) return jump_to(b, found);
-  if (kinds & KIND_CONSTANT)
-    branch_unless(b, negation(b, test_kind(b, ref, KIND_CONSTANT)), found, CERTAIN / 2);
-  if (!(known_type(b, ref).kinds & kinds & KIND_CELL)) return;
-  branch_unless(b, test_kind(b, ref, KIND_CELL), &no_cell, CERTAIN / 2);
-  if (is_reachable(b))
-    branch_unless(b, negation(b, test_kind(b, ref, kinds & KIND_CELL)), found, CERTAIN / 10);
-  arrive_at(b, &no_cell);
+  if (known_type(b, ref).kinds & kinds & KIND_CELL) {
+    branch_unless(b, test_kind(b, ref, KIND_CELL), &no_cell, CERTAIN * 3 / 4);
+    if (is_reachable(b))
+      branch_unless(b, negation(b, test_kind(b, ref, kinds & KIND_CELL)), found, 1);
+    arrive_at(b, &no_cell);
+  }
+  if (is_reachable(b) && kinds & KIND_CONSTANT)
+    branch_unless(b, negation(b, test_kind(b, ref, KIND_CONSTANT)), found, 1);
 }
 
 void require_either_kind(Builder *b, unsigned kinds) {
