@@ -28,6 +28,7 @@ typedef struct Merge {
   State **states;
   int count;
   Fact *shared_facts;
+  bool keeps_virtuals; // No path has made, changed or moved one since they split.
   LIST(Match) matches; // Of virtual objects.
   LIST(Match) phis;
   LIST(Match) loads; // Of locations that every path knows, with different values.
@@ -141,6 +142,22 @@ static int skip_dead_slots(const State *state, int slot) {
   return slot;
 }
 
+static bool is_same_on_all_paths(const Merge *merge, int slot) {
+  for (int path = 1; path < merge->count; path++)
+    if (merge->states[path]->stack.items[slot] != merge->states[0]->stack.items[slot]) return false;
+  return true;
+}
+
+static bool can_keep_virtuals(const Merge *merge) {
+  const State *first = merge->states[0];
+  for (int path = 1; path < merge->count; path++)
+    if (merge->states[path]->virtuals != first->virtuals) return false;
+  for (int slot = 0; first->virtuals && (slot = skip_dead_slots(first, slot)) < first->stack.count;
+       slot++)
+    if (!is_same_on_all_paths(merge, slot) && holds_virtual(merge, slot)) return false;
+  return true;
+}
+
 static void line_up_stacks(Merge *merge) {
   const State *first = merge->states[0];
   for (int slot = 0; (slot = skip_dead_slots(first, slot)) < first->stack.count; slot++) {
@@ -190,10 +207,10 @@ static Ref merge_values(Merge *merge, Ref *refs) {
 // Most slots are the same on every path.
 static Ref merge_slot(Merge *merge, int slot) {
   Ref first = merge->states[0]->stack.items[slot];
-  bool is_plain = instruction_at(merge->b, first)->op != OP_VIRTUAL;
-  for (int path = 1; is_plain && path < merge->count; path++)
-    is_plain = merge->states[path]->stack.items[slot] == first;
-  return is_plain ? first : merge_values(merge, gather(merge, NULL, slot));
+  bool is_plain = merge->keeps_virtuals || instruction_at(merge->b, first)->op != OP_VIRTUAL;
+  return is_plain && is_same_on_all_paths(merge, slot)
+             ? first
+             : merge_values(merge, gather(merge, NULL, slot));
 }
 
 // Paths mostly know the same locations in the same order.
@@ -295,10 +312,11 @@ static void list_states(Merge *merge, const Label *label) {
 void merge_paths(Builder *b, const Label *label) {
   Merge merge = {.b = b};
   list_states(&merge, label);
-  line_up_stacks(&merge);
+  merge.keeps_virtuals = can_keep_virtuals(&merge);
+  if (!merge.keeps_virtuals) line_up_stacks(&merge);
 
   int block = b->state.block = new_block(b), height = label->first->stack.count;
-  b->state.virtuals = NULL;
+  b->state.virtuals = merge.keeps_virtuals ? label->first->virtuals : NULL;
   b->state.known_count = 0;
   ARENA_RESERVE(b->arena, b->state.stack, height);
   b->state.stack.count = height;

@@ -169,6 +169,9 @@ static Ref start_place(Builder *b, Header *header, Ref ref, PlaceGuess *guess, b
   ARENA_ADD(b->arena, header->objects, ((Carried){object, NONE, guess}));
   for (int i = 0; i < object->count; i++) {
     PlaceGuess *field = &field_guesses(b, guess)[i];
+    // A variable has a box only because it is assigned, so an integer there is likely to change.
+    if (object->shape == SHAPE_BOX && !field->type.kinds && is_only(b, object->fields[i], KIND_INT))
+      field->type = type_of_kinds(KIND_INT);
     object->fields[i] = start_place(b, header, object->fields[i], field, field->type.kinds);
   }
   return ref;
