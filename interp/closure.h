@@ -32,13 +32,20 @@ static inline Box *as_box(Value value) {
   return as_cell(value);
 }
 
-static inline Value closure_new(Target *target, const Value *captures, size_t count) {
+// The caller fills in the captures.
+static inline Closure *closure_allocate(Target *target, size_t count) {
   size_t size = sizeof(Closure) + count * sizeof(Value);
   Closure *closure = (size <= MAX_SMALL_CELL ? allocate_young : allocate_store)(HOLDS_VALUES, size);
   *closure = (Closure){SHAPE_FUNCTION, target};
+  return closure;
+}
+
+static inline Value closure_new(Target *target, const Value *captures, size_t count) {
+  Closure *closure = closure_allocate(target, count);
   for (size_t i = 0; i < count; i++)
     closure->captures[i] = captures[i];
-  if (size > MAX_YOUNG_CELL) remember_words(closure->captures, count);
+  if (sizeof(Closure) + count * sizeof(Value) > MAX_YOUNG_CELL)
+    remember_words(closure->captures, count);
   return from_cell(closure);
 }
 

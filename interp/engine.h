@@ -12,7 +12,7 @@
 typedef struct Rewrite {
   Target *target;
   Node *node;
-  const char *before; // As node_describe() gave it.
+  const char *before; // As node_describe() gave it, if the engine describes rewrites.
   int shapes_before;
   bool was_uninitialized;
   bool was_polymorphic;
@@ -91,6 +91,7 @@ struct Engine {
 
   FILE *input, *output, *errors;
   const Source *kept_input; // What `input` reads, if that is in the heap.
+  bool describes_rewrites;  // Only listeners read that text, and it takes time.
   bool warns;               // Of likely slips in the program, before it runs.
   bool has_read_input, has_read_carriage_return;
   char **words; // For arguments().

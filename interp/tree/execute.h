@@ -15,6 +15,7 @@ Value execute_constant(Node *node, Frame *frame);
 Value execute_read_local(Node *node, Frame *frame);
 // Reads a property of a variable; see `property.shape`.
 Value execute_read_slot(Node *node, Frame *frame);
+Value execute_read_inherited(Node *node, Frame *frame);
 Value read_cached_property(Node *node, Frame *frame, Value receiver);
 
 ALWAYS_INLINE Value read_slot(Node *node, Frame *frame) {

@@ -57,20 +57,23 @@ typedef enum Case {
 #undef X
 } Case;
 
+// Most nodes meet only one, so a cache gets room for more only when it needs it.
 enum { MAX_CACHED_SHAPES = 8, MAX_CACHED_CALLEES = 8 };
 
 typedef struct ShapeEntry {
   ShapeId shape;
-  ShapeId next_shape; // 0, unless this is a write that adds the property.
+  ShapeId next_shape : 31; // 0, unless this is a write that adds the property.
+  bool is_relied_on : 1;   // Compiled code has taken the shape for stable; see shape_cache.h.
   Location location;
   Prototype *holder; // Where the location is, if the property is inherited; else NULL.
+  Value method;      // The function there, if it has never been replaced; else 0.
 } ShapeEntry;
 
 typedef struct ShapeCache {
   int count;
   uint32_t selector; // For the engine's table of lookups; 0 until it is needed.
   bool has_lent;     // Whether compiled code relies on entries that did not fit; see shape_cache.h.
-  ShapeEntry entries[MAX_CACHED_SHAPES];
+  ShapeEntry entries[];
 } ShapeCache;
 
 // One direct call: taken when the callee is `function`, or any closure of that expression.
@@ -85,7 +88,7 @@ typedef struct CallCache {
   int relinks; // How often a redefinition has made an entry stale.
   uint64_t indirect_count;
   Prototype *parent; // For SAW_PARENT.
-  DirectCall entries[MAX_CACHED_CALLEES];
+  DirectCall entries[];
 } CallCache;
 
 // What is known about a loop beyond its body's count of iterations.

@@ -10,7 +10,7 @@
 Rewrite begin_rewrite(Target *target, Node *node, const Value *operands, int operand_count) {
   return (Rewrite){.target = target,
                    .node = node,
-                   .before = node_describe(node),
+                   .before = target->engine->describes_rewrites ? node_describe(node) : NULL,
                    .shapes_before = node_shape_count(node),
                    .was_uninitialized = node->state == 0,
                    .was_polymorphic = node_is_polymorphic(node),

@@ -7,6 +7,9 @@
 #include "interp/values/objects/prototype.h"
 #include "interp/values/objects/shape.h"
 
+// An executor tries the first entry without counting them, and may outlast the last.
+static const ShapeEntry no_entry = {.shape = UINT32_MAX};
+
 // Only sets that one or two instructions can test.
 static unsigned settle(unsigned kinds) {
   unsigned alone = KIND_INT | KIND_BOOL | KIND_NULL | KIND_STRING | KIND_FUNCTION | KIND_ARRAY;
@@ -29,6 +32,10 @@ static ShapeEntry look_up_entry(Engine *engine, const Node *node, ShapeId shape,
                    : node->kind == NODE_READ_PROPERTY
                        ? shape_find_inherited(engine, shape, name, &entry.holder)
                        : shape_find(engine, shape, name);
+  if (entry.location.slot >= 0 && entry.holder && !entry.location.field->is_overwritten) {
+    Value inherited = read_field(prototype_object(entry.holder), entry.location);
+    if (is_function(inherited)) entry.method = inherited;
+  }
   if (entry.location.slot >= 0 || node->kind != NODE_WRITE_PROPERTY) return entry;
   entry.next_shape = shape_after_adding(engine, shape, name, written);
   if (entry.next_shape) entry.location = shape_find(engine, entry.next_shape, name);
@@ -57,11 +64,18 @@ static Rewrite begin_widening(const TraceEntry *watcher, const Field *field, boo
   return rewrite;
 }
 
+static void forget_methods(ShapeCache *cache, const Field *field) {
+  for (ShapeEntry *entry = cache->entries; entry < cache->entries + cache->count; entry++)
+    if (entry->location.field == field) entry->method = 0;
+}
+
 void widen_field(Field *field, Value value, bool overwrites) {
   Watchers watchers = live_watchers(&field->watchers);
   LIST(Rewrite) rewrites = {0};
-  FOR_EACH (watcher, watchers)
+  FOR_EACH (watcher, watchers) {
+    forget_methods(watcher->node->property.cache, field);
     LIST_ADD(rewrites, begin_widening(watcher, field, overwrites));
+  }
   if (!field->is_unboxed) field->kinds = settle(field->kinds | kind_of(value));
   field->is_overwritten |= overwrites;
   FOR_EACH (rewrite, rewrites)
@@ -117,7 +131,10 @@ static bool refresh_entry(const TraceEntry *watcher, ShapeEntry *entry, const Pr
     rewrite.reason = tell_new_shape(watcher, changed);
   ShapeCache *cache = node->property.cache;
   *entry = is_found ? fresh : cache->entries[--cache->count];
-  if (!cache->count) node->state &= ~SAW_SHAPE;
+  if (!cache->count) {
+    node->state &= ~SAW_SHAPE;
+    cache->entries[0] = no_entry;
+  }
   end_rewrite(&rewrite);
   if (is_found) watch(entry, watcher->target, node);
   return is_found;
@@ -172,10 +189,16 @@ static bool entry_serves(const Node *node, const ShapeEntry *entry, const Value 
 }
 
 // The shapes keep the fields and the prototypes alive.
+static ShapeCache *resize_cache(Node *node, size_t capacity) {
+  ShapeCache *cache = allocate_plain(sizeof(ShapeCache) + capacity * sizeof(ShapeEntry));
+  const ShapeCache *old = node->property.cache;
+  *cache = old ? *old : (ShapeCache){0};
+  cache->entries[0] = old ? old->entries[0] : no_entry;
+  return node->property.cache = cache;
+}
+
 static ShapeCache *cache_of(Node *node) {
-  if (!node->property.cache)
-    node->property.cache = memset(allocate_plain(sizeof(ShapeCache)), 0, sizeof(ShapeCache));
-  return node->property.cache;
+  return node->property.cache ? node->property.cache : resize_cache(node, 1);
 }
 
 uint32_t node_selector(Engine *engine, Node *node) {
@@ -184,17 +207,24 @@ uint32_t node_selector(Engine *engine, Node *node) {
   return cache->selector;
 }
 
+static ShapeEntry *cached_entry(const Node *node, ShapeId shape) {
+  ShapeCache *cache = node->property.cache;
+  for (int i = 0; cache && i < cache->count; i++)
+    if (cache->entries[i].shape == shape) return &cache->entries[i];
+  return NULL;
+}
+
 bool cache_shape(Target *target, Node *node, const Value *operands) {
   ShapeId shape = shape_of(operands[0]);
   ShapeCache *cache = node->property.cache;
-  for (int i = 0; cache && i < cache->count; i++)
-    if (cache->entries[i].shape == shape) return entry_serves(node, &cache->entries[i], operands);
+  const ShapeEntry *cached = cached_entry(node, shape);
+  if (cached) return entry_serves(node, cached, operands);
   if (cache && cache->count == MAX_CACHED_SHAPES) return false;
   ShapeEntry entry = look_up_entry(target->engine, node, shape, operands[node->child_count - 1]);
   if (!entry_serves(node, &entry, operands)) return false;
 
   Rewrite rewrite = begin_rewrite(target, node, operands, (int)node->child_count);
-  cache = cache_of(node);
+  cache = cache_of(node)->count == 1 ? resize_cache(node, MAX_CACHED_SHAPES) : cache_of(node);
   cache->entries[cache->count++] = entry;
   node->state |= SAW_SHAPE;
   end_rewrite(&rewrite);
@@ -223,6 +253,27 @@ bool find_uncached_entry(Engine *engine, const Node *node, ShapeId shape, ShapeE
 void lend_entry(Target *target, Node *node, const ShapeEntry *entry) {
   cache_of(node)->has_lent = true;
   watch(entry, target, node);
+}
+
+bool rely_on_shape(Target *target, Node *node, ShapeId id) {
+  Shape *shape = &target->engine->shapes->all.items[id];
+  ShapeEntry *entry = cached_entry(node, id);
+  if (!entry || !shape->is_stable) return false;
+  if (!entry->is_relied_on) join(&shape->watchers, target, node);
+  entry->is_relied_on = true;
+  return true;
+}
+
+void destabilize_shape(Engine *engine, ShapeId id) {
+  Shape *shape = &engine->shapes->all.items[id];
+  Watchers watchers = live_watchers(&shape->watchers);
+  shape->is_stable = false;
+  shape->watchers = (WeakList){0};
+  FOR_EACH (watcher, watchers) {
+    Rewrite rewrite = begin_rewrite(watcher->target, watcher->node, NULL, 0);
+    rewrite.reason = format_text("an object changed its shape from %s", shape_describe(engine, id));
+    end_rewrite(&rewrite);
+  }
 }
 
 static const char *describe_kinds(unsigned kinds) {

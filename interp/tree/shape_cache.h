@@ -14,3 +14,6 @@ bool find_uncached_entry(Engine *engine, const Node *node, ShapeId shape, ShapeE
 void lend_entry(Target *target, Node *node, const ShapeEntry *entry);
 // Such as "2 shapes, holds integers".
 const char *describe_shape_cache(const Node *node);
+// Whether one of the node's shapes is stable: no object has ever left it. If so, the node rewrites
+// before one does, so compiled code need not check an object's shape again after a call.
+bool rely_on_shape(Target *target, Node *node, ShapeId shape);

@@ -285,6 +285,10 @@ void remember(Builder *b, Address address, Ref value);
 Ref recall(const State *state, Address address);
 void forget_memory(Builder *b, uint64_t aliases);
 Ref load_shape(Builder *b, Ref cell);
+// NONE unless it has been loaded, and cannot have changed since.
+Ref recall_shape(const Builder *b, Ref cell);
+// The object will keep this shape for as long as the code is valid.
+void remember_stable_shape(Builder *b, Ref cell, Ref shape);
 // The address of at least this many words of stack, valid until the next call returns.
 Ref scratch(Builder *b, int words);
 

@@ -88,11 +88,23 @@ void write_barrier(Builder *b, Ref holder, Ref index, Ref value) {
          (Type){0});
 }
 
+Ref recall_shape(const Builder *b, Ref cell) {
+  Ref stable = recall(&b->state, FIELD(ALIAS_IMMUTABLE, cell, Object, shape));
+  return stable != NONE ? stable : recall(&b->state, FIELD(ALIAS_SHAPE, cell, Object, shape));
+}
+
+void remember_stable_shape(Builder *b, Ref cell, Ref shape) {
+  Address place = FIELD(ALIAS_IMMUTABLE, cell, Object, shape);
+  if (recall(&b->state, place) == NONE) remember(b, place, shape);
+}
+
 Ref load_shape(Builder *b, Ref cell) {
   const Virtual *virtual = virtual_in(b, &b->state, cell);
   if (virtual) return constant_raw(b, virtual->shape);
   if (is_constant(b, cell) && is_only(b, cell, KIND_CELL & ~KIND_OBJECT) && is_reachable(b))
     return constant_raw(b, shape_of((Value)instruction_at(b, cell)->number));
+  Ref known = recall_shape(b, cell);
+  if (known != NONE) return known;
   return load(b, OP_LOAD_32, FIELD(ALIAS_SHAPE, cell, Object, shape), raw_type(0, UINT32_MAX));
 }
 

@@ -22,9 +22,18 @@ static void bind_entry(DirectCall *entry, Target *caller, Function *function) {
     callee->first_caller = caller;
 }
 
+static CallCache *resize_cache(Node *node, size_t capacity) {
+  CallCache *cache = allocate(sizeof(CallCache) + capacity * sizeof(DirectCall));
+  if (node->call.cache) memcpy(cache, node->call.cache, sizeof(CallCache) + sizeof(DirectCall));
+  return node->call.cache = cache;
+}
+
+static CallCache *cache_of(Node *node) {
+  return node->call.cache ? node->call.cache : resize_cache(node, 1);
+}
+
 void go_indirect(Node *node) {
-  if (!node->call.cache) node->call.cache = NEW(CallCache);
-  CallCache *cache = node->call.cache;
+  CallCache *cache = cache_of(node);
   for (int i = 0; i < cache->count; i++) {
     cache->entries[i].target->caller_count--;
     cache->indirect_count += cache->entries[i].count;
@@ -43,12 +52,12 @@ __attribute__((noinline)) static DirectCall *link_call(Target *caller, Node *nod
                                                        const Value *operands, DirectCall *entry) {
   Rewrite rewrite = begin_rewrite(caller, node, operands, (int)node->child_count);
   rewrite.is_link = true;
-  if (!node->call.cache) node->call.cache = NEW(CallCache);
-  CallCache *cache = node->call.cache;
+  CallCache *cache = cache_of(node);
   if (entry ? ++cache->relinks > MAX_RELINKS : cache->count == MAX_CACHED_CALLEES) {
     go_indirect(node);
     entry = NULL;
   } else {
+    if (!entry && cache->count == 1) cache = resize_cache(node, MAX_CACHED_CALLEES);
     if (!entry) entry = &cache->entries[cache->count++];
     bind_entry(entry, caller, function_of(operands[0]));
     if (is_new(entry->target)) start_allocation_site(caller, node);

@@ -32,6 +32,7 @@ __attribute__((noinline)) static Value read_uncached(Node *node, Frame *frame, V
 ALWAYS_INLINE Value read_through_cache(Node *node, Frame *frame, Value receiver) {
   const ShapeEntry *entry = find_entry(node, receiver);
   if (UNLIKELY(!entry)) return read_uncached(node, frame, receiver);
+  if (entry->method) return entry->method;
   return read_field(entry->holder ? prototype_object(entry->holder) : as_object(receiver),
                     entry->location);
 }
@@ -40,7 +41,7 @@ Value read_cached_property(Node *node, Frame *frame, Value receiver) {
   return read_through_cache(node, frame, receiver);
 }
 
-static Value execute_read_inherited(Node *node, Frame *frame) {
+Value execute_read_inherited(Node *node, Frame *frame) {
   return read_through_cache(node, frame, evaluate(node->children[0], frame));
 }
 

@@ -29,6 +29,16 @@ ALWAYS_INLINE Target *bound_target(Node *node, Value callee, bool is_named, uint
   return entry->target;
 }
 
+// Most callees that are not named are the one method that their site has met.
+ALWAYS_INLINE Value evaluate_callee(Node *node, Frame *frame) {
+  if (node->execute != execute_read_inherited) return evaluate(node, frame);
+  Value receiver = evaluate(node->children[0], frame);
+  const ShapeEntry *first = node->property.cache->entries;
+  return LIKELY(has_shape(receiver, first->shape) && first->method)
+             ? first->method
+             : read_cached_property(node, frame, receiver);
+}
+
 // The common call: to a function with a small frame, with an argument for each parameter. If it
 // nests, the frame waits half made while another call runs, and must hold no stale words meanwhile.
 ALWAYS_INLINE Value call_quickly(Node *node, Frame *frame, bool is_named, bool nests, int count) {
@@ -37,7 +47,7 @@ ALWAYS_INLINE Value call_quickly(Node *node, Frame *frame, bool is_named, bool n
   wipe_words(&pause, sizeof pause / sizeof(Value));
   Frame *inner = &storage.frame;
   if (nests) wipe_words(&storage, sizeof storage / sizeof(Value));
-  Value callee = is_named ? node->children[0]->constant : evaluate(node->children[0], frame);
+  Value callee = is_named ? node->children[0]->constant : evaluate_callee(node->children[0], frame);
 #pragma GCC unroll 5
   for (int i = 0; i < count; i++)
     inner->slots[i] = evaluate(node->children[i + 1], frame);

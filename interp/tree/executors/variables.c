@@ -36,10 +36,18 @@ static Value execute_write_box(Node *node, Frame *frame) {
   return set_box(box, evaluate(node->children[1], frame));
 }
 
+static Value execute_closure(Node *node, Frame *frame) {
+  Closure *closure = closure_allocate(node->expression, node->child_count);
+  for (uint32_t i = 0; i < node->child_count; i++)
+    closure->captures[i] = evaluate(node->children[i], frame);
+  return from_cell(closure);
+}
+
 Executor variable_executor(const Node *node) {
   switch (node->kind) {
   case NODE_READ_CONSTANT: return execute_read_constant;
   case NODE_READ_CAPTURED: return execute_read_captured;
+  case NODE_CLOSURE: return node->child_count < MAX_OBJECT_CAPACITY ? execute_closure : NULL;
   case NODE_READ_BOX: return execute_read_box;
   case NODE_WRITE_BOX: return execute_write_box;
   default: return NULL;

@@ -10,6 +10,7 @@ static ShapeId add_root(Shapes *shapes, Prototype *owner, Prototype *inherits) {
                                 .elements = nowhere,
                                 .dictionary = nowhere,
                                 .held_parent = nowhere,
+                                .is_stable = true,
                                 .owner = owner,
                                 .inherits = inherits});
   return (ShapeId)shapes->all.count - 1;
@@ -86,6 +87,8 @@ ShapeId shape_child(Engine *engine, ShapeId parent, Value name, Value value) {
   child.field = field_new(value, child.owner);
   child.transitions = child.adders = NULL;
   child.is_record = false;
+  child.is_stable = true;
+  child.watchers = (WeakList){0};
   child.parent = parent;
   child.named_count += !is_int(name);
   if (name == NAME_SPILL)

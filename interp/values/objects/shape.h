@@ -25,6 +25,8 @@ typedef struct Shape {
   int16_t named_count;
   int16_t store_slot; // The slot that points at the store, or -1 before a spill.
   bool is_record;     // Some object has come here by computed keys alone.
+  bool is_stable;     // No object has ever gone on from here to another shape.
+  WeakList watchers;  // The nodes whose compiled code relies on that, each with its target.
   Location elements, dictionary, held_parent;
   Prototype *owner, *inherits; // The only object that has it, and its objects' parent; or NULL.
 } Shape;
@@ -74,6 +76,9 @@ ALWAYS_INLINE Location shape_find_key(Engine *engine, ShapeId id, Value key) {
   if (!adder) return (Location){.slot = -1};
   return shape_location(shape, shape_with_id(engine, (ShapeId)as_int(*adder)));
 }
+
+// In tree/shape_cache.c. Comes before an object leaves a stable shape.
+void destabilize_shape(Engine *engine, ShapeId shape);
 
 // An empty shape that starts a tree of its own.
 ShapeId shape_new_root(Engine *engine, Prototype *owner, Prototype *inherits);

@@ -24,6 +24,12 @@ static void make_room_in_store(Value *slot, int count) {
   if (count >= FIRST_STORE_CAPACITY && powerof2(count)) grow_store(slot, size, 2 * size);
 }
 
+// The quick ways to another shape only follow where an object has gone through here.
+static void leave_shape(Engine *engine, const Object *object) {
+  if (UNLIKELY(shape_with_id(engine, object->shape)->is_stable))
+    destabilize_shape(engine, object->shape);
+}
+
 static void spill(Engine *engine, Object *object) {
   Value *store = allocate_young(HOLDS_VALUES, FIRST_STORE_CAPACITY * sizeof(Value)),
         *last = &object->slots[object->capacity - 1];
@@ -34,6 +40,7 @@ static void spill(Engine *engine, Object *object) {
 }
 
 static void append_slot(Engine *engine, Object *object, Value name, Value value) {
+  leave_shape(engine, object);
   const Shape *old = shape_with_id(engine, object->shape);
   int index = old->size;
   if (old->store_slot >= 0)
@@ -65,6 +72,7 @@ static void rebuild(Engine *engine, Object *object, ShapeId root, const Field *r
                     Value value) {
   enum { MOST = MAX_PROTOTYPE_NAMES + 3 };
   Value names[MOST], values[MOST];
+  leave_shape(engine, object);
   const Shape *whole = shape_with_id(engine, object->shape);
   bool was_overwritten[MOST];
   int count = 0;
@@ -196,6 +204,7 @@ static bool looks_like_name(const String *key) {
 // Moves every property to a dictionary, where a computed key is found fastest.
 static void turn_into_table(Engine *engine, Object *record) {
   Value names[MAX_NAMED_PROPERTIES];
+  leave_shape(engine, record);
   Dictionary *dictionary = dictionary_new();
   for (int i = 0, count = shape_names(engine, record->shape, names); i < count; i++) {
     Location location = shape_find(engine, record->shape, as_string(names[i]));

@@ -11,10 +11,7 @@ enum { MAX_REPEATED_SIZE = 16 }; // In nodes, of the arguments.
 
 // NULL unless the entry's property is a function that is known for good.
 static Function *fixed_method(const ShapeEntry *entry) {
-  Object *holder = entry->holder ? prototype_object(entry->holder) : NULL;
-  if (!holder || entry->location.field->is_overwritten) return NULL;
-  Value method = read_field(holder, entry->location);
-  return is_function(method) ? function_of(method) : NULL;
+  return entry->method && prototype_object(entry->holder) ? function_of(entry->method) : NULL;
 }
 
 // A call counts as too much, since what it inlines would be repeated too.

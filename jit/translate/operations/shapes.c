@@ -1,12 +1,11 @@
 // Shape checks: sorting a node's cache into cases, and testing for them.
 //
 // The builder's ranges remember a check for one shape. A method that several classes inherit checks
-// for any of several, again at each property, so this file remembers such sets too.
+// for any of several, again at each property, so this file remembers such sets too. A shape that no
+// object has ever left is stable, and is remembered even across calls.
 #include "interp/tree/shape_cache.h"
 #include "interp/values/objects/prototype.h"
 #include "jit/translate/translate.h"
-
-#include <sys/param.h>
 
 // Past this many, a megamorphic node is quicker without its groups.
 enum { MAX_MEGAMORPHIC_GROUPS = 2 };
@@ -31,7 +30,7 @@ static void remember_set(Builder *b, Ref shape, const ShapeSet *set) {
 ShapeSet known_shapes(const Builder *b, Ref ref) {
   const Virtual *virtual = virtual_in(b, &b->state, ref);
   if (virtual) return (ShapeSet){1, {virtual->shape}};
-  Ref shape = recall(&b->state, FIELD(ALIAS_SHAPE, ref, Object, shape));
+  Ref shape = recall_shape(b, ref);
   if (shape == NONE) return (ShapeSet){0};
   Type type = known_type(b, shape);
   if (type.low == type.high) return (ShapeSet){1, {(ShapeId)type.low}};
@@ -117,29 +116,45 @@ void find_shape_cases(Builder *b, ShapeCases *cases) {
   if (is_reachable(b)) load_shape(b, operand(b, 0));
 }
 
-// Shapes made around the same time have close numbers, so one bit test usually covers a group,
-// and no branch depends on which of them it was.
-static void require_shape_among(Builder *b, Ref shape, const ShapeSet *set) {
-  enum { WORD_BITS = 64, MOST_COMPARISONS = 2 };
-  ShapeId low = UINT32_MAX, high = 0;
-  for (int i = 0; i < set->count; i++) {
-    low = MIN(low, set->items[i]);
-    high = MAX(high, set->items[i]);
+static bool fill_table(ShapeId *table, size_t size, const ShapeSet *set) {
+  for (size_t i = 0; i < size; i++)
+    table[i] = set->items[0];
+  for (int i = 1; i < set->count; i++) {
+    ShapeId *place = &table[set->items[i] % size];
+    if (*place % size == set->items[i] % size) return false;
+    *place = set->items[i];
   }
-  if (set->count <= MOST_COMPARISONS || high - low >= WORD_BITS) {
-    Ref any = constant_bool(b, false);
-    for (int i = 0; i < set->count; i++)
-      any = emit(b, OP_EITHER, any, emit_with(b, OP_EQUAL, shape, set->items[i]));
-    return require(b, any);
-  }
-  if (high < WORD_BITS) low = 0;
-  uint64_t mask = 0;
+  return true;
+}
+
+// A perfect hash table takes one comparison, and no branch depends on which shape it was.
+static Ref is_in_table(Builder *b, Ref shape, const ShapeSet *set) {
+  size_t size = 2;
+  while (!fill_table(ARENA_TAKE(b->arena, ShapeId, size), size, set))
+    size *= 2;
+  ShapeId *table = allocate_plain(size * sizeof(ShapeId));
+  fill_table(table, size, set);
+  LIST_ADD(b->folded, (Value)table);
+  Address place = {ALIAS_UNTRACKED, constant_address(b, table),
+                   emit_with(b, OP_AND, shape, (int64_t)size - 1), 0};
+  return emit(b, OP_EQUAL, load(b, OP_LOAD_32, place, raw_type(0, UINT32_MAX)), shape);
+}
+
+static Ref is_shape_among(Builder *b, Ref shape, const ShapeSet *set) {
+  Type type = known_type(b, shape);
+  ShapeSet possible = {0};
   for (int i = 0; i < set->count; i++)
-    mask |= (uint64_t)1 << (set->items[i] - low);
-  Ref bit = low ? emit_with(b, OP_SUBTRACT, shape, low) : shape;
-  require(b, emit_with(b, OP_BELOW, bit, WORD_BITS));
-  Ref shifted = emit(b, OP_SHIFT_RIGHT_UNSIGNED, constant_raw(b, (int64_t)mask), bit);
-  require(b, negation(b, emit_with(b, OP_EQUAL, emit_with(b, OP_AND, shifted, 1), 0)));
+    if (set->items[i] >= type.low && set->items[i] <= type.high)
+      possible.items[possible.count++] = set->items[i];
+  if (!possible.count) return constant_bool(b, false);
+  return possible.count == 1 ? emit_with(b, OP_EQUAL, shape, possible.items[0])
+                             : is_in_table(b, shape, &possible);
+}
+
+static bool are_stable(const Builder *b, const ShapeSet *set) {
+  for (int i = 0; i < set->count; i++)
+    if (!rely_on_shape(b->scope->call->target, b->node, set->items[i])) return false;
+  return true;
 }
 
 void require_shape_case(Builder *b, const ShapeCases *cases, int index) {
@@ -150,12 +165,14 @@ void require_shape_case(Builder *b, const ShapeCases *cases, int index) {
     require_kind(b, object, KIND_CELL);
     if (!is_reachable(b)) return;
     Ref shape = load_shape(b, object);
-    if (!is_implied) require_shape_among(b, shape, set);
+    if (!is_implied) require(b, is_shape_among(b, shape, set));
     if (!is_reachable(b)) return;
     if (set->count > 1)
       remember_set(b, shape, set);
     else
       narrow_range(b, shape, set->items[0], set->items[0]);
   }
+  Ref shape = recall_shape(b, object);
+  if (shape != NONE && are_stable(b, set)) remember_stable_shape(b, object, shape);
   narrow(b, object, type_of_kinds(KIND_OBJECT));
 }

@@ -19,10 +19,12 @@ function count(hen, holder, legs) {
 function main() {
   hen = new(Hen);
   println([count(hen, new(), 0), count(hen, Animal, 3), count(hen, Bird, 2), count(hen, Hen, 1)]);
+  println(count(new(Bird), new(), 0));
   println([count(hen, hen, 0), count(new(Hen), new(), 0), count(new(Animal), new(), 0)]);
 }
 
 // expect: Animal.legs was replaced
 // expect: Animal.legs was shadowed by Bird
 // expect: Bird.legs was shadowed by Hen
+// expect: an object changed its shape from {} from Hen
 // expect: deopt in count at ReadProperty
