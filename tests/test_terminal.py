@@ -8,7 +8,7 @@ import unittest
 from pathlib import Path
 
 from harness import ROOT, TRIFLE, run, run_with_events
-from terminal import COLOUR, display_width, run_command_in_terminal, run_in_terminal
+from terminal import COLOUR, display_width, run_command_in_terminal
 from test_listeners import CHANGES, DECISIONS, MIXED, PINNED, PROMOTING, RECEIPT, TABLES, named
 from transcripts import find_examples
 
@@ -255,7 +255,7 @@ class SilenceTest(TerminalTest):
         hot = self.AREA % 20000
         loops = "function f() { for (i = 0; i < 100; i = i + 1) {} } function main() { %s }"
         for source, flags, expected in [
-            (loops % "f();", "--trace-ast", "loop, in f at 1:28, ran 100 times of the 1,000"),
+            (loops % "f();", "--trace-ast", "loop, f <loop at 1:28>, ran 100 times of the 1,000"),
             (loops % "f(); f();", "--trace-ast", "f, had 202 calls and iterations of the 1,000"),
             (hot, "--trace-deopt", "nothing deoptimized: no guard failed in 2 compilations"),
             (hot, "--trace-polymorphism", "no node was polymorphic in 2 compilations"),
@@ -271,6 +271,7 @@ class SilenceTest(TerminalTest):
             with self.subTest(expected):
                 [line] = self.said(source, *flags.split())
                 self.assertIn(expected, line)
+                self.assertEqual(len(traced(*flags.split(), self.program(source)).rows), 1)
 
     def test_nothing_is_added_to_a_complaint_or_an_error(self):
         for flags in [["--jit=off", "--trace-inlining"], ["--no-split", "--trace-splitting"],

@@ -57,8 +57,8 @@ static const char *how_far_it_got(const Profile *profile, Busiest busiest) {
   uint64_t runs = busiest.loop ? busiest.count : busiest.target->calls;
   uint64_t needed = unit ? unit->threshold : first_threshold(&profile->tiering, busiest.loop);
   if (unit && unit->ripe_at > runs)
-    return format_text("ran %s of the %s that would repay compiling it",
-                       counted((double)runs, "time"), with_commas((double)unit->ripe_at));
+    return format_text("ran %s of the %s that repay compiling", counted((double)runs, "time"),
+                       with_commas((double)unit->ripe_at));
   if (busiest.count >= needed)
     return format_text("reached the %s needed only in its last %s", with_commas((double)needed),
                        busiest.loop ? "iteration" : "call");
@@ -79,13 +79,13 @@ static const char *why_nothing_was_compiled(const Silence *silence) {
   if (!busiest.target)
     return format_text("%s ran%s", nothing,
                        busiest.has_redefinitions ? " since it was defined" : "");
-  const char *name = target_label(busiest.target);
-  if (busiest.loop)
-    name = format_text("in %s at %s", name, short_place_label(busiest.target, busiest.loop));
-  return format_text("%s got hot: the busiest %s%s, %s, %s", nothing,
-                     busiest.loop ? "loop" : "function",
-                     busiest.has_redefinitions ? " still defined" : "", name,
-                     how_far_it_got(log->profile, busiest));
+  const char *name = unit_label(&(Unit){.target = busiest.target, .loop = busiest.loop});
+  const char *progress = how_far_it_got(log->profile, busiest);
+  const char *line = format_text("%s got hot: the busiest %s%s, %s, %s", nothing,
+                                 busiest.loop ? "loop" : "function",
+                                 busiest.has_redefinitions ? " still defined" : "", name, progress);
+  bool fits = display_width(line) <= log_terminal(silence->watcher.log).width;
+  return fits ? line : format_text("%s got hot: %s %s", nothing, name, progress);
 }
 
 static const char *compilations(const Silence *silence) {
@@ -178,7 +178,7 @@ static void note_inlining(Silence *silence, const Unit *unit, const Call *caller
   FOR_EACH (child, caller->children) {
     if (silence->inlined || (*child)->fate != FATE_INLINED) continue;
     if (log_shows_target(silence->traced, (*child)->target)) {
-      silence->inlined = target_name((*child)->target);
+      silence->inlined = format_text("%s", target_name((*child)->target));
       silence->inlined_into = unit_label(unit);
     }
     note_inlining(silence, unit, *child);
@@ -198,9 +198,11 @@ static void hear(Watcher *watcher, const Event *event) {
   if (!log_shows(silence->traced, event)) return;
   silence->shown[kind]++;
   if (kind == EVENT_REWRITE && !silence->polymorphic && node_is_polymorphic(event->rewrite->node))
-    silence->polymorphic = target_name(event->rewrite->target);
+    silence->polymorphic = format_text("%s", target_name(event->rewrite->target));
   if (kind == EVENT_UNQUEUED || (kind == EVENT_FAILED && event->tier == TIER_GCC))
     silence->gcc_mishap = event->reason;
+  if (kind == EVENT_UNQUEUED && event->compilation->outcome == COMPILATION_INSTALLED)
+    silence->gcc_mishap = format_text("%s first; --sync waits for it", event->reason);
   if (kind == EVENT_SHUTDOWN && has_run_properly(watcher->log->profile)) explain(silence);
 }
 

@@ -18,8 +18,8 @@ TEST(width_counts_cells) {
 }
 
 TEST(nothing_that_a_terminal_obeys_gets_through) {
-  assert_string_equal(printable(modern, "a\n\033[2J\x7f\xc2\x9b\xe2\x80\xae\xff日"),
-                      "a\\n\\x1b[2J\\x7f\\u009b\\u202e\\xff日");
+  assert_string_equal(printable(modern, "a\n\033[2J\x7f\xc2\x9b\xe2\x80\xae\xe2\x80\xac\xff日"),
+                      "a\\n\\x1b[2J\\x7f\\u009b\\u202e\\u202c\\xff日");
   assert_string_equal(printable(ascii, "é😀"), "\\u00e9\\U0001f600");
 }
 

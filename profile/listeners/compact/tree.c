@@ -174,7 +174,8 @@ static void print_wrapped_branch(const Drawing *drawing, const Branch *branch) {
                 extended(extended(branch->name, 0, branch->place), 0, branch->words));
 }
 
-// A branch gives up its details, and then its place in the columns, before it takes a second line.
+// Before it takes a second line, a branch gives up its details, and a call its place in the
+// columns.
 static void print_branch(const Drawing *drawing, const Branch *branch) {
   Page page = drawing->page;
   int width = page.terminal.width, name_end = drawing->name_end;
@@ -184,7 +185,7 @@ static void print_branch(const Drawing *drawing, const Branch *branch) {
       extended(line, name_end + drawing->place_width + drawing->words_width + 2 * GAP, details);
   if (drawing->has_details && display_width(longer) <= width) return print_line(page, longer);
   int excess = display_width(line) - width;
-  if (excess > 0) line = whole_line(drawing, branch, name_end - excess);
+  if (excess > 0 && branch->row->verb) line = whole_line(drawing, branch, name_end - excess);
   if (display_width(line) <= width) return print_line(page, line);
   print_wrapped_branch(drawing, branch);
 }
