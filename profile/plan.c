@@ -66,8 +66,10 @@ static Call *add_call(Call *caller, Node *site, uint64_t count, int loop_depth) 
   Call *call = NEW(Call);
   *call = (Call){.parent = caller, .site = site, .count = count, .loop_depth = loop_depth};
   call->depth = caller->depth + 1;
-  call->local_frequency = fmax(1, (double)count) / fmax(1, (double)interpreted_runs(caller));
-  call->frequency = fmin(caller->frequency * call->local_frequency, MAX_PARAMETER_VALUE);
+  double calls = fmax(1, (double)count), runs = fmax(1, (double)interpreted_runs(caller));
+  call->local_frequency = calls / runs;
+  call->product = fminl(caller->product * calls / runs, MAX_PARAMETER_VALUE);
+  call->frequency = (double)call->product;
   LIST_ADD(caller->children, call);
   return call;
 }
@@ -193,6 +195,7 @@ static Plan *make_plan(const Inlining *inlining, Target *target, Node *loop, con
   plan->original = original;
   Call *root = NEW(Call);
   *root = (Call){.site = loop, .target = target, .local_frequency = 1, .frequency = 1};
+  root->product = 1;
   root->fate = FATE_INLINED;
   root->size = (int)fmax(1, node_size(loop ? loop : target->body));
   root->work = call_work(root, false);

@@ -50,6 +50,7 @@ struct Call {
   uint64_t count;         // Interpreted calls at this site.
   double local_frequency; // Calls for each call of the immediate caller.
   double frequency;       // Calls for each call of the root.
+  long double product;    // The same with spare digits, so that 3/10 * 1/2 is no less than 0.15.
   int depth;              // 0 for the root.
   int recursion;    // How often the callee, or a clone for the same functions, is on the path.
   int loop_depth;   // Loops around the site, from the root down.

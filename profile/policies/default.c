@@ -65,14 +65,14 @@ static void decide_call(Plan *plan, Call *call, const double *values) {
   int spent = plan->size - plan->root->size + call->size;
   // The more has been spent, the hotter a call must be.
   double spent_share = spent / fmax(1, values[TAPER]);
-  double heat = call->frequency / (1 + spent_share * spent_share);
+  double taper = 1 + spent_share * spent_share;
   // A tiny callee makes no more code than a call does, so these may overdraw the budget. But they
   // can nest, and must not swamp the compiler.
   bool is_tiny = call->size <= values[TINY] && spent <= 2 * fmax(values[BUDGET], plan->root->size);
   if (is_tiny && call->recursion == 0)
     plan_accept(plan, call, "tiny");
-  else if (heat < values[MIN_FREQUENCY])
-    plan_refuse_by(plan, call, "cold", MIN_FREQUENCY, heat);
+  else if (call->frequency < values[MIN_FREQUENCY] * taper)
+    refuse_as_cold(plan, call, MIN_FREQUENCY, taper);
   else if (call->work > values[MAX_WORK])
     plan_refuse_by(plan, call, "runs too long to gain", MAX_WORK, call->work);
   else if (spent > values[BUDGET])

@@ -1,6 +1,7 @@
 // What the policies share: their list, their units of size, and the greedy loop.
 #include "profile/policies/policy.h"
 
+#include "profile/inlining.h"
 #include "profile/profile.h"
 
 #include <math.h>
@@ -23,6 +24,11 @@ double scaled_size(int nodes, double factor) {
 int compiled_size(const Target *target) {
   const Unit *unit = target->unit;
   return unit && unit->compilation ? unit->compilation->plan->size : 0;
+}
+
+void refuse_as_cold(Plan *plan, Call *call, int parameter, double factor) {
+  plan_note(call, "minFrequency", plan->inlining->values[parameter] * factor);
+  plan_refuse_by(plan, call, "cold", parameter, call->frequency / factor);
 }
 
 static void offer_children(Plan *plan, Call *caller, const double *values, Greedy greedy,

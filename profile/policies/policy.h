@@ -41,6 +41,9 @@ double scaled_size(int nodes, double factor);
 // The nodes in a function's installed code, inlined ones included; 0 if it has none.
 int compiled_size(const Target *target);
 
+// Refuses a call whose frequency is below a parameter times `factor`, and notes that limit.
+void refuse_as_cold(Plan *plan, Call *call, int parameter, double factor);
+
 // The usual order of work: decide the waiting call with the highest priority and, if it is
 // inlined, let its own calls wait too. `priority` may also decide a call on the spot, and
 // `decide` may inline calls below its own.

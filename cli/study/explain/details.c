@@ -50,6 +50,10 @@ static void print_spenders(const json_t *call) {
 
 static void print_refusal(const json_t *call) {
   const json_t *margin = json_object_get(call, "margin");
+  const json_t *figures = json_object_get(call, "figures");
+  if (json_object_get(figures, "minFrequency"))
+    printf("      limit:  a frequency of %.6g applied here, and this call has %.6g\n",
+           number_at(figures, "minFrequency"), number_at(call, "frequency"));
   if (margin)
     printf("      margin: %s is %.6g, and this call needed %.6g\n", text_at(margin, "parameter"),
            number_at(margin, "limit"), number_at(margin, "needed"));
