@@ -62,8 +62,10 @@ static bool is_accessor(const Target *target) {
 static void decide_call(Plan *plan, Call *call, double accumulated, const double *values) {
   double size = scaled_size(call->size, values[FACTOR]);
   double code = scaled_size(compiled_size(call->target), values[CODE_FACTOR]);
-  double frequency = call->local_frequency;
+  double frequency =
+      call->parent == plan->root ? frequency_per_invocation(plan, call) : call->local_frequency;
   bool is_hot = frequency >= values[HOT_RATIO];
+  plan_note(call, "frequency", frequency);
   plan_note(call, "bytes", size);
   plan_note(call, "accumulated", accumulated);
 

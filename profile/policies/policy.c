@@ -26,6 +26,11 @@ int compiled_size(const Target *target) {
   return unit && unit->compilation ? unit->compilation->plan->size : 0;
 }
 
+double frequency_per_invocation(const Plan *plan, const Call *call) {
+  const Call *root = plan->root;
+  return (double)(call->product * fmaxl(1, root->count) / fmaxl(1, root->target->calls));
+}
+
 void refuse_as_cold(Plan *plan, Call *call, int parameter, double factor) {
   plan_note(call, "minFrequency", plan->inlining->values[parameter] * factor);
   plan_refuse_by(plan, call, "cold", parameter, call->frequency / factor);

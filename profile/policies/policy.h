@@ -41,6 +41,10 @@ double scaled_size(int nodes, double factor);
 // The nodes in a function's installed code, inlined ones included; 0 if it has none.
 int compiled_size(const Target *target);
 
+// A call's frequency as HotSpot and V8 count it: for each call of the root's function, even if only
+// a loop of it is being compiled.
+double frequency_per_invocation(const Plan *plan, const Call *call);
+
 // Refuses a call whose frequency is below a parameter times `factor`, and notes that limit.
 void refuse_as_cold(Plan *plan, Call *call, int parameter, double factor);
 

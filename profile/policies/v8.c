@@ -6,7 +6,17 @@
 
 #include <math.h>
 
-enum { FACTOR, MAX_SIZE, SMALL, CUMULATIVE, ABSOLUTE, RESERVE, MIN_FREQUENCY, PARAMETER_COUNT };
+enum {
+  FACTOR,
+  MAX_SIZE,
+  SMALL,
+  CUMULATIVE,
+  ABSOLUTE,
+  RESERVE,
+  MIN_FREQUENCY,
+  MAX_DEPTH,
+  PARAMETER_COUNT
+};
 
 static const Parameter parameters[PARAMETER_COUNT] = {
     [FACTOR] = {"size-factor", 2.3, "bytes of Ignition bytecode for each node", true},
@@ -19,6 +29,7 @@ static const Parameter parameters[PARAMETER_COUNT] = {
     [RESERVE] = {"reserve-inline-budget-scale-factor", 1.2,
                  "room that a candidate needs, as a multiple of its size", true},
     [MIN_FREQUENCY] = {"min-inlining-frequency", 0.15, "fewest calls per root call", true},
+    [MAX_DEPTH] = {"max-depth", 50, "levels of inlining; a constant in V8", false},
 };
 
 typedef struct Candidate {
@@ -45,7 +56,10 @@ static void follow_up(Inliner *inliner, Call *call) {
 
 static void accept(Inliner *inliner, const Candidate *candidate, const char *reason) {
   FOR_EACH (call, candidate->calls) {
-    plan_accept(inliner->plan, *call, reason);
+    if ((*call)->depth > inliner->values[MAX_DEPTH])
+      plan_refuse_by(inliner->plan, *call, "call is too deeply nested", MAX_DEPTH, (*call)->depth);
+    else
+      plan_accept(inliner->plan, *call, reason);
     follow_up(inliner, *call);
   }
 }
@@ -63,14 +77,16 @@ static void add_callee(Inliner *inliner, Candidate *candidate, Call *call) {
   double own = scaled_size(call->size, values[FACTOR]);
   // What the callee's own compiled code has inlined is likely to follow it.
   double size = fmax(own, scaled_size(compiled_size(call->target), values[FACTOR]));
+  double frequency = frequency_per_invocation(inliner->plan, call);
+  plan_note(call, "frequency", frequency);
   plan_note(call, "bytes", size);
-  candidate->frequency += call->frequency;
+  candidate->frequency += frequency;
   if (inliner->total >= values[ABSOLUTE]) {
     plan_refuse_by(inliner->plan, call, "absolute budget used up", ABSOLUTE, inliner->total + 1);
   } else if (own > values[MAX_SIZE]) {
     plan_refuse_by(inliner->plan, call, "exceeds bytecode limit", MAX_SIZE, own);
   } else if (call->target->original == call_caller(call)->original) {
-    plan_refuse(inliner->plan, call, "call is recursive");
+    plan_refuse(inliner->plan, call, "because of recursive inlining");
   } else {
     LIST_ADD(candidate->calls, call);
     candidate->size += size;

@@ -192,7 +192,7 @@ TEST(each_model_has_its_own_depth_of_recursion) {
   PROGRAM({"root", 20, "if (i % 8 > 0) { root(i - 1); }"});
   EXPECT("graal", "root(root(root[Cutoff: recursion]))");
   EXPECT("hotspot", "root(root[recursive inlining is too deep])");
-  EXPECT("v8", "root[call is recursive]");
+  EXPECT("v8", "root[because of recursive inlining]");
   EXPECT("default:max-recursion=1,budget=100,min-frequency=0", "root(root[recursion too deep])");
 }
 
