@@ -3,7 +3,7 @@
 #include "jit/views.h"
 
 #include "interp/values/operations.h"
-#include "jit/compile.h"
+#include "jit/listing.h"
 
 #include <stdlib.h>
 
@@ -50,7 +50,6 @@ static void print_operand(FILE *out, const Subject *s, Ref ref) {
 static void print_instruction(FILE *out, const Subject *s, Ref ref, const Block *block) {
   const Instruction *instruction = at(s, ref);
   Operation op = instruction->op;
-  long start = ftell(out);
   fputs("  ", out);
   if (instruction->representation != VOID) fprintf(out, "v%d = ", ref);
   fputs(operations[op].name, out);
@@ -66,27 +65,30 @@ static void print_instruction(FILE *out, const Subject *s, Ref ref, const Block 
   if (op == OP_JUMP || op == OP_BRANCH) fprintf(out, " block%d", block->successors[0]);
   if (op == OP_BRANCH)
     fprintf(out, " block%d (%ld%%)", block->successors[1], instruction->number * 100 / CERTAIN);
-
-  enum { COMMENT_COLUMN = 56 };
-  const Info *origin = origin_of(s, ref);
-  int width = (int)(ftell(out) - start);
-  if (origin->node) {
-    Position position = source_position(origin->call->target->source, origin->node->position);
-    fprintf(out, "%*s ; %s %d:%d %s", width < COMMENT_COLUMN ? COMMENT_COLUMN - width : 0, "",
-            target_name(origin->call->target), position.line, position.column,
-            node_kinds[origin->node->kind].name);
-  }
-  fputc('\n', out);
 }
 
-static const char *graph_text(const Subject *s) {
+// `width` is that of the line so far.
+static void print_origin(FILE *out, const Info *origin, int width) {
+  enum { COMMENT_COLUMN = 56 };
+  if (!origin->node) return;
+  Position position = source_position(origin->call->target->source, origin->node->position);
+  fprintf(out, "%*s ; %s %d:%d %s", width < COMMENT_COLUMN ? COMMENT_COLUMN - width : 0, "",
+          target_name(origin->call->target), position.line, position.column,
+          node_kinds[origin->node->kind].name);
+}
+
+static const char *graph_text(const Subject *s, bool has_origins) {
   char *text;
   size_t size;
   FILE *out = open_memstream(&text, &size);
   FOR_EACH (block, s->graph->blocks) {
     fprintf(out, "block%d:\n", (int)(block - s->graph->blocks.items));
-    FOR_INSTRUCTIONS (ref, s->graph, block)
+    FOR_INSTRUCTIONS (ref, s->graph, block) {
+      long start = ftell(out);
       print_instruction(out, s, ref, block);
+      if (has_origins) print_origin(out, origin_of(s, ref), (int)(ftell(out) - start));
+      fputc('\n', out);
+    }
   }
   fclose(out);
   const char *kept = format_text("%s", text);
@@ -121,10 +123,36 @@ static Provenance *list_provenance(const Subject *s) {
   return list;
 }
 
+// Counting is the listeners' doing, and not that of any line.
+static Provenance listed_origin(const Subject *s, Ref ref) {
+  if (at(s, ref)->op == OP_COUNT_UP || at(s, ref)->op == OP_COUNT_IN_GCC) return (Provenance){0};
+  return (Provenance){origin_of(s, ref)->call, origin_of(s, ref)->node};
+}
+
+static Listing *start_listing(const Subject *s) {
+  int64_t left_at = profile_leave_clock(s->b->profile);
+  Listing *listing = NEW(Listing);
+  listing->graph_text = graph_text(s, false);
+  listing->has_refs_as_lines = !s->b->linkage->wants_lines;
+  listing->ref_count = s->graph->instructions.count;
+  listing->rows =
+      allocate_plain((size_t)(listing->ref_count + s->graph->blocks.count) * sizeof(GraphRow));
+  FOR_EACH (block, s->graph->blocks) {
+    listing->rows[listing->row_count++] = (GraphRow){NONE};
+    FOR_INSTRUCTIONS (ref, s->graph, block) {
+      listing->rows[listing->row_count++] = (GraphRow){ref, listed_origin(s, ref)};
+      if (listing->has_refs_as_lines) s->graph->instructions.items[ref].line = ref;
+    }
+  }
+  profile_rejoin_clock(s->b->profile, left_at);
+  return listing;
+}
+
 void describe_graph(const Builder *b, Graph *graph, const Ref *old_refs) {
   const Subject *s = &(Subject){b, graph, old_refs};
   if (b->linkage->provenance) *b->linkage->provenance = list_provenance(s);
   Compilation *compilation = b->compilation;
+  if (b->profile->views & VIEW_LISTING) compilation->listing = start_listing(s);
   const Unit *unit = compilation->unit;
   if (b->linkage->wants_lines)
     s->graph->line = source_position(unit->target->source,
@@ -142,5 +170,5 @@ void describe_graph(const Builder *b, Graph *graph, const Ref *old_refs) {
         add_to_expansion(compilation, origin, operations[instruction->op].name);
     }
   }
-  if (b->profile->views & VIEW_GRAPH) compilation->graph_text = graph_text(s);
+  if (b->profile->views & VIEW_GRAPH) compilation->graph_text = graph_text(s, true);
 }

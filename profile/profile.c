@@ -21,13 +21,28 @@ int64_t profile_now(const Profile *profile) {
   return read_clock(engine) - (engine->hooks.clock ? 0 : profile->started_at);
 }
 
+int64_t profile_leave_clock(Profile *profile) {
+  profile->is_off_clock = true;
+  return profile_now(profile);
+}
+
+void profile_rejoin_clock(Profile *profile, int64_t left_at) {
+  profile->started_at += profile_now(profile) - left_at;
+  profile->is_off_clock = false;
+}
+
 Unit *unit_of(Target *target, Node *loop) {
   Unit **unit = loop ? &loop->flow.loop->unit : &target->unit;
   if (LIKELY(*unit)) return *unit;
   const Unit *original = target->original->unit;
   *unit = NEW(Unit);
   **unit = (Unit){.target = target, .loop = loop};
-  start_profiling(target->engine->profile, *unit);
+  Profile *profile = target->engine->profile;
+  if (profile->counts_progress && !loop) {
+    (*unit)->older = profile->newest_function;
+    profile->newest_function = *unit;
+  }
+  start_profiling(profile, *unit);
   if (original) (*unit)->threshold <<= original->wasted_bodies;
   return *unit;
 }

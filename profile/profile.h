@@ -59,6 +59,7 @@ struct Unit {
   int wasted_bodies;  // Earlier ones that were compiled and then redefined. Each doubles the wait.
   Target *cloned_for; // For a clone, the caller that it was made for.
   Function **function_arguments; // What its first caller passed for each parameter; or NULL.
+  Unit *older;                   // See Profile's `newest_function`.
 };
 
 typedef enum Outcome {
@@ -78,7 +79,13 @@ typedef enum Promotion {
 } Promotion;
 
 // What a back end keeps of a compilation, if a listener asks for it.
-typedef enum View { VIEW_GRAPH = 1, VIEW_EXPANSIONS = 2, VIEW_C = 4, VIEW_ASSEMBLY = 8 } View;
+typedef enum View {
+  VIEW_GRAPH = 1,
+  VIEW_EXPANSIONS = 2,
+  VIEW_C = 4,
+  VIEW_ASSEMBLY = 8,
+  VIEW_LISTING = 16,
+} View;
 
 // What one node of one inlined call became in the graph.
 typedef struct Expansion {
@@ -109,9 +116,12 @@ struct Compilation {
   int guard_count;
   const char *graph_text;
   LIST(Expansion) expansions; // Nodes that became nothing are left out.
+  struct Listing *listing;    // See jit/listing.h.
   MachineCode made_by[TIER_COUNT];
   void *entry; // Of its best machine code, if there is any.
   void *code;  // Whatever else the back end keeps.
+  uint64_t
+      progress; // With `counts_progress`: the calls, inlined or not, and iterations it has run.
 
   Promotion promotion;
   uint64_t heat;        // The calls and iterations that its quick code has reported,
@@ -170,6 +180,7 @@ struct Profile {
   unsigned views; // A set of Views.
   int64_t started_at;
   LIST(int64_t) main_returned_at; // By profile_now().
+  _Atomic bool is_off_clock;
 
   Compilations live;  // Those that are installed.
   Compilations queue; // Those that wait for GCC, in the order of their arrival.
@@ -183,6 +194,10 @@ struct Profile {
   bool counts_calls, counts_operations;
   Targets called; // The originals with a tally.
   OperationCounts operations[NODE_KIND_COUNT], calls[CALL_KIND_COUNT];
+
+  // For the warm-up curve, whose signal handler walks the units of the functions that have run.
+  bool counts_progress;
+  Unit *_Atomic newest_function;
 };
 
 // Takes over the engine's hooks. Set `backend` and add listeners before loading a program.
@@ -192,6 +207,9 @@ void profile_finish(Profile *profile);
 
 // Nanoseconds since the profile was made, on the engine's clock.
 int64_t profile_now(const Profile *profile);
+// Takes what a report does between these two off that clock. The second gets the first's result.
+int64_t profile_leave_clock(Profile *profile);
+void profile_rejoin_clock(Profile *profile, int64_t left_at);
 
 // Turn on exact counting in all tiers. Neither changes a decision.
 void profile_count_calls(Profile *profile);

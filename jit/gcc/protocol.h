@@ -7,13 +7,14 @@
 
 #include "jit/graph/graph.h"
 
-enum { PROTOCOL_VERSION = 3 + (OPERATION_COUNT << 8) + (sizeof(Instruction) << 16) };
+enum { PROTOCOL_VERSION = 4 + (OPERATION_COUNT << 8) + (sizeof(Instruction) << 16) };
 enum { WORKER_SOCKET = 3 };
 
 typedef struct Request {
   int32_t function_count;
   int32_t path_size; // With its NUL. Not 0 if the library is to have debug information.
   bool wants_c, wants_assembly;
+  bool wants_only_lines; // Of the debug information. They cost GCC far less than the variables.
 } Request;
 
 typedef struct FunctionHeader {

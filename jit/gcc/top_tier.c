@@ -5,6 +5,7 @@
 
 #include "jit/code.h"
 #include "jit/gcc/worker.h"
+#include "jit/listing.h"
 #include "profile/queue.h"
 
 #include <limits.h>
@@ -100,9 +101,11 @@ static void send_batch(TopTier *gcc) {
   gcc->batch = take_batch(gcc->profile, most);
   if (!gcc->batch.count) return;
   gcc->phase = PHASE_TALKING;
-  const char *path = gcc->keep_code ? full_path(gcc->batch.items[0]->unit->target->source) : "";
-  Request request = {gcc->batch.count, gcc->keep_code ? (int32_t)strlen(path) + 1 : 0,
-                     views & VIEW_C, views & VIEW_ASSEMBLY};
+  const char *path = gcc->keep_code         ? full_path(gcc->batch.items[0]->unit->target->source)
+                     : views & VIEW_LISTING ? GRAPH_AS_FILE
+                                            : "";
+  Request request = {gcc->batch.count, *path ? (int32_t)strlen(path) + 1 : 0, views & VIEW_C,
+                     views & VIEW_ASSEMBLY, *path && !gcc->keep_code};
   bool is_sent = worker_send(&gcc->worker, &request, sizeof request) &&
                  worker_send(&gcc->worker, path, (size_t)request.path_size);
   FOR_EACH (compilation, gcc->batch)
@@ -139,6 +142,8 @@ static const char *load_batch(TopTier *gcc, char **parts, int library_size) {
     bool is_wanted = (*compilation)->promotion == PROMOTION_SENT;
     if (is_wanted && !take_over(gcc, *compilation, library, parts))
       error = "the library lacks a function";
+    if (is_wanted && (*compilation)->listing)
+      (*compilation)->listing->library = (Bytes){parts[PART_LIBRARY], (size_t)library_size};
   }
   library_release(library);
   return error;

@@ -113,7 +113,7 @@ typedef struct Instruction {
   int64_t number;
   int32_t list, list_size; // More operands, in the graph's `lists`.
   Ref next;                // In its block.
-  int32_t line;            // In the root's source, for debuggers.
+  int32_t line;            // In the root's source, for debuggers; or see GRAPH_AS_FILE.
 } Instruction;
 
 // A block ends in an exit, a jump, a branch or a return. One with no instructions is unused.

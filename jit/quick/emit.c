@@ -33,6 +33,10 @@ static int offset_now(const Emitter *e) {
   return (int)(e->next - e->bytes);
 }
 
+static void mark(const Emitter *e, Ref ref) {
+  if (UNLIKELY(e->q->marks)) LIST_ADD(*e->q->marks, (CodeMark){offset_now(e), ref});
+}
+
 static void resize(Emitter *e, size_t size) {
   uint8_t *bytes = obstack_alloc(&e->q->arena, size + ROOM);
   e->next = e->bytes ? mempcpy(bytes, e->bytes, (size_t)offset_now(e)) : bytes;
@@ -305,6 +309,7 @@ static void emit_block(Emitter *e, int block, int next) {
     if (!has_own_code(q, ref)) continue;
     const Instruction *instruction = instruction_of(q, ref);
     make_room(e);
+    mark(e, ref);
     switch (instruction->op) {
     case OP_CALL: emit_call(e, ref); break;
     case OP_FLOAT_CALL: emit_float_call(e, ref); break;
@@ -334,6 +339,7 @@ static void emit_blocks(Emitter *e) {
   int count = lay_out_blocks(e->q, layout);
   for (int i = 0; i < count; i++) {
     make_room(e);
+    mark(e, NONE);
     if (i > 0 && deserves_alignment(e->q, layout[i], layout[i - 1])) target_align(e);
     emit_block(e, layout[i], i + 1 < count ? layout[i + 1] : -1);
   }
@@ -357,8 +363,10 @@ QuickCode emit_code(Quick *q, size_t *total_size) {
   for (ColdPath *path = e.cold_paths; path; path = path->next) {
     make_room(&e);
     bind_label(&e, &path->start);
+    mark(&e, path->emit == emit_slow_path || path->emit == emit_guard_exit ? path->subject : NONE);
     path->emit(&e, path);
   }
+  mark(&e, NONE);
   emit_shared_exit(&e);
   size_t size = (size_t)offset_now(&e);
   emit_pool(&e);

@@ -57,6 +57,7 @@ typedef struct Quick {
   struct obstack arena;
   Graph *graph;
   Heat *heat;
+  CodeMarks *marks;
   ValueFacts *values; // By Ref.
   BlockFacts *blocks;
   int *order; // The reachable blocks, each after all that lead to it, except around loops.

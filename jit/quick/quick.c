@@ -50,8 +50,8 @@ static QuickCode run_passes(Quick *q) {
   return (QuickCode){place_code(code.entry, total_size), code.size};
 }
 
-QuickCode quick_compile(Graph *graph, Heat *heat) {
-  Quick q = {.graph = graph, .heat = heat};
+QuickCode quick_compile(Graph *graph, Heat *heat, CodeMarks *marks) {
+  Quick q = {.graph = graph, .heat = heat, .marks = marks};
   graph->takeover_buffer = (uintptr_t)takeover_buffer;
   QuickCode code = run_passes(&q);
   obstack_free(&q.arena, NULL);

@@ -22,9 +22,18 @@ typedef struct QuickCode {
   size_t size;
 } QuickCode;
 
+// From this offset on, the code does the work of this instruction; or of none, such as its entry.
+typedef struct CodeMark {
+  int offset;
+  Ref ref;
+} CodeMark;
+
+typedef LIST(CodeMark) CodeMarks;
+
 // With no `heat`, the code counts nothing. With one, this also notes in the graph where the top
 // tier's code must be able to take over. The entry is NULL, with errno set, if there is no memory.
-QuickCode quick_compile(Graph *graph, Heat *heat);
+// `marks` is NULL unless someone wants to read the code.
+QuickCode quick_compile(Graph *graph, Heat *heat, CodeMarks *marks);
 // For code that no call is running any more.
 void quick_free(QuickCode code);
 // Safe in a signal handler.

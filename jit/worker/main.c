@@ -79,10 +79,13 @@ static void receive_function(FILE *input, gcc_jit_context *context, const char *
   free(header);
 }
 
-static gcc_jit_context *new_context(bool has_debug_info) {
+static gcc_jit_context *new_context(const Request *request) {
   gcc_jit_context *context = gcc_jit_context_acquire();
   gcc_jit_context_set_int_option(context, GCC_JIT_INT_OPTION_OPTIMIZATION_LEVEL, 1);
-  gcc_jit_context_set_bool_option(context, GCC_JIT_BOOL_OPTION_DEBUGINFO, has_debug_info);
+  if (request->wants_only_lines)
+    gcc_jit_context_add_command_line_option(context, "-g1");
+  else
+    gcc_jit_context_set_bool_option(context, GCC_JIT_BOOL_OPTION_DEBUGINFO, request->path_size);
   for (size_t i = 0; i < sizeof gcc_options / sizeof *gcc_options; i++)
     gcc_jit_context_add_command_line_option(context, gcc_options[i]);
 
@@ -146,7 +149,7 @@ int main(void) {
   folder_remove_abandoned("..");
   for (Request request; fread(&request, sizeof request, 1, input) == 1;) {
     char *path = receive(input, (size_t)request.path_size);
-    gcc_jit_context *context = new_context(request.path_size);
+    gcc_jit_context *context = new_context(&request);
     for (int i = 0; i < request.function_count; i++)
       receive_function(input, context, request.path_size ? path : NULL);
     compile(context, &request);

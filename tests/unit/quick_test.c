@@ -30,7 +30,7 @@ static uint64_t outcome_of(int64_t result) {
 }
 
 static void check_graph(Graph *graph, Heat *heat) {
-  QuickCode code = quick_compile(graph, heat);
+  QuickCode code = quick_compile(graph, heat, NULL);
   assert_non_null(code.entry);
   int64_t arguments[MAX_CALL_ARGUMENTS];
   choose_arguments(arguments);
@@ -104,7 +104,7 @@ static Graph *counting_graph(void) {
 
 TEST(heat_counts_each_call_and_each_test_of_a_loop) {
   Heat heat = {.countdown = 1000, .lot = 7};
-  QuickCode code = quick_compile(counting_graph(), &heat);
+  QuickCode code = quick_compile(counting_graph(), &heat, NULL);
   call_native(code.entry, (int64_t[MAX_CALL_ARGUMENTS]){3});
   assert_int_equal(heat.countdown, 1000 - 1 - 4);
   call_native(code.entry, (int64_t[MAX_CALL_ARGUMENTS]){100});
@@ -126,7 +126,7 @@ TEST(code_is_never_writable_and_its_memory_goes_back) {
   enum { COUNT = 2000 };
   QuickCode *codes = NEW_ARRAY(QuickCode, COUNT);
   for (int i = 0; i < COUNT; i++) {
-    codes[i] = quick_compile(counting_graph(), NULL);
+    codes[i] = quick_compile(counting_graph(), NULL, NULL);
     assert_true(quick_contains(codes[i].entry));
   }
   assert_false(has_writable_code());
@@ -146,7 +146,7 @@ TEST(a_compilation_that_gets_no_memory_fails_and_the_process_goes_on) {
   struct rlimit space;
   assert_int_equal(getrlimit(RLIMIT_AS, &space), 0);
   assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){0, space.rlim_max}), 0);
-  QuickCode code = quick_compile(graph, NULL);
+  QuickCode code = quick_compile(graph, NULL, NULL);
   int error = errno;
   assert_int_equal(setrlimit(RLIMIT_AS, &space), 0);
   assert_null(code.entry);
