@@ -59,6 +59,7 @@ static void translate_function(Builder *b, Target *target) {
                              : take(b, fixed_address(b, &b->engine->extra_arguments[i]), any));
   Address closure = fixed_address(b, &b->engine->called_closure);
   push_variables(b, target->has_captures ? take(b, closure, type_of_kinds(KIND_FUNCTION)) : NONE);
+  count_progress(b);
   translate_statement(b, target->body);
   end_block(b, (Instruction){.op = OP_RETURN, .a = constant_value(b, VALUE_NULL)});
   if (!b->makes_calls && !b->failure) remove_stack_check(b->graph, before_check);

@@ -175,3 +175,17 @@ void tally_tier(Builder *b, const Target *target) {
     initialize(b, OP_COUNT_IN_GCC, fixed_address(b, &target->original->tally.in_gcc_code),
                constant_raw(b, 1));
 }
+
+// One addition serves a whole block, or a chain of inlined calls would be slowed by one for each.
+void count_progress(Builder *b) {
+  if (!b->profile->counts_progress || !is_reachable(b)) return;
+  Address counter = fixed_address(b, &b->compilation->progress);
+  FOR_INSTRUCTIONS (ref, b->graph, &b->graph->blocks.items[b->state.block]) {
+    Instruction earlier = *instruction_at(b, ref);
+    if (earlier.op != OP_COUNT_UP || earlier.a != counter.base) continue;
+    Ref amount = constant_raw(b, instruction_at(b, earlier.c)->number + 1);
+    b->graph->instructions.items[ref].c = amount;
+    return;
+  }
+  add_to_counter(b, counter, 1);
+}

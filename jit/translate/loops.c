@@ -49,6 +49,7 @@ static void translate_iteration(Builder *b, LoopScope *loop) {
   forget_dead_variables(b, node);
   jump_to(b, &loop->breaks);
   arrive_at(b, &continuing);
+  count_progress(b);
   translate_statement(b, node->children[BODY]);
   forget_dead_variables(b, node->children[BODY]);
   arrive_at(b, &loop->continues);

@@ -94,6 +94,8 @@ void stress_exit(Builder *b, Node *finished);
 void add_to_counter(Builder *b, Address counter, int amount);
 // For the call table: counts a call that begins here, if it is GCC's code that runs.
 void tally_tier(Builder *b, const Target *target);
+// Counts a call or an iteration in the compilation's `progress`, if a report wants that.
+void count_progress(Builder *b);
 
 // dispatch.c
 // The operands of the node being translated, from 0.

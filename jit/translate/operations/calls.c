@@ -26,6 +26,7 @@ static Ref inline_call(Builder *b, const Call *call) {
   const Target *target = call->target;
   tally(b, constant_address(b, target->original), offsetof(CallTally, inlined));
   tally_tier(b, target);
+  count_progress(b);
   Ref *arguments = ARENA_TAKE(b->arena, Ref, target->parameter_count);
   for (int i = 0; i < target->parameter_count; i++)
     arguments[i] = argument(b, i);
