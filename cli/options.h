@@ -33,8 +33,10 @@ typedef struct Command Command;
 
 typedef struct Options {
   const Command *command;
-  Words operands; // FILE and what follows it, without the options.
-  Words words;    // For the program.
+  Words operands;                 // FILE and what follows it, without the options.
+  Words words;                    // For the program.
+  const struct Setting *settings; // Every option, in the order given.
+  int setting_count;
 
   Jit jit;
   bool sync, no_split;

@@ -17,7 +17,7 @@ FLAGS = [
     "--disable-background-networking", "--disable-component-update", "--disable-sync",
     "--host-resolver-rules=MAP * ~NOTFOUND", "--disable-dev-shm-usage",
 ]
-KEY_CODES = dict(Tab=9, Enter=13, ArrowLeft=37, ArrowUp=38, ArrowRight=39, ArrowDown=40)
+KEY_CODES = dict(Tab=9, Enter=13, Escape=27, ArrowLeft=37, ArrowUp=38, ArrowRight=39, ArrowDown=40)
 
 
 class Browser:
@@ -87,15 +87,33 @@ class Browser:
     def requests(self):
         return [event["request"]["url"] for event in self.heard("Network.requestWillBeSent")]
 
-    def open(self, path, theme="light", width=1280, height=800):
+    def open(self, path, theme="light", width=1280, height=800, fragment=""):
         self.call("Emulation.setDeviceMetricsOverride", width=width, height=height,
                   deviceScaleFactor=1, mobile=False)
         self.call("Emulation.setEmulatedMedia",
                   features=[{"name": "prefers-color-scheme", "value": theme}])
+        # Going to another fragment of the open page would not load it again.
+        self.load("Page.navigate", url="about:blank")
+        self.load("Page.navigate", url=Path(path).resolve().as_uri() + fragment)
+
+    def reload(self):
+        self.load("Page.reload")
+
+    def load(self, method, **parameters):
         self.events.clear()
-        self.call("Page.navigate", url=Path(path).resolve().as_uri())
+        self.call(method, **parameters)
         while not self.heard("Page.loadEventFired"):
             self.receive()
+        self.settle()
+
+    def go(self, steps):
+        """Back or forward within the page."""
+        self.evaluate(f"""new Promise((done) => {{
+            addEventListener("popstate", () => done(), {{once: true}}); history.go({steps}) }})""")
+
+    def allow_clipboard(self):
+        self.call("Browser.grantPermissions",
+                  permissions=["clipboardReadWrite", "clipboardSanitizedWrite"])
 
     def evaluate(self, script):
         reply = self.call("Runtime.evaluate", expression=script, returnByValue=True,
@@ -113,7 +131,9 @@ class Browser:
         return "\n".join(self.each(selector))
 
     def settle(self):
-        self.evaluate("new Promise((r) => requestAnimationFrame(() => requestAnimationFrame(r)))")
+        """Waits until what is drawn for its width has been."""
+        self.evaluate("""(async () => {
+            for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame) })()""")
 
     def click(self, selector, text=""):
         """Clicks with the mouse on the first match that holds the text."""

@@ -104,7 +104,7 @@ class FileTest(Pages):
         self.assertEqual(self.page.read_bytes(), first)
 
 
-class BrowserTest(Pages):
+class InBrowser(Pages):
     @classmethod
     def setUpClass(cls):
         cls.browser = Browser()
@@ -120,6 +120,7 @@ class BrowserTest(Pages):
         self.assertEqual(self.browser.requests, [self.page.resolve().as_uri()])
         shown = self.browser.evaluate("document.querySelector('main').textContent")
         self.assertNotRegex(shown, r"undefined|NaN|\[object")
+        self.browser.evaluate("localStorage.clear()")
 
     def cells(self, selector):
         return self.browser.each(f"{selector} tr:has(td)", "[...e.cells].map(c => c.textContent)")
@@ -137,6 +138,8 @@ class BrowserTest(Pages):
         self.show("report", *SIMULATED, TIGHT)
         self.browser.click(".site", "large")
 
+
+class PageTest(InBrowser):
     def test_sites_have_their_fates_on_every_back_end(self):
         for jit in ("--jit=sim", "--jit=gcc", "--jit=quick"):
             with self.subTest(jit):
@@ -152,10 +155,12 @@ class BrowserTest(Pages):
     def test_the_page_tells_the_tiers_apart(self):
         self.show("report", *SIMULATED)
         self.assertEqual(self.browser.each(".track .gcc"), [])
-        self.assertRegex(self.browser.text(".tree small"), r"\Aquick: [^;]*\Z")
+        self.browser.click(".lane .label a")
+        self.assertRegex(self.browser.text(".details"), r"Quick code(?!.*GCC)")
         self.show("report", *SIMULATED, "--sync", "--gcc-threshold=1")
         self.assertTrue(self.browser.each(".track .gcc"))
-        self.assertRegex(self.browser.text(".tree small"), r"\Aquick: .*; gcc: ")
+        self.browser.each(".lanes .gcc", "e.click()")
+        self.assertEqual(self.browser.each(".details dt")[1:3], ["Quick code", "GCC's code"])
 
     def test_the_flag_that_a_click_shows_flips_the_site(self):
         self.show_work()
@@ -192,22 +197,7 @@ class BrowserTest(Pages):
         self.browser.click(".site.unseen")
         self.browser.click("#summary .link", "work 8:22")
         self.assertIn("work → large", self.browser.text(".details h3"))
-        self.assertEqual(self.browser.each(".call:focus"), ["large"])
-
-    def test_the_keyboard_is_enough(self):
-        self.show_work()
-        self.browser.press("ArrowDown")
-        self.assertEqual(self.current_line(), [11])
-        self.browser.press("ArrowUp", "Tab", "Tab", "Enter")
-        self.assertEqual(self.current_line(), [7])
-        self.browser.press("Tab", "Tab", "Tab", "Tab")
-        self.assertEqual(self.browser.each(".call:focus"), ["large"])
-        self.browser.press("ArrowUp")
-        self.assertEqual(self.current_line(), [2])
-        self.browser.press("ArrowLeft", "ArrowLeft")
-        self.assertEqual(self.visible_calls(), ["middle", "large"])
-        self.browser.press("ArrowRight", "ArrowDown")
-        self.assertEqual(self.browser.each(".call:focus"), ["leaf"])
+        self.assertEqual(self.browser.each(".tree [aria-current]"), ["large"])
 
     def test_the_tables_are_the_listeners_tables(self):
         self.show("report", *SIMULATED, TIGHT)
@@ -276,6 +266,7 @@ class BrowserTest(Pages):
                 self.assertGreater((max(pair) + 0.05) / (min(pair) + 0.05), 4.5)
             self.browser.click(".theme")
             self.assertEqual(self.luminances(".card")[0][1] < 0.5, not is_dark)
+            self.browser.evaluate("localStorage.clear()")
         signs = self.browser.each(".controls .fate:not(.unseen)",
                                   "getComputedStyle(e, '::before').content")
         self.assertEqual(len(set(signs)), 4)

@@ -199,6 +199,8 @@ Options options_parse(int argc, char **argv) {
   argp_err_exit_status = STATUS_USAGE;
   argp_parse(&(struct argp){.options = argp_options(command, ALL_GROUPS), .parser = parse_key},
              argc, argv, ARGP_IN_ORDER | ARGP_NO_HELP, NULL, &parser);
+  parser.options.settings = parser.settings;
+  parser.options.setting_count = parser.setting_count;
   check_command_line(&parser);
   return parser.options;
 }

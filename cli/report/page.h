@@ -1,11 +1,12 @@
 // Writes a command's result as one HTML page that needs no other file and no network.
 #pragma once
 
+#include "cli/options.h"
+
 #include <jansson.h>
-#include <stdbool.h>
 
 // Ends with a usage error if the name promises something other than a page.
 void require_page_path(const char *path);
-// The data's "command" chooses what the page draws. A run that failed keeps an earlier page.
-// Reports a failure to write, and returns false.
-bool write_page(const char *path, const json_t *data, bool has_run_failed);
+// Writes the file that -o names. The data's "command" chooses what the page draws. A run that
+// failed keeps an earlier page. Reports a failure to write, and returns false.
+bool write_page(const Options *options, const json_t *data, bool has_run_failed);

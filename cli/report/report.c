@@ -1,20 +1,43 @@
-// A report has no listener of its own. Its page draws what `trifle explain` finds, and what
-// --log-format=timeline writes with the traces and tables on. web/data.d.ts describes the whole.
+// A report's page draws what `trifle explain` finds, what --log-format=timeline writes with the
+// traces and tables on, the warm-up curve, and the code. web/data.d.ts describes the whole.
 #include "cli/report/report.h"
 
 #include "cli/inlining.h"
+#include "cli/output/data.h"
+#include "cli/report/code.h"
 #include "cli/report/page.h"
+#include "cli/report/warmup.h"
 #include "cli/run.h"
 #include "cli/study/commands.h"
 #include "cli/study/explain/views.h"
 
 #include <limits.h>
 
-enum { HOTTEST_CALLEES = 8 };
+enum { HOTTEST_CALLEES = 8, SHOWN_SPENDERS = 3 };
+
+// These two listeners stand on either side of the explanation's. Its search for flags can take
+// longer than the compilation, and must not show on the timeline.
+typedef struct Observer {
+  Listener before, after;
+  int64_t left_at;
+  Compilations listed;
+} Observer;
+
+static void before_explaining(Listener *listener, Profile *profile, const Event *event) {
+  Observer *observer = (Observer *)listener;
+  if (event->kind == EVENT_STARTED) observer->left_at = profile_leave_clock(profile);
+  if (event->kind == EVENT_BUILT) LIST_ADD(observer->listed, event->compilation);
+}
+
+static void after_explaining(Listener *listener, Profile *profile, const Event *event) {
+  const Observer *observer = (Observer *)(listener - 1);
+  if (event->kind == EVENT_STARTED) profile_rejoin_clock(profile, observer->left_at);
+}
 
 typedef struct ReportedRun {
   Run run;
-  json_t *explanation;
+  Observer observer;
+  json_t *explanation, *samples;
   Log *timeline;
   char *timeline_text;
   size_t timeline_size;
@@ -28,7 +51,16 @@ static void prepare(const Run *run, Profile *profile) {
   for (int kind = 0; kind < HISTOGRAM_KIND_COUNT; kind++)
     on.histogram_rows[kind] = INT_MAX;
   listeners_install(reported->timeline, on);
+  profile->views |= VIEW_LISTING;
+  reported->observer =
+      (Observer){.before.notify = before_explaining, .after.notify = after_explaining};
+  profile_listen(profile, &reported->observer.before);
   reported->explanation = explain_run(profile);
+  profile_listen(profile, &reported->observer.after);
+  if (run->options->jit == JIT_SIM)
+    watch_simulation(reported->timeline);
+  else
+    reported->samples = watch_warm_up(profile);
 }
 
 static json_t *finish_timeline(ReportedRun *reported) {
@@ -52,17 +84,37 @@ static json_t *describe_source(Source *source, const Targets *program) {
                    "sites", sites);
 }
 
-static json_t *hottest_callees(const json_t *explanation) {
+static void keep_first(json_t *array, size_t count) {
+  while (json_array_size(array) > count)
+    json_array_remove(array, json_array_size(array) - 1);
+}
+
+// Marks the most frequent site of each with the number of its calls.
+static void mark_hottest_callees(json_t *explanation) {
   json_t *callees = callees_left(explanation);
-  while (json_array_size(callees) > HOTTEST_CALLEES)
-    json_array_remove(callees, json_array_size(callees) - 1);
-  return callees;
+  keep_first(callees, HOTTEST_CALLEES);
+  FOR_EACH_JSON (callee, callees) {
+    json_t *site = json_array_get(largest_first(json_object_get(callee, "sites"), "frequency"), 0);
+    json_object_set(site, "calls_left", json_object_get(callee, "calls"));
+  }
+}
+
+// What the page can work out or does not show would be most of a large one.
+static void trim_calls(json_t *explanation, const Source *source) {
+  FOR_EACH_JSON (compilation, json_object_get(explanation, "compilations")) {
+    FOR_EACH_JSON (call, json_object_get(compilation, "calls")) {
+      keep_first(json_object_get(call, "spenders"), SHOWN_SPENDERS);
+      json_object_del(call, "path");
+      if (strcmp(text_at(call, "file"), valid_utf8(source->path)) == 0)
+        json_object_del(call, "file");
+    }
+  }
 }
 
 static json_t *describe_run(const Options *options, const Engine *engine, int status) {
-  return json_pack("{si ss ss ss sb si sb}", "version", STUDY_VERSION, "command", "report",
-                   "trifle", TRIFLE_VERSION, "jit", jit_name(options->jit), "sync", options->sync,
-                   "status", status, "failed", has_run_failed(engine));
+  return json_pack("{si ss ss ss si sb}", "version", STUDY_VERSION, "command", "report", "trifle",
+                   TRIFLE_VERSION, "jit", jit_name(options->jit), "status", status, "failed",
+                   has_run_failed(engine));
 }
 
 int command_report(const Options *options) {
@@ -77,8 +129,11 @@ int command_report(const Options *options) {
   const Engine *engine = reported.timeline->profile->engine;
   json_t *data = describe_run(options, engine, status);
   json_object_set_new(data, "source", describe_source(source, &program));
+  mark_hottest_callees(reported.explanation);
+  trim_calls(reported.explanation, source);
   json_object_set_new(data, "explanation", reported.explanation);
-  json_object_set_new(data, "hottest", hottest_callees(reported.explanation));
+  json_object_set_new(data, "code", describe_code(reported.observer.listed, source));
+  if (reported.samples) json_object_set_new(data, "samples", reported.samples);
   json_object_set_new(data, "timeline", finish_timeline(&reported));
-  return write_page(options->output_path, data, has_run_failed(engine)) ? status : STATUS_FAILED;
+  return write_page(options, data, has_run_failed(engine)) ? status : STATUS_FAILED;
 }

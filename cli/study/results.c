@@ -86,9 +86,8 @@ static bool has_results(const json_t *experiment) {
 bool present_experiment(const Options *options, json_t *experiment,
                         void (*print_tables)(const json_t *experiment)) {
   // The page comes first, since printing to a closed pipe ends the process.
-  bool is_written =
-      !options->output_path || !has_results(experiment) ||
-      write_page(options->output_path, experiment, !is_true_at(experiment, "complete"));
+  bool is_written = !options->output_path || !has_results(experiment) ||
+                    write_page(options, experiment, !is_true_at(experiment, "complete"));
   if (options->format == FORMAT_JSON)
     print_json(experiment);
   else if (options->format == FORMAT_CSV)

@@ -3,7 +3,9 @@
 interface Place { line: number; column: number }
 
 interface PlannedCall extends Place {
-  caller: string; callee: string; file: string; path: string;
+  caller: string; callee: string;
+  file?: string; // Only for code from eval() or defineFunction().
+  calls_left?: number; // At the most frequent site of each of the most called callees.
   depth: number; size: number; frequency: number;
   fate: "inlined" | "refused" | "indirect"; reason: string; decider: string;
   figures: Record<string, number>;
@@ -25,15 +27,33 @@ interface TraceEvent {
   ph: "M" | "X" | "C" | "i"; name: string; tid: number; ts: number; dur: number; args: LogRecord;
 }
 
+// A line of `text` for each instruction, and the graph's line that it is for; 0 for none.
+type MachineCode = { text: string; graph_rows: number[] } | { error: string };
+
+// Where a line of a graph comes from: a line, which is 0 if there is none in the program's file; a
+// column; and an index in the compilation's calls, which is -1 for the root.
+type Origin = [number, number, number];
+
+interface Code {
+  graph: { text: string; origins: Origin[] }; quick?: MachineCode; gcc?: MachineCode;
+}
+
+// The calls and loop iterations that each tier has run so far.
+interface Sample { time_ns: number; interpreted: number; quick: number; gcc: number }
+
+// What the command line held, but for the options that only choose what is shown.
+interface Given { options: string[]; files: string[]; words: string[] }
+
 interface RunData {
-  command: "report"; trifle: string; jit: "gcc" | "quick" | "sim" | "off"; sync: boolean;
+  command: "report"; trifle: string; jit: "gcc" | "quick" | "sim" | "off";
   status: number; failed: boolean;
   source: {
     path: string; name: string; text: string;
     functions: { name: string; line: number }[]; sites: Place[];
   };
   explanation: { policy: string; compilations: Compilation[] };
-  hottest: { calls: number; sites: PlannedCall[] }[];
+  code: Record<number, Code | undefined>; // By compilation.
+  samples?: Sample[]; // The simulator has `warm-up` records instead.
   timeline: { traceEvents: TraceEvent[] };
 }
 

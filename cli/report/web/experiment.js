@@ -279,7 +279,8 @@ function experimentPage({ command, simulated, runs, complete, policy, variants, 
     sections.unshift(section("mean", "Geometric mean", drawMeasures(means)));
   return {
     subject: programs.length > 1 ? counted(programs.length, "program") : programs[0].file,
-    tags: [simulated ? "simulator" : counted(runs, "run"), policy && `--inline=${policy}`],
+    method: simulated ? "simulator" : counted(runs, "run"),
+    policy,
     sections,
   };
 }

@@ -1,7 +1,5 @@
-// The program's text with each call site marked by its fate, and the decision behind a site.
+// The program's text, with each call site marked by its fate.
 
-// The browser lays out only the blocks that are in sight.
-const BLOCK_LINES = 50;
 const TOKENS =
   /(\/\/.*|\/\*[^]*?\*\/)|("[^"\n]*")|\b(?:function|if|else|while|for|break|continue|return)\b/g;
 
@@ -19,20 +17,16 @@ function tokenKinds(text) {
 const TOKEN_STYLES = ["", "comment", "string", "keyword"];
 
 class SourceView {
-  /** @param {Run} run @param {Workbench} workbench */
-  constructor(run, workbench) {
+  /** @param {Selector} selector */
+  constructor(selector) {
+    const { run } = selector;
     this.run = run;
-    this.workbench = workbench;
+    this.selector = selector;
     this.text = run.data.source.text.replace(/\r\n?/g, "\n").replace(/\n$/, "");
     this.kinds = tokenKinds(this.text);
-    /** @type {Map<string, Element>} */
+    /** @type {Map<string, {site: Place, button: HTMLElement}>} */
     this.sites = new Map();
     this.lines = this.drawLines();
-    const blocks = [];
-    for (let first = 0; first < this.lines.length; first += BLOCK_LINES) {
-      const lines = this.lines.slice(first, first + BLOCK_LINES);
-      blocks.push(html("div", { class: "block", style: `--lines:${lines.length}` }, lines));
-    }
     this.pane = html(
       "div",
       {
@@ -40,16 +34,22 @@ class SourceView {
         tabindex: 0,
         role: "group",
         "aria-label": "Source",
+        onclick: (event) => this.click(event.target),
         onkeydown: (event) => this.press(event),
       },
-      blocks,
+      inBlocks(this.lines),
     );
     makeTabStop(this.pane, this.pane.querySelector(".site"));
     const fates = /** @type {Fate[]} */ (Object.keys(FATES));
     this.element = html(
       "div",
       { class: "pane source" },
-      html("div", { class: "controls" }, fates.map(badge)),
+      html(
+        "div",
+        { class: "controls" },
+        fates.map(badge),
+        html("small", {}, "Click a line for its code."),
+      ),
       this.pane,
     );
   }
@@ -63,7 +63,8 @@ class SourceView {
       const columns = new Set(sites.get(index + 1)?.map(({ column }) => column));
       const content = this.drawLine(index + 1, start, start + text.length, columns);
       start += text.length + 1;
-      return html("div", { class: "line", "data-line": index + 1 }, content);
+      const style = this.run.compilationsAt(index + 1).length ? "line has-code" : "line";
+      return html("div", { class: style, "data-line": index + 1 }, content);
     });
   }
 
@@ -105,157 +106,67 @@ class SourceView {
         class: `site fate ${fate}`,
         tabindex: -1,
         title: FATES[fate],
-        onclick: () => this.workbench.chooseSite(site),
+        onclick: () => this.selector.go(this.siteAddress(site)),
       },
       label,
     );
-    this.sites.set(placeLabel(site), button);
+    this.sites.set(placeLabel(site), { site, button });
     return button;
+  }
+
+  /** @param {Place} site @returns {Address} */
+  siteAddress(site) {
+    const decision = this.run.tellingDecision(site, this.selector.lastCompilation);
+    return decision ? addressOf(decision) : { line: site.line, column: site.column };
+  }
+
+  /** @param {number} line @returns {Address} */
+  lineAddress(line) {
+    const compilation = preferring(this.run.compilationsAt(line), this.selector.lastCompilation);
+    return { line, compilation: compilation?.id, view: "code" };
   }
 
   /**
    * Marks a site, or the line if there is none in that column.
-   * @param {Place | null} place
+   * @param {Selected} selected
    */
-  mark(place) {
-    const element = place && (this.sites.get(placeLabel(place)) ?? this.lines[place.line - 1]);
+  follow({ place }) {
+    const site = place && this.sites.get(placeLabel(place))?.button;
+    const element = site ?? (place && this.lines[place.line - 1]);
     makeCurrent(this.pane, element);
     if (element) scrollWithin(this.pane, element);
-    if (element instanceof HTMLButtonElement) makeTabStop(this.pane, element);
+    if (site) makeTabStop(this.pane, site);
   }
 
-  /** @param {KeyboardEvent} event */
+  /** @param {Element} target */
+  click(target) {
+    const line = target.closest(".line");
+    // Dragging over text to copy it ends in a click too.
+    if (line && !target.closest(".site") && getSelection()?.isCollapsed)
+      this.selector.go(this.lineAddress(Number(line.getAttribute("data-line"))));
+  }
+
+  /**
+   * The arrows go from line to line in the pane itself, and from call to call on a call.
+   * @param {KeyboardEvent} event
+   */
   press(event) {
-    const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
-    if (!step || event.target === this.pane) return;
+    const isOnLines = event.target === this.pane;
+    const sideways = isOnLines ? 0 : 1;
+    const step = { ArrowUp: -1, ArrowDown: 1, ArrowLeft: -sideways, ArrowRight: sideways }[
+      event.key
+    ];
+    if (!step || event.altKey) return;
     event.preventDefault();
+    if (isOnLines) {
+      const line = (this.selector.selected.place?.line ?? 0) + step;
+      if (this.lines[line - 1]) this.selector.step(this.lineAddress(line));
+      return;
+    }
     const sites = [...this.sites.values()];
-    activate(sites[sites.findIndex((site) => site === event.target) + step]);
+    const next = sites[sites.findIndex(({ button }) => button === event.target) + step];
+    if (!next) return;
+    this.selector.step(this.siteAddress(next.site));
+    next.button.focus({ preventScroll: true });
   }
-}
-
-/** @param {PlannedCall} call @returns {[string, Content][]} */
-function refusalFacts({ margin, spenders = [], spent = 0, size, flag, force_flag, searched }) {
-  // What was inlined before matters only to a limit that counts it.
-  const isCrowded = spenders.length > 0 && (!margin || margin.needed >= spent + size);
-  const takers = spenders
-    .slice(0, 3)
-    .map((spender) => `${spender.callee} (${figure(spender.size)})`);
-  const flags = [flag, force_flag].flatMap((text) =>
-    text ? [html("code", { class: "flag" }, text)] : [],
-  );
-  return [
-    [
-      "Margin",
-      margin && [
-        code(margin.parameter),
-        ` is ${figure(margin.limit)}, and this call needed ${figure(margin.needed)}`,
-      ],
-    ],
-    ["Spent by then", isCrowded && `${counted(spent, "node")}, most on ${takers.join(", ")}`],
-    [
-      "To inline it",
-      flags.length
-        ? flags.map((text, index) => [index > 0 && " or ", text])
-        : searched
-          ? "no flag found"
-          : "not searched, as hotter refusals took all the effort",
-    ],
-  ];
-}
-
-/**
- * The other ways in which a site was decided.
- * @param {Decision[]} decisions
- * @param {Workbench} workbench
- */
-function drawOtherDecisions(decisions, workbench) {
-  const alike = groupBy(
-    decisions.sort(byRelevance),
-    ({ compilation, call }) => `${compilation.id} ${call.callee} ${call.reason}`,
-  );
-  return (
-    alike.size > 0 && [
-      html("h4", {}, "The same site elsewhere"),
-      table(
-        [
-          {
-            title: "Compilation",
-            cell: ([decision]) =>
-              link(compilationLabel(decision.compilation), () =>
-                workbench.chooseDecision(decision),
-              ),
-          },
-          { title: "Callee", cell: ([{ call }]) => call.callee },
-          {
-            title: "Fate",
-            cell: ([{ call }]) => [badge(call.fate), " ", html("small", {}, call.reason)],
-          },
-          { title: "Paths", numeric: true, cell: (paths) => paths.length },
-        ],
-        [...alike.values()],
-        { step: 10 },
-      ),
-    ]
-  );
-}
-
-/** @param {Decision} decision @param {Decision[]} atSite @param {Workbench} workbench */
-function drawDecision({ compilation, call }, atSite, workbench) {
-  const isInFile = workbench.run.isInFile(call);
-  const figures = Object.entries(call.figures).map(([name, value]) => `${name} ${figure(value)}`);
-  const size = call.fate !== "indirect" ? `${counted(call.size, "node")}, ` : "";
-  /** @type {[string, Content][]} */
-  const cure =
-    call.fate === "refused"
-      ? refusalFacts(call)
-      : [
-          [
-            "To keep the call",
-            call.fate === "inlined" &&
-              html(
-                "code",
-                { class: "flag" },
-                `--never-inline=${isInFile ? placeLabel(call) : `${call.caller}:${call.callee}`}`,
-              ),
-          ],
-        ];
-  return [
-    html(
-      "h3",
-      {},
-      badge(call.fate),
-      ` ${call.caller} → `,
-      workbench.functionLink(call.callee),
-      ` at ${isInFile ? "" : `${call.file} `}${placeLabel(call)}`,
-    ),
-    facts([
-      [
-        "Reason",
-        [
-          html("b", {}, call.reason),
-          call.fate === "indirect"
-            ? ": the site has had too many callees to inline any"
-            : [", decided by ", code(call.decider)],
-        ],
-      ],
-      [
-        "Numbers",
-        [
-          `${size}frequency ${figure(call.frequency)}`,
-          figures.length > 0 && `; ${figures.join(", ")}`,
-        ],
-      ],
-      ...cure,
-      ["Path", `#${compilation.id} ${call.path} > ${call.callee}`],
-      [
-        "Its code",
-        compilation.outcome !== "installed" && `was not in use at the end: ${compilation.outcome}`,
-      ],
-    ]),
-    drawOtherDecisions(
-      atSite.filter((other) => other.call !== call),
-      workbench,
-    ),
-  ];
 }

@@ -31,7 +31,7 @@ function drawTiles(run) {
     tile(run.records("opt done").length, "compilation"),
     [figure(run.records("opt promoted").length), "promoted to GCC's code"],
     [figure(total.invalidations), "thrown away"],
-    tile(run.records("deopt").length, "deoptimization"),
+    tile(run.deopts.length, "deoptimization"),
   ];
   return html(
     "div",
@@ -59,51 +59,34 @@ function drawSplit(title, parts) {
           html("i", { class: `paint ${style}`, style: `width:${share(count, whole)}` }),
       ),
     ),
-    html(
-      "div",
-      { class: "legend" },
-      parts.map(([style, label, count]) =>
-        html(
-          "span",
-          {},
-          html("i", { class: `paint ${style}` }),
-          `${label} `,
-          html("b", {}, percent(count, whole)),
-          ` (${figure(count)})`,
-        ),
-      ),
+    legend(
+      parts.map(([style, label, count]) => [
+        `paint ${style}`,
+        [`${label} `, html("b", {}, percent(count, whole)), ` (${figure(count)})`],
+      ]),
     ),
   );
 }
 
-/** @param {PlannedCall[]} calls */
-const mostFrequent = (calls) =>
-  calls.reduce((most, call) => (call.frequency > most.frequency ? call : most));
-
-/** @param {Run} run @param {Workbench} workbench */
-function drawHottest(run, workbench) {
-  if (!run.data.hottest.length)
+/** @param {Selector} selector */
+function drawHottest(selector) {
+  const { hottest } = selector.run;
+  if (!hottest.length)
     return note("The compiled code that was in use at the end has no calls left.");
-  const rows = run.data.hottest.map(({ calls, sites }) => {
-    const call = mostFrequent(sites);
-    return { calls, call, choose: () => workbench.chooseDecision(run.decisionFor(call)) };
-  });
+  const most = hottest[0].call.calls_left ?? 0;
   return table(
     [
-      { title: "Callee", cell: ({ call }) => workbench.functionLink(call.callee) },
-      { title: "Calls not inlined", cell: ({ calls }) => meter(calls, rows[0].calls) },
-      {
-        title: "Most frequent site",
-        cell: ({ call, choose }) =>
-          workbench.linkTo(`${call.caller} ${placeLabel(call)}`, choose, workbench.tree.pane),
-      },
+      { title: "Callee", cell: ({ call }) => selector.functionLink(call.callee) },
+      { title: "Calls not inlined", cell: ({ call }) => meter(call.calls_left ?? 0, most) },
+      { title: "Most frequent site", cell: (decision) => selector.siteLink(decision) },
       { title: "Reason", cell: ({ call }) => call.reason },
       {
         title: "To inline it",
-        cell: ({ call }) => [call.flag ?? call.force_flag].map((flag) => flag && code(flag)),
+        cell: ({ call }) => [call.flag ?? call.force_flag].map((text) => text && flag(text)),
       },
     ],
-    rows,
+    hottest,
+    { stacks: true },
   );
 }
 
@@ -115,9 +98,9 @@ function deoptCause(deopt) {
   return ["assumed ", code(deopt.assumed), deopt.met && [", met ", code(deopt.met)]];
 }
 
-/** @param {Run} run @param {Workbench} workbench */
-function drawDeopts(run, workbench) {
-  const alike = groupBy(run.records("deopt"), (deopt) =>
+/** @param {Selector} selector */
+function drawDeopts(selector) {
+  const alike = groupBy(selector.run.deopts, (deopt) =>
     JSON.stringify([
       deopt.file,
       deopt.line,
@@ -133,36 +116,37 @@ function drawDeopts(run, workbench) {
     [
       { title: "First at", cell: ([deopt]) => duration(deopt.time_ns / 1e6) },
       { title: "Times", numeric: true, cell: (deopts) => figure(deopts.length) },
-      { title: "Code", cell: ([deopt]) => workbench.codeLink(deopt) },
+      { title: "Code", cell: ([deopt]) => selector.compilationLink(deopt.compilation) },
       { title: "Tier", cell: ([deopt]) => deopt.tier },
       {
         title: "Where",
-        cell: ([deopt]) => [workbench.placeLink(deopt.inside, deopt), " ", code(deopt.code)],
+        cell: ([deopt]) => [selector.deoptLink(deopt), " ", code(deopt.code)],
       },
       { title: "Why", cell: ([deopt]) => deoptCause(deopt) },
     ],
     [...alike.values()],
-    { step: 5 },
+    { step: 5, stacks: true },
   );
 }
 
-/** @param {Run} run @param {Workbench} workbench */
-function drawInvalidations(run, workbench) {
+/** @param {Selector} selector */
+function drawInvalidations(selector) {
   return table(
     [
       { title: "At", cell: (record) => duration(record.time_ns / 1e6) },
-      { title: "Code", cell: (record) => workbench.codeLink(record) },
+      { title: "Code", cell: (record) => selector.compilationLink(record.compilation) },
       { title: "Tier", cell: (record) => record.tier },
       { title: "Why", cell: (record) => record.reason },
-      { title: "Where", cell: (record) => record.line && workbench.placeLink(record.node, record) },
+      { title: "Where", cell: (record) => record.line && selector.placeLink(record.node, record) },
     ],
-    run.records("opt invalidated"),
-    { step: 5 },
+    selector.run.records("opt invalidated"),
+    { step: 5, stacks: true },
   );
 }
 
-/** @param {Run} run @param {Workbench} workbench */
-function drawSummary(run, workbench) {
+/** @param {Selector} selector */
+function drawSummary(selector) {
+  const { run } = selector;
   const { total } = run;
   return [
     drawWarnings(run),
@@ -173,8 +157,9 @@ function drawSummary(run, workbench) {
         "div",
         { class: "pair" },
         drawSplit("By tier", [
-          ["compiled", "compiled", total.optimized],
-          ["interpreted", "interpreted", total.interpreted],
+          ["interpreted", TIERS.interpreted, total.interpreted],
+          ["quick", TIERS.quick, total.quick],
+          ["gcc", TIERS.gcc, total.gcc],
         ]),
         drawSplit("By kind of call", [
           ["inlined", "inlined", total.inlined],
@@ -184,9 +169,9 @@ function drawSummary(run, workbench) {
       ),
     ),
     run.records("opt done").length > 0 && [
-      card("The hottest calls that were not inlined", drawHottest(run, workbench)),
-      card("Deoptimizations", drawDeopts(run, workbench)),
+      card("The hottest calls that were not inlined", drawHottest(selector)),
+      card("Deoptimizations", drawDeopts(selector)),
     ],
-    total.invalidations > 0 && card("Code that was thrown away", drawInvalidations(run, workbench)),
+    total.invalidations > 0 && card("Code that was thrown away", drawInvalidations(selector)),
   ];
 }

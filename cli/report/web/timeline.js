@@ -1,6 +1,4 @@
-// The run over time, from its Trace Event JSON: the queue, the compilers, and each function's tiers.
-
-/** @typedef {{name: string, spans: TraceEvent[]}} Track */
+// The run over time, from its Trace Event JSON: the queue, the compilers, and each unit's tiers.
 
 /** @type {Record<string, string>} */
 const TIERS = {
@@ -11,31 +9,14 @@ const TIERS = {
   gcc: "GCC's code",
   failed: "failed or cancelled",
 };
-const LABEL_ROOM = 0.04; // The part of the axis that its last number needs.
+const LABEL_WIDTH = 64; // In pixels, for each number on the axis.
 const MAX_MARKS = 200; // Deoptimizations on one track.
 
-/**
- * Round numbers from 0 to `end`, about `count` of them.
- * @param {number} end
- * @param {number} count
- */
-function ticks(end, count) {
-  if (!(end > 0)) return [0];
-  const power = 10 ** Math.floor(Math.log10(end / count));
-  const step = power * ([1, 2, 5].find((factor) => factor * power >= end / count) ?? 10);
-  return Array.from({ length: Math.floor(end / step) + 1 }, (_, index) =>
-    Number((index * step).toPrecision(12)),
-  );
-}
-
-/** @param {Content} label @param {...Content} content */
-const lane = (label, ...content) =>
-  html(
-    "div",
-    { class: "lane" },
-    html("span", { class: "label" }, label),
-    html("div", { class: "track" }, content),
-  );
+/** @param {Content} label @param {Element} itsTrack */
+const lane = (label, itsTrack) =>
+  html("div", { class: "lane" }, html("span", { class: "label" }, label), itsTrack);
+/** @param {Content} content */
+const track = (content) => html("div", { class: "track" }, content);
 
 /** @param {TraceEvent[]} lengths @param {number} end */
 function drawQueue(lengths, end) {
@@ -43,93 +24,147 @@ function drawQueue(lengths, end) {
   const steps = lengths
     .map(({ ts, args }) => `H${(1000 * ts) / end}V${most - args.waiting}`)
     .join("");
-  return lane(
-    `queue for GCC (at most ${figure(most)})`,
-    svg(
-      "svg",
-      {
-        viewBox: `0 0 1000 ${most || 1}`,
-        preserveAspectRatio: "none",
-        role: "img",
-        "aria-label": "The queue's length",
-      },
-      svg("path", { d: `M0 ${most}${steps}H1000V${most}Z` }),
-    ),
+  const picture = svg(
+    "svg",
+    {
+      viewBox: `0 0 1000 ${most || 1}`,
+      preserveAspectRatio: "none",
+      role: "img",
+      "aria-label": "The queue's length",
+    },
+    svg("path", { d: `M0 ${most}${steps}H1000V${most}Z` }),
   );
+  return lane(`queue for GCC (at most ${figure(most)})`, track(picture));
 }
 
-/** @param {Run} run @param {Workbench} workbench */
-function drawTimeline(run, workbench) {
-  const end = run.milliseconds * 1000;
-  const spans = groupBy(
-    run.events.filter(({ ph }) => ph === "X"),
-    ({ tid }) => tid,
-  );
-  /** @type {Track[]} */
-  const tracks = run.events
-    .filter(({ name, tid }) => name === "thread_name" && spans.has(tid))
-    .map(({ tid, args }) => ({ name: args.name, spans: spans.get(tid) ?? [] }));
-  if (!tracks.length)
-    return html("div", { class: "card" }, note("Everything stayed in the interpreter."));
-  const isCompiler = (/** @type {Track} */ track) => Boolean(track.spans[0].args);
-  const deopts = groupBy(
-    run.records("deopt"),
-    ({ compilation }) => run.byId.get(compilation)?.root,
-  );
-  const compilations = groupBy(run.compilations, ({ root }) => root);
-  const units = tracks
-    .filter((track) => !isCompiler(track))
-    .sort((a, b) => Number(compilations.has(b.name)) - Number(compilations.has(a.name)));
+/** @param {Run} run @param {TraceEvent} span @param {string} style @param {string} label */
+const spanLook = (run, { ts, dur }, style, label) => ({
+  class: `span paint ${style}`,
+  style: `left:${share(ts / 1000, run.milliseconds)};width:${share(dur / 1000, run.milliseconds)}`,
+  title: `${label}: ${duration(dur / 1000)} from ${duration(ts / 1000)}`,
+});
 
-  /** @param {TraceEvent} span @param {string} style @param {string} label */
-  const look = ({ ts, dur }, style, label) => ({
-    class: `span paint ${style}`,
-    style: `left:${share(ts, end)};width:${share(dur, end)}`,
-    title: `${label}: ${duration(dur / 1000)} from ${duration(ts / 1000)}`,
+/**
+ * A span that leads to a compilation. The row's name serves the keyboard.
+ * @param {Selector} selector @param {Attributes} look @param {number} compilation
+ */
+const spanLink = (selector, look, compilation) =>
+  html("a", {
+    ...look,
+    ...selector.leadTo({ compilation }),
+    "data-compilation": compilation,
+    tabindex: -1,
   });
-  /** @param {TraceEvent} span */
-  function drawCompilation(span) {
-    const { compilation, outcome, tier } = span.args;
-    const button = /** @type {HTMLElement} */ (workbench.compilationLink("", compilation));
-    const style = outcome !== "done" ? "failed" : tier === "gcc" ? "compiling" : "quick";
-    return fill(
-      button,
-      { ...look(span, style, `#${compilation} ${span.name}, ${outcome}`), tabindex: -1 },
-      null,
-    );
-  }
-  /** @param {LogRecord} deopt */
-  const drawDeopt = (deopt) =>
-    html("span", {
-      class: "deopt",
-      style: `left:${share(deopt.time_ns / 1000, end)}`,
-      title: `deoptimization in ${deopt.inside} at line ${deopt.line}, ${duration(deopt.time_ns / 1e6)}`,
-    });
-  /** @param {Track} track */
-  function drawUnit({ name, spans: tiers }) {
-    const latest = compilations.get(name)?.slice(-1)[0];
-    return lane(
-      html("span", { title: name }, latest ? workbench.compilationLink(name, latest.id) : name),
-      tiers.map((span) => span.dur > 0 && html("span", look(span, span.name, TIERS[span.name]))),
-      deopts.get(name)?.slice(0, MAX_MARKS).map(drawDeopt),
-    );
-  }
 
-  const axis = html("div", { class: "axis" });
-  const list = html("div");
+/**
+ * A compilation on its compiler's row, or a collection.
+ * @param {Selector} selector @param {TraceEvent} span
+ */
+function drawWork(selector, span) {
+  const { compilation, outcome, tier } = span.args;
+  if (!compilation)
+    return html("span", spanLook(selector.run, span, "collecting", `${span.name} collection`));
+  const style = outcome !== "done" ? "failed" : tier === "gcc" ? "compiling" : "quick";
+  const label = `#${compilation} ${span.name}, ${outcome}`;
+  return spanLink(selector, spanLook(selector.run, span, style, label), compilation);
+}
+
+/** @param {LogRecord} deopt */
+const deoptTitle = (deopt) =>
+  `deoptimization in ${deopt.inside} at line ${deopt.line}, ${timeOf(deopt)}`;
+
+/**
+ * The tiers and the deoptimizations of a function or a loop.
+ * @param {Selector} selector @param {string} root
+ */
+function drawTrack(selector, root) {
+  const { run } = selector;
+  const latestFirst = [...(run.byRoot.get(root) ?? [])].reverse();
+  /** @param {TraceEvent} span */
+  function drawTier(span) {
+    const look = spanLook(run, span, span.name, TIERS[span.name]);
+    const isDone = (/** @type {Compilation} */ compilation) =>
+      run.recordOf(compilation, "opt done")?.time_ns / 1000 < span.ts + span.dur;
+    const compilation = span.name !== "interpreted" && latestFirst.find(isDone);
+    return compilation ? spanLink(selector, look, compilation.id) : html("span", look);
+  }
+  /** @param {LogRecord} deopt @param {number} index */
+  const drawDeopt = (deopt, index) =>
+    html("a", {
+      class: "deopt",
+      style: `left:${share(deopt.time_ns / 1e6, run.milliseconds)}`,
+      title: deoptTitle(deopt),
+      "data-deopt": deopt.id,
+      tabindex: index > 0 && -1, // Its description leads on to the next.
+      ...selector.leadTo({ deopt: deopt.id }),
+    });
+  const spans = run.tracks.units.get(root)?.flatMap((body) => body.spans) ?? [];
+  return track([
+    spans.filter(({ dur }) => dur > 0).map(drawTier),
+    run.deoptsByRoot.get(root)?.slice(0, MAX_MARKS).map(drawDeopt),
+  ]);
+}
+
+/** @param {Element} view @param {Selected} selected */
+function markTracks(view, { compilation, deopt }) {
+  for (const element of view.querySelectorAll(".chosen")) element.classList.remove("chosen");
+  const marks = `[data-compilation="${compilation?.id}"], [data-deopt="${deopt?.id}"]`;
+  for (const element of view.querySelectorAll(marks)) element.classList.add("chosen");
+}
+
+/**
+ * The rows of the functions and loops. That of the selection is always among them.
+ * @param {Selector} selector
+ */
+function drawUnits(selector) {
+  const { run } = selector;
+  /** @param {string} root */
+  function drawUnit(root) {
+    const latest = run.byRoot.get(root)?.slice(-1)[0];
+    const label = latest ? selector.link(root, { compilation: latest.id }) : root;
+    return fill(lane(label, drawTrack(selector, root)), { "data-root": root }, null);
+  }
+  const [pinned, list] = [html("div"), html("div")];
+  const element = html("div", {}, pinned, list);
+  function follow() {
+    const root = selector.selected.compilation?.root;
+    const listed = [...list.children].find((row) => row.getAttribute("data-root") === root);
+    refill(pinned, root && !listed && !search.input.value && drawUnit(root));
+    makeCurrent(element, listed ?? pinned.firstElementChild);
+    markTracks(element, selector.selected);
+  }
   const pages = pager(list, 20, drawUnit);
-  pages.show(units);
-  const lanes = html(
+  pages.more.addEventListener("click", follow);
+  const search = searchBox(
+    () => [...run.tracks.units.keys()],
+    String,
+    (found) => {
+      pages.show(found);
+      follow();
+    },
+  );
+  search.update();
+  selector.followers.push(follow);
+  return { element, search, more: pages.more };
+}
+
+/** @param {Selector} selector */
+function drawTimeline(selector) {
+  const { run } = selector;
+  if (!run.tracks.units.size) return card("Tiers", note("Everything stayed in the interpreter."));
+  const units = drawUnits(selector);
+  const workers = html(
     "div",
     {},
-    lane("time (ms)", axis),
-    drawQueue(
-      run.events.filter(({ ph }) => ph === "C"),
-      end,
+    run.tracks.workers.map(({ name, spans }) =>
+      lane(name, track(spans.map((span) => drawWork(selector, span)))),
     ),
-    tracks.filter(isCompiler).map((track) => lane(track.name, track.spans.map(drawCompilation))),
-    list,
   );
+  selector.followers.push((selected) => markTracks(workers, selected));
+  const axis = html("div", { class: "track axis" });
+  const lengths = run.events.filter(({ ph }) => ph === "C");
+  const queue = drawQueue(lengths, run.milliseconds * 1000);
+  const lanes = html("div", {}, lane("time (ms)", axis), queue, workers, units.element);
   const scroller = html(
     "div",
     { class: "wide lanes", tabindex: 0, role: "group", "aria-label": "Timeline" },
@@ -137,37 +172,32 @@ function drawTimeline(run, workbench) {
   );
   const zoom = html("input", { type: "range", min: 0, max: 8, value: 0, oninput: rescale });
   function rescale() {
-    const factor = 2 ** zoom.valueAsNumber;
     const left = scroller.scrollLeft / (scroller.scrollWidth || 1);
-    lanes.style.width = `${100 * factor}%`;
+    lanes.style.width = `${100 * 2 ** zoom.valueAsNumber}%`;
     scroller.scrollLeft = left * scroller.scrollWidth;
+    const labels = axis.clientWidth / LABEL_WIDTH;
     refill(
       axis,
-      ticks(run.milliseconds * (1 - LABEL_ROOM / factor), 10 * factor).map((time) =>
+      ticks(run.milliseconds * (1 - 0.6 / labels), labels).map((time) =>
         html("span", { style: `left:${share(time, run.milliseconds)}` }, time),
       ),
     );
   }
-  rescale();
-  return html(
-    "div",
-    { class: "card" },
+  onWidth(scroller, rescale);
+  /** @type {[string, string][]} */
+  const keys = Object.entries(TIERS).map(([tier, label]) => [`paint ${tier}`, label]);
+  return card(
+    "Tiers",
     html(
       "div",
       { class: "controls" },
-      searchBox((matches) => pages.show(units.filter(({ name }) => matches(name)))),
+      labelled("Find", units.search.input),
       labelled("Zoom", zoom),
-      html(
-        "div",
-        { class: "legend" },
-        Object.entries(TIERS).map(([tier, label]) =>
-          html("span", {}, html("i", { class: `paint ${tier}` }), label),
-        ),
-        html("span", {}, html("span", { class: "deopt" }), " deoptimization"),
-      ),
+      units.search.status,
     ),
+    html("div", { class: "tier-keys" }, legend([...keys, ["deopt", "deoptimization"]])),
     scroller,
-    pages.more,
+    units.more,
     note(
       "Each row is a function or a loop that got hot. It shows the tier of its own code: a function that is inlined into all its callers needs none.",
     ),

@@ -72,11 +72,17 @@ function makeTabStop(view, button) {
   button?.setAttribute("tabindex", "0");
 }
 
-/** @param {Element | null | undefined} button */
-function activate(button) {
-  if (!(button instanceof HTMLElement)) return;
-  button.click();
-  button.focus({ preventScroll: true });
+// The browser lays out only the blocks of a long text that are in sight.
+const BLOCK_LINES = 50;
+
+/** @param {Element[]} lines */
+function inBlocks(lines) {
+  const blocks = [];
+  for (let first = 0; first < lines.length; first += BLOCK_LINES) {
+    const some = lines.slice(first, first + BLOCK_LINES);
+    blocks.push(html("div", { class: "block", style: `--lines:${some.length}` }, some));
+  }
+  return blocks;
 }
 
 /**
@@ -118,7 +124,7 @@ const plural = (count, noun) => (count === 1 ? noun : `${noun}s`);
 /** @param {number} count @param {string} noun */
 const counted = (count, noun) => `${figure(count)} ${plural(count, noun)}`;
 /** @param {number} milliseconds */
-const duration = (milliseconds) => `${figure(milliseconds)} ms`;
+const duration = (milliseconds) => `${figure(milliseconds)}\u00a0ms`;
 /** @param {number} part @param {number} whole */
 const percent = (part, whole) => `${(whole ? (100 * part) / whole : 0).toFixed(1)}%`;
 /**
@@ -127,6 +133,9 @@ const percent = (part, whole) => `${(whole ? (100 * part) / whole : 0).toFixed(1
  * @param {number} whole
  */
 const share = (part, whole) => `${whole ? Math.min(100, (100 * part) / whole) : 0}%`;
+/** @param {string} word */
+const forShell = (word) =>
+  /^[\w=:,.+/%@-]+$/.test(word) ? word : `'${word.replace(/'/g, "'\\''")}'`;
 /** @param {Place} place */
 const placeLabel = (place) => `${place.line}:${place.column}`;
 
@@ -136,8 +145,6 @@ const note = (...content) => html("p", { class: "note" }, content);
 const warning = (...content) => html("p", { class: "warning" }, content);
 /** @param {Content} text */
 const code = (text) => html("code", {}, text);
-/** @param {Content} label @param {() => void} onclick */
-const link = (label, onclick) => html("button", { class: "link", onclick }, label);
 /** @param {Fate} fate */
 const badge = (fate) => html("span", { class: `fate ${fate}` }, FATES[fate]);
 /** @param {string} title @param {...Content} content */
@@ -147,6 +154,41 @@ const labelled = (label, control) => html("label", {}, `${label} `, control);
 
 /** @param {string} id @param {string} title @param {...Content} content */
 const section = (id, title, ...content) => html("section", { id }, html("h2", {}, title), content);
+
+/**
+ * Where the browser withholds the clipboard, the button selects the text instead.
+ * @param {string} text
+ * @param {Element} shown
+ * @param {string} label
+ */
+function copyButton(text, shown, label = "Copy") {
+  const button = html("button", { class: "copy", "aria-label": `Copy ${text}` }, label);
+  button.onblur = () => (button.textContent = label);
+  button.onclick = async () => {
+    try {
+      await navigator.clipboard.writeText(text);
+      button.textContent = "Copied";
+    } catch {
+      getSelection()?.selectAllChildren(shown);
+      button.textContent = "Press Ctrl-C";
+    }
+  };
+  return button;
+}
+
+/** @param {string} text */
+function flag(text) {
+  const shown = html("code", { class: "flag" }, text);
+  return html("span", { class: "copyable" }, shown, copyButton(text, shown));
+}
+
+/** @param {[string, Content][]} entries Each a style and a label. */
+const legend = (entries) =>
+  html(
+    "div",
+    { class: "legend" },
+    entries.map(([style, label]) => html("span", {}, html("i", { class: style }), label)),
+  );
 
 /**
  * A number beside a bar.
@@ -203,11 +245,21 @@ function pager(list, step, draw) {
   return { more, show };
 }
 
-/** @param {(matches: (name: string) => boolean) => void} onChange */
-function searchBox(onChange) {
-  const input = html("input", { type: "search", placeholder: "name" });
-  input.oninput = () => onChange((name) => name.toLowerCase().includes(input.value.toLowerCase()));
-  return labelled("Find", input);
+/**
+ * Has `show` draw the items whose names hold the text, and says so if there are none.
+ * @template T
+ * @param {() => T[]} items @param {(item: T) => string} nameOf @param {(found: T[]) => void} show
+ */
+function searchBox(items, nameOf, show) {
+  const input = html("input", { type: "search", placeholder: "name", oninput: update });
+  const status = html("span", { class: "no-match", role: "status" });
+  function update() {
+    const text = input.value.trim();
+    const found = items().filter((item) => nameOf(item).toLowerCase().includes(text.toLowerCase()));
+    status.textContent = text && !found.length ? `No name has “${text}” in it.` : "";
+    show(found);
+  }
+  return { input, status, update };
 }
 
 /**
@@ -220,25 +272,25 @@ function searchBox(onChange) {
  */
 
 /**
+ * With `stacks`, a table that has too little room puts each row's cells one below the other.
  * @template T
  * @param {Column<T>[]} columns @param {T[]} rows
- * @param {{step?: number, searchBy?: (row: T) => string, total?: T}} options
+ * @param {{step?: number, searchBy?: (row: T) => string, total?: T, stacks?: boolean}} options
  */
-function table(columns, rows, { step = 25, searchBy, total } = {}) {
+function table(columns, rows, { step = 25, searchBy, total, stacks = false } = {}) {
   /** @param {T} row */
   const drawRow = (row) =>
     html(
       "tr",
       {},
-      columns.map((column) => html("td", { class: column.numeric && "number" }, column.cell(row))),
+      columns.map(({ title, numeric, cell }) =>
+        html("td", { class: numeric && "number", "data-title": title }, html("div", {}, cell(row))),
+      ),
     );
   const body = html("tbody");
   const pages = pager(body, step, drawRow);
   const sorted = [...rows];
-  /** @type {(name: string) => boolean} */
-  let matches = () => true;
-  const update = () =>
-    pages.show(searchBy ? sorted.filter((row) => matches(searchBy(row))) : sorted);
+  const search = searchBox(() => sorted, searchBy ?? (() => ""), pages.show);
 
   /** @param {Element} heading @param {(row: T) => number | string} key @param {boolean} numeric */
   function sort(heading, key, numeric) {
@@ -247,7 +299,7 @@ function table(columns, rows, { step = 25, searchBy, total } = {}) {
     headings.forEach((other) => other.removeAttribute("aria-sort"));
     heading.setAttribute("aria-sort", sign < 0 ? "descending" : "ascending");
     sorted.sort((a, b) => sign * (Number(key(a) > key(b)) - Number(key(a) < key(b))));
-    update();
+    search.update();
   }
   /** @type {Element[]} */
   const headings = columns.map(({ title, key, numeric = false }, index) =>
@@ -257,30 +309,57 @@ function table(columns, rows, { step = 25, searchBy, total } = {}) {
       key ? html("button", { onclick: () => sort(headings[index], key, numeric) }, title) : title,
     ),
   );
-  update();
+  search.update();
+  const element = html(
+    "table",
+    {},
+    html("thead", {}, html("tr", {}, headings)),
+    body,
+    total && html("tfoot", {}, drawRow(total)),
+  );
+  const frame = html("div", { class: "wide" }, element);
+  if (stacks)
+    onWidth(frame, (width) => {
+      element.className = "";
+      if (element.offsetWidth > width + 1) element.className = "stacked";
+    });
   return html(
     "div",
     {},
-    searchBy &&
-      html(
-        "div",
-        { class: "controls" },
-        searchBox((test) => {
-          matches = test;
-          update();
-        }),
-      ),
-    html(
-      "div",
-      { class: "wide" },
-      html(
-        "table",
-        {},
-        html("thead", {}, html("tr", {}, headings)),
-        body,
-        total && html("tfoot", {}, drawRow(total)),
-      ),
-    ),
+    searchBy && html("div", { class: "controls" }, labelled("Find", search.input), search.status),
+    frame,
     pages.more,
   );
+}
+
+/**
+ * Calls `draw` once the element has a width, and whenever that changes.
+ * @param {Element} element
+ * @param {(width: number) => void} draw
+ */
+function onWidth(element, draw) {
+  let drawn = 0;
+  new ResizeObserver(() => {
+    const width = element.clientWidth;
+    // Drawing at once would change the height while the browser is still reporting sizes.
+    if (width && width !== drawn) requestAnimationFrame(() => draw(width));
+    drawn = width;
+  }).observe(element);
+}
+
+/**
+ * Buttons of which one is pressed.
+ * @param {string} label
+ * @param {Record<string, string>} choices The text for each value.
+ * @param {(value: string) => void} choose
+ */
+function switcher(label, choices, choose) {
+  const buttons = Object.entries(choices).map(([value, text]) =>
+    html("button", { value, onclick: () => choose(value) }, text),
+  );
+  /** @param {string} value */
+  const show = (value) =>
+    buttons.forEach((button) => button.setAttribute("aria-pressed", `${button.value === value}`));
+  const element = html("span", { class: "switcher", role: "group", "aria-label": label }, buttons);
+  return { element, show };
 }
