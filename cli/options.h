@@ -40,6 +40,7 @@ typedef struct Options {
 
   Jit jit;
   bool sync, no_split;
+  SplitLimits split_limits;
   uint64_t compile_threshold, osr_threshold; // 0 unless given.
   uint64_t gcc_threshold, compile_timeout;
   Words policies;               // Each --inline; a single run follows the last.
@@ -56,7 +57,9 @@ typedef struct Options {
 
   Format format;
   uint64_t runs, steps; // 0 leaves the choice to the command.
-  Words varied;
+  Words varied, variants;
+  uint64_t jobs; // 0 unless given.
+  const char *launcher;
   Goal goal;
   uint64_t budget, confirmations;
   const char *output_path;
@@ -143,6 +146,18 @@ bool reports_repeats(const Options *options);
 bool wants_log(const Options *options);
 _Noreturn void print_help(const Command *command);
 
+// Whether the option changes how a program is run, and not what is shown or written.
+bool shapes_engine(const Option *option);
+// A copy with more such options, quoted as for a shell. Ends with a usage error at any other word.
+const Options *options_with(const Options *base, const char *flags);
+// Of the settings from `first` on, for those that have no effect with the back end.
+void warn_of_futile_settings(const Options *options, int first);
+// The text, quoted if a shell would otherwise read it as anything but one word.
+const char *shell_word(const char *text);
+bool is_numeric(const Option *option);
+bool has_decimals(const Option *option);
+double number_in(const Options *options, const Option *option);
+
 // Both print "trifle: " and a line on standard error.
 void complain(const char *format, ...) PRINTF_LIKE(1, 2);
 _Noreturn void usage_error(const char *format, ...) PRINTF_LIKE(1, 2);
@@ -164,6 +179,8 @@ void read_count(const Setting *setting);   // uint64_t, from `min` to `max`
 void read_size(const Setting *setting);    // The same, with an optional K, M or G
 void read_choice(const Setting *setting);  // An enum in the order of the choices
 void read_choices(const Setting *setting); // unsigned, with a bit for each choice given
+// uint64_t, in thousandths, like its `min` and `max`.
+void read_thousandths(const Setting *setting);
 // For other readers: these return the value or end with a usage error.
 uint64_t parse_count(const Setting *setting, const char *text, uint64_t min, uint64_t max);
 int parse_choice(const Setting *setting, const char *text, const char *choices);

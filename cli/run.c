@@ -72,6 +72,7 @@ static Profile *make_profile(const Run *run, Engine *engine) {
       .repeat = (int)options->repeat,
       .sync = options->sync,
       .split = !options->no_split,
+      .split_limits = options->split_limits,
       .stress_deopt = options->stress & STRESS_DEOPT && options->jit != JIT_SIM,
       .queue_order = options->queue_order,
       .inlining = run->inlining ? run->inlining : inlining_from_options(options),

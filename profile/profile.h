@@ -20,6 +20,18 @@ typedef struct Backend Backend;
 
 typedef enum QueueOrder { QUEUE_HOTTEST_FIRST, QUEUE_FIRST_COME } QueueOrder;
 
+// See splitting.c.
+typedef struct SplitLimits {
+  uint64_t size;          // Of a function with its function expressions, in nodes.
+  uint64_t budget;        // Nodes in all clones together.
+  uint64_t levels;        // How far up the callers a mark may travel.
+  uint64_t clones;        // Of one function, after the fact,
+  uint64_t helper_clones; // and ahead of time.
+} SplitLimits;
+
+#define DEFAULT_SPLIT_LIMITS \
+  { .size = 300, .budget = 20000, .levels = 4, .clones = 32, .helper_clones = 256 }
+
 typedef struct Tiering {
   // Either of these two is 0 unless the user gave it; see ripeness.c.
   uint64_t compile_threshold; // Calls plus loop iterations.
@@ -28,6 +40,7 @@ typedef struct Tiering {
   int repeat;                 // How often main is called, if more than once.
   bool sync;                  // Whether the program waits for GCC.
   bool split;
+  SplitLimits split_limits;
   bool stress_deopt;
   QueueOrder queue_order;
   const Inlining *inlining;

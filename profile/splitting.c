@@ -12,13 +12,9 @@
 #include "interp/tree/calls/site.h"
 #include "profile/tiering.h"
 
-enum {
-  MAX_SPLIT_SIZE = 300, // In nodes.
-  MAX_SPLIT_LEVELS = 4, // How far up the callers a mark may travel.
-  SPLIT_BUDGET = 20000, // Nodes in all clones together.
-  MAX_CLONES = 32,      // Of one function, after the fact.
-  MAX_CLONES_FOR_FUNCTIONS = 256,
-};
+static SplitLimits limits_of(const Profile *profile) {
+  return profile->tiering.split_limits;
+}
 
 // With its function expressions.
 static int cloned_size(const Target *target) {
@@ -28,14 +24,14 @@ static int cloned_size(const Target *target) {
   return size;
 }
 
-static bool has_room_for(const Profile *profile, const Target *target, int most_clones) {
+static bool has_room_for(const Profile *profile, const Target *target, uint64_t most_clones) {
   int size = cloned_size(target);
-  return size <= MAX_SPLIT_SIZE && target->original->clone_count < most_clones &&
-         profile->cloned_nodes + size <= SPLIT_BUDGET;
+  return size <= (int)limits_of(profile).size && target->original->clone_count < (int)most_clones &&
+         profile->cloned_nodes + size <= (int)limits_of(profile).budget;
 }
 
 static bool can_split(const Profile *profile, const Target *target) {
-  return has_room_for(profile, target, MAX_CLONES);
+  return has_room_for(profile, target, limits_of(profile).clones);
 }
 
 static Function **function_arguments_of(const Target *target) {
@@ -120,14 +116,15 @@ static Target *find_copy_for(Target *caller, const Target *callee, Function *con
 
 static void split_for_functions(Profile *profile, const Rewrite *link) {
   DirectCall *entry = find_entry(link->node, function_of(link->operands[0]));
-  if (!entry || !entry->target->body || entry->target->node_count > MAX_SPLIT_SIZE) return;
+  if (!entry || !entry->target->body || entry->target->node_count > (int)limits_of(profile).size)
+    return;
   Target *callee = entry->target;
   Function **functions =
       find_function_arguments(callee, link->operands + 1, link->operand_count - 1);
   if (!functions || !may_call_any(callee, functions)) return;
   if (!function_arguments_of(callee)) unit_of(callee, NULL)->function_arguments = functions;
   Target *copy = find_copy_for(link->target, callee, functions);
-  if (!copy && has_room_for(profile, callee, MAX_CLONES_FOR_FUNCTIONS)) {
+  if (!copy && has_room_for(profile, callee, limits_of(profile).helper_clones)) {
     copy = split(profile, callee, link->target, link->node);
     copy->unit->function_arguments = functions;
   }
@@ -140,7 +137,7 @@ static bool mark(Profile *profile, Target *target, int level) {
   if (unit->wants_split) return true;
   if (unit_of(target->original, NULL)->is_past_splitting) return false;
   // In its first call, a function has only itself to blame.
-  if (level > MAX_SPLIT_LEVELS || !target->first_caller || target->calls < 2 ||
+  if (level > (int)limits_of(profile).levels || !target->first_caller || target->calls < 2 ||
       !can_split(profile, target))
     return false;
   if (!target->has_other_callers && !mark(profile, target->first_caller, level + 1)) return false;

@@ -187,7 +187,7 @@ class SweepTest(StudyTest):
                          [False, True, False, False])
         self.assertEqual(sum(result["best"] for result in results), 1)
         self.assertRegex(self.run_here(*flags).stdout,
-                         r"= fastest\n(.*\n)*Best: compile-threshold=")
+                         r"fastest +=+ .*\n(.*\n)*Best: compile-threshold=")
 
     def test_mistakes(self):
         for flags, message in [

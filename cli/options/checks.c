@@ -20,12 +20,14 @@ const char *jit_name(Jit jit) {
   return words_split(JIT_CHOICES, "|").items[jit];
 }
 
-static void check_settings(const Parser *parser) {
-  Jit jit = parser->options.jit;
-  for (int i = 0; i < parser->setting_count; i++) {
-    const Setting *setting = &parser->settings[i];
+void warn_of_futile_settings(const Options *options, int first) {
+  Jit jit = options->jit;
+  for (int i = first; i < options->setting_count; i++) {
+    const Setting *setting = &options->settings[i];
     if (setting->option->needs & 1U << jit)
       complain("%s has no effect with --jit=%s", setting->spelling, jit_name(jit));
+    else if (options->no_split && strncmp(setting->spelling, "--split-", strlen("--split-")) == 0)
+      complain("%s has no effect with --no-split", setting->spelling);
   }
 }
 
@@ -58,6 +60,6 @@ static void check_listeners(Options *options) {
 
 void check_command_line(Parser *parser) {
   check_operands(&parser->options);
-  check_settings(parser);
+  warn_of_futile_settings(&parser->options, 0);
   check_listeners(&parser->options);
 }

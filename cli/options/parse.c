@@ -184,11 +184,28 @@ static void check_options(const Command *command, char **argv) {
   }
 }
 
+void parse_engine_options(Parser *parser, int argc, char **argv) {
+  const Command *command = parser->options.command;
+  for (int i = 1; i < argc;) {
+    const char *word = argv[i];
+    const Option *option = ends_options(word) ? NULL : scan_word(command, argv, &i);
+    if (option ? !shapes_engine(option) : strncmp(word, "-G:", strlen("-G:")) != 0)
+      usage_error("a variant takes options of the engine, such as --no-split, not '%s'", word);
+  }
+  int first = parser->setting_count;
+  argp_parse(&(struct argp){.options = argp_options(command, ALL_GROUPS), .parser = parse_key},
+             argc, argv, ARGP_IN_ORDER | ARGP_NO_HELP, NULL, parser);
+  for (int i = first; i < parser->setting_count; i++)
+    if (!shapes_engine(parser->settings[i].option))
+      usage_error("a variant takes options of the engine, not %s", parser->settings[i].spelling);
+}
+
 Options options_parse(int argc, char **argv) {
   const Command *command = find_command(argv);
   check_options(command, argv);
   Parser parser = {.options = {.command = command,
                                .log_format = LOG_BY_STREAM,
+                               .split_limits = DEFAULT_SPLIT_LIMITS,
                                .gcc_threshold = DEFAULT_GCC_THRESHOLD,
                                .compile_timeout = DEFAULT_COMPILE_TIMEOUT,
                                .max_depth = DEFAULT_MAX_DEPTH,

@@ -15,5 +15,7 @@ typedef struct Parser {
 
 // argp's own form of the rows that a command takes: those of one group, or with ALL_GROUPS, all.
 struct argp_option *argp_options(const Command *command, Group group);
+// Adds options that shape the engine. Any other word is wrong usage.
+void parse_engine_options(Parser *parser, int argc, char **argv);
 // Drops the command's name from the operands. Warns, or ends with a usage error.
 void check_command_line(Parser *parser);

@@ -4,6 +4,7 @@
 #include "cli/report/report.h"
 #include "cli/run.h"
 #include "cli/study/commands.h"
+#include "cli/trials/launcher.h"
 #include "cli/tuning/commands.h"
 
 #include <limits.h>
@@ -13,7 +14,7 @@
 const Command command_table[] = {
   {"", "FILE [WORDS...]", "run a program; FILE - is standard input", 1, INT_MAX, command_run},
   {"explain", "FILE [FUNCTION | LINE]", "why calls were or were not inlined", 1, 2, command_explain},
-  {"compare", "FILE...", "policies side by side", 1, INT_MAX, command_compare},
+  {"compare", "FILE...", "policies or options side by side", 1, INT_MAX, command_compare},
   {"sweep", "FILE... --vary KEY=A..B", "one or two parameters over a range", 1, INT_MAX,
    command_sweep},
   {"tune", "FILE", "search for better inlining decisions", 1, 1, command_tune},
@@ -21,6 +22,7 @@ const Command command_table[] = {
   {"calibrate", "[FILE...] -o FILE", "fit the simulator to this machine", 0, INT_MAX,
    command_calibrate},
   {"policies", "[POLICY...]", "the policies and their parameters", 0, INT_MAX, command_policies},
+  {"trial", "FILE", "one run, on behalf of --launcher", 1, 1, command_trial},
   {0},
 };
 // clang-format on
@@ -69,15 +71,6 @@ static void read_histogram(const Setting *setting) {
   }
 }
 
-static void read_thousandths(const Setting *setting) {
-  const Option *option = setting->option;
-  uint64_t *number = setting->field;
-  if (!parse_thousandths(setting->text, number) || *number < option->min || *number > option->max)
-    usage_error("%s takes a number from %.10g to %.10g with at most three decimals, not '%s'",
-                setting->spelling, (double)option->min / 1000, (double)option->max / 1000,
-                setting->text);
-}
-
 #define FIELD(name) offsetof(Options, name)
 #define FLAG(name) NULL, read_flag, FIELD(name)
 #define LISTENER(group, name, flag, truffle_name, needs_compiler, help) \
@@ -85,6 +78,7 @@ static void read_thousandths(const Setting *setting) {
    help, truffle_name,         .needs = (needs_compiler) ? NEEDS_COMPILER : 0},
 #define TRACE(...) LISTENER(GROUP_TRACES, __VA_ARGS__)
 #define TABLE(...) LISTENER(GROUP_TABLES, __VA_ARGS__)
+#define MAX_SPLIT_LIMIT 10000000
 #define MAX_THRESHOLD ((uint64_t)1000 * 1000 * 1000 * 1000)
 
 // Rows name only the later fields that they need.
@@ -92,13 +86,21 @@ static void read_thousandths(const Setting *setting) {
 // clang-format off
 const Option option_table[] = {
   {"vary", "KEY=A..B", read_texts, FIELD(varied), GROUP_COMMAND,
-   "a policy's parameter or a threshold, over a range or a list A,B,...; once or twice",
+   "a policy's parameter or a numeric option, over a range or a list A,B,...; once or twice",
    .commands = "sweep"},
+  {"variant", "FLAGS", read_texts, FIELD(variants), GROUP_COMMAND,
+   "also measure each policy with these options, such as '--no-split'; repeatable",
+   .commands = "compare|sweep"},
   {"steps", "N", read_count, FIELD(steps), GROUP_COMMAND,
    "values in each range: 9, or 5 with two ranges", .min = 2, .max = 100, .commands = "sweep"},
   {"runs", "N", read_count, FIELD(runs), GROUP_COMMAND,
    "timed runs of each: 5, or 1 in the simulator", .min = 1, .max = 1000,
    .commands = "compare|sweep"},
+  {"jobs", "N", read_count, FIELD(jobs), GROUP_COMMAND,
+   "runs at a time: 1, or one for each core in the simulator", .min = 1, .max = 256,
+   .commands = "compare|sweep|tune"},
+  {"launcher", "COMMAND", read_text, FIELD(launcher), GROUP_COMMAND,
+   "hand each run to a command such as 'srun' or 'ssh HOST'", .commands = "compare|sweep|tune"},
   {"goal", "time|size|time=W,size=W", read_goal, FIELD(goal), GROUP_COMMAND,
    "what to make smaller: the run's time (the default), its code, or a weighted mix",
    .commands = "tune"},
@@ -149,6 +151,16 @@ const Option option_table[] = {
    "follow such a file, and the policy where it is silent", .needs = NEEDS_COMPILER},
   {"no-split", FLAG(no_split), GROUP_INLINING,
    "do not clone callees for their call sites", .truffle = "!TruffleSplitting"},
+  {"split-max-size", "N", read_count, FIELD(split_limits.size), GROUP_INLINING,
+   "the most nodes in a function that is cloned: 300", .max = MAX_SPLIT_LIMIT},
+  {"split-budget", "N", read_count, FIELD(split_limits.budget), GROUP_INLINING,
+   "the most nodes in all clones together: 20000", .max = MAX_SPLIT_LIMIT},
+  {"split-max-levels", "N", read_count, FIELD(split_limits.levels), GROUP_INLINING,
+   "how many sole callers above a polymorphic function may be cloned with it: 4", .max = 100},
+  {"split-max-clones", "N", read_count, FIELD(split_limits.clones), GROUP_INLINING,
+   "the most clones of a function that has turned polymorphic: 32", .max = MAX_SPLIT_LIMIT},
+  {"split-max-helper-clones", "N", read_count, FIELD(split_limits.helper_clones), GROUP_INLINING,
+   "the most clones of a function that is passed functions: 256", .max = MAX_SPLIT_LIMIT},
 
   {"jit", JIT_CHOICES, read_choice, FIELD(jit), GROUP_ENGINE,
    "both tiers (the default), the quick tier alone, the simulator, or the interpreter alone"},

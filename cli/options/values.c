@@ -71,6 +71,15 @@ void read_size(const Setting *setting) {
                 setting->spelling, option->min >> 20, option->max >> 30, setting->text);
 }
 
+void read_thousandths(const Setting *setting) {
+  const Option *option = setting->option;
+  uint64_t *number = setting->field;
+  if (!parse_thousandths(setting->text, number) || *number < option->min || *number > option->max)
+    usage_error("%s takes a number from %.10g to %.10g with at most three decimals, not '%s'",
+                setting->spelling, (double)option->min / 1000, (double)option->max / 1000,
+                setting->text);
+}
+
 void read_choice(const Setting *setting) {
   *(unsigned *)setting->field = parse_choice(setting, setting->text, setting->option->value);
 }

@@ -49,6 +49,11 @@ static void check_output(const Options *options, const Option *option, const cha
   Destination output = find_destination(name);
   bool is_update = name == options->save_decisions && updates_decisions(options);
   Words inputs = inputs_of(options, !is_update);
+  FOR_EACH (flags, options->variants) {
+    Words more = inputs_of(options_with(options, *flags), true);
+    FOR_EACH (input, more)
+      words_add(&inputs, *input);
+  }
   FOR_EACH (input, inputs)
     if (is_read_as(&output, *input))
       usage_error("--%s would overwrite %s", option->name,

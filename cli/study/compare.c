@@ -1,5 +1,4 @@
-// trifle compare: policies side by side.
-#include "cli/inlining.h"
+// trifle compare: policies, and variants of them, side by side.
 #include "cli/study/commands.h"
 #include "cli/study/differences.h"
 #include "cli/study/experiment.h"
@@ -7,38 +6,23 @@
 
 enum { MAX_SHOWN_SITES = 12 };
 
-static json_t *compare_policies(const Options *options, int *status) {
+static Words policies_to_compare(const Options *options) {
   Words names = {0};
-  FOR_EACH (name, options->policies) {
-    if (words_find(names, *name) >= 0) usage_error("--inline=%s is given twice", *name);
+  FOR_EACH (name, options->policies)
     words_add(&names, *name);
-  }
+  bool has_variants = options->variants.count > 0;
   // One policy alone is set against the default.
-  if (names.count == 1 && strcmp(names.items[0], "default") != 0)
+  if (has_variants ? names.count == 0 : names.count == 1 && words_find(names, "default") < 0)
     words_add(&names, strdup("default"));
-  for (const Policy *const *policy = builtin_policies; !options->policies.count && *policy;
-       policy++)
+  if (names.count) return names;
+  for (const Policy *const *policy = builtin_policies; *policy; policy++)
     words_add(&names, strdup((*policy)->name));
-  Variants variants = {0};
-  FOR_EACH (name, names)
-    LIST_ADD(variants, (Variant){*name, options, inlining_with_policy(options, *name)});
-  return run_experiment(options, variants, status);
+  return names;
 }
 
-static void print_results(const json_t *results, bool has_measures) {
-  Table table = {.alignment = has_measures ? "lrrrrrrrl" : "lrrrl"};
-  table_heading(&table,
-                has_measures ? "policy|" TIME_HEADING "|" MEASURE_HEADING : "policy|" TIME_HEADING);
-  FOR_EACH_JSON (result, results) {
-    if (!json_object_get(result, "time_ms")) continue;
-    table_row(&table);
-    table_cell(&table, "%s", text_at(result, "variant"));
-    add_time_cells(&table, result);
-    if (has_measures) add_measure_cells(&table, result);
-    table_cell(&table, "%s", standing(result));
-  }
-  table_print(&table);
-  putchar('\n');
+static void add_name(Table *table, const json_t *experiment, const json_t *result) {
+  (void)experiment;
+  table_cell(table, "%s", text_at(result, "variant"));
 }
 
 // `none` disagrees on every inlined site, which would hide where the others disagree.
@@ -60,9 +44,9 @@ static void print_disagreements(const json_t *sites, const json_t *variants) {
   if (is_filtered) sites = disagreements_without_none(sites);
   size_t count = json_array_size(sites);
   if (count == 0) return;
-  printf("The policies%s disagree on %s:\n", is_filtered ? " that inline" : "",
-         counted((double)count, "site"));
-  Table table = {.alignment = "l"};
+  say("The policies%s disagree on %s:", is_filtered ? " that inline" : "",
+      counted((double)count, "site"));
+  Table table = {.alignment = "l", .keys = 2};
   table_heading(&table, "site|call");
   FOR_EACH_JSON (variant, variants)
     table_cell(&table, "%s", text_at(variant, "variant"));
@@ -78,8 +62,7 @@ static void print_disagreements(const json_t *sites, const json_t *variants) {
   }
   table_print(&table);
   if (count > MAX_SHOWN_SITES)
-    printf("  and %zu with less called callees; --format=json lists all\n",
-           count - MAX_SHOWN_SITES);
+    say("  and %zu with less called callees; --format=json lists all", count - MAX_SHOWN_SITES);
   putchar('\n');
 }
 
@@ -89,18 +72,19 @@ static void print_tables(const json_t *experiment) {
   FOR_EACH_JSON (program, programs) {
     if (json_array_size(json_object_get(program, "results")) == 0) continue;
     print_output_check(program);
-    print_results(json_object_get(program, "results"), true);
+    print_results(experiment, json_object_get(program, "results"), "policy", add_name, false);
     print_disagreements(json_object_get(program, "disagreements"), variants);
   }
-  if (json_array_size(programs) > 1 && json_object_get(json_array_get(variants, 0), "time_ms")) {
-    printf("Geometric mean of %zu programs:\n", json_array_size(programs));
-    print_results(variants, false);
+  if (json_array_size(programs) > 1) {
+    say("Geometric mean of %zu programs:", json_array_size(programs));
+    print_results(experiment, variants, "policy", add_name, false);
   }
   print_method(experiment);
 }
 
 int command_compare(const Options *options) {
   int status;
-  json_t *experiment = compare_policies(options, &status);
+  json_t *experiment =
+      run_experiment(options, variants_of(options, policies_to_compare(options)), &status);
   return present_experiment(options, experiment, print_tables) ? status : STATUS_FAILED;
 }

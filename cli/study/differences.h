@@ -6,7 +6,7 @@
 // The trials of one variant that ran to their end; at least one.
 typedef struct TrialGroup {
   const char *name;
-  LIST(const Trial *) trials;
+  Trials trials;
 } TrialGroup;
 
 typedef LIST(TrialGroup) TrialGroups;

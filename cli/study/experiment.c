@@ -1,199 +1,240 @@
-// Trials go round by round through every program and variant. So a slow spell of the machine hits
-// all alike, and after Ctrl-C there is something to say about each.
 #include "cli/study/experiment.h"
 
 #include "cli/inlining.h"
 #include "cli/report/page.h"
 #include "cli/study/commands.h"
 #include "cli/study/differences.h"
+#include "cli/trials/series.h"
 
 #include <math.h>
+
+// A time that is ranked, and what the keys of its ratio start with. All but the first need
+// --repeat.
+typedef struct Phase {
+  const char *key, *prefix;
+} Phase;
+
+static const Phase phases[] = {{"time_ms", ""}, {"first_ms", "first_"}, {"steady_ms", "steady_"}};
+enum { PHASE_COUNT = sizeof phases / sizeof *phases };
+
+typedef struct Result {
+  json_t *json;
+  Estimate times[PHASE_COUNT];
+} Result;
+
+typedef LIST(Result) Results;
 
 typedef struct Experiment {
   const Options *options;
   Variants variants;
-  int program_count, round_count; // The rounds are the timed runs and one that counts calls.
-  Trial *trials;
+  int program_count, phase_count;
+  Series *series;
   Runner runner;
 } Experiment;
 
-static Trial *trial_at(const Experiment *experiment, int round, int program, int variant) {
-  int cell = program * experiment->variants.count + variant;
-  return &experiment->trials[round * experiment->program_count * experiment->variants.count + cell];
+static Series *series_at(const Experiment *experiment, int program, int variant) {
+  return &experiment->series[program * experiment->variants.count + variant];
 }
 
-// Counting does not move the simulator's clock, so there it needs no round of its own.
-static bool is_simulated(const Experiment *experiment) {
-  return experiment->options->jit == JIT_SIM;
+static json_t *labelled(const Variant *variant) {
+  json_t *json = json_pack("{so}", "variant", json_text(variant->name));
+  json_object_update(json, variant->labels);
+  return json;
 }
 
-static int counted_round(const Experiment *experiment) {
-  return is_simulated(experiment) ? 0 : 1;
+static double extreme_time(const Series *series, bool is_slowest) {
+  Samples times = in_rising_order(series_samples(series, "time_ms"));
+  return times.items[is_slowest ? times.count - 1 : 0];
 }
 
-// One measure of the timed runs that have ended, in rising order.
-static Samples samples_of(const Experiment *experiment, int program, int variant, const char *key) {
-  Samples samples = {0};
-  for (int round = 0; round < experiment->round_count; round++) {
-    const Trial *trial = trial_at(experiment, round, program, variant);
-    if (trial->measures && (!trial->is_counted || is_simulated(experiment)))
-      LIST_ADD(samples, number_at(trial->measures, key));
-  }
-  return in_rising_order(samples);
-}
-
-// NULL if no timed run has ended.
-static json_t *result_of(const Experiment *experiment, int program, int variant) {
-  Samples times = samples_of(experiment, program, variant, "time_ms");
-  if (times.count == 0) return NULL;
-  json_t *result =
-      json_pack("{so si sf sf sf sf}", "variant",
-                json_text(experiment->variants.items[variant].name), "runs", times.count, "time_ms",
-                median(times), "min_ms", times.items[0], "max_ms", times.items[times.count - 1],
-                "compile_ms", median(samples_of(experiment, program, variant, "compile_ms")));
-  static const char *const phases[] = {"first_ms", "steady_ms", NULL};
-  for (const char *const *key = phases; *key && experiment->options->repeat > 1; key++)
-    json_object_set_new(result, *key,
-                        json_real(median(samples_of(experiment, program, variant, *key))));
+// The series must have a timed run.
+static Result result_of(const Series *series, const Variant *variant) {
+  Result result = {.json = labelled(variant)};
+  for (int i = 0; i < PHASE_COUNT; i++)
+    result.times[i] = series_estimate(series, phases[i].key);
+  json_object_update_new(result.json,
+                         json_pack("{si sf sf sf sf}", "runs", series->timed.count, "time_ms",
+                                   result.times[0].value, "min_ms", extreme_time(series, false),
+                                   "max_ms", extreme_time(series, true), "compile_ms",
+                                   series_estimate(series, "compile_ms").value));
   static const char *const counts[] = {"code_bytes", "compilations", "deopts", NULL};
   for (const char *const *key = counts; *key; key++)
-    json_object_set_new(
-        result, *key,
-        json_integer(llround(median(samples_of(experiment, program, variant, *key)))));
-  json_t *calls = json_object_get(
-      trial_at(experiment, counted_round(experiment), program, variant)->measures, "calls_left");
-  json_object_set(result, "calls_left", calls ? calls : json_null());
+    add_to(result.json, *key, llround(series_estimate(series, *key).value));
+  json_t *calls = json_object_get(series->counts, "calls_left");
+  json_object_set(result.json, "calls_left", calls ? calls : json_null());
+  json_object_set_new(result.json, "samples", series_samples_json(series));
   return result;
 }
 
-// Sets each result's ratio to the fastest, and whether that difference is within the noise.
-static void rank(const Experiment *experiment, json_t *results) {
-  json_t *best = NULL;
-  FOR_EACH_JSON (result, results)
-    if (json_object_get(result, "time_ms") &&
-        (!best || number_at(result, "time_ms") < number_at(best, "time_ms")))
-      best = result;
-  double least_noise = is_simulated(experiment) ? 0 : LEAST_NOISE;
-  FOR_EACH_JSON (result, results) {
-    if (!json_object_get(result, "time_ms")) continue;
-    double ratio = number_at(result, "time_ms") / fmax(number_at(best, "time_ms"), 1e-6);
-    bool is_noise =
-        number_at(result, "min_ms") <= number_at(best, "max_ms") || ratio <= 1 + least_noise;
-    json_object_update_new(result, json_pack("{sf sb sb}", "ratio", ratio, "best", result == best,
-                                             "within_noise", result != best && is_noise));
+// Sets each result's time in one phase, its ratio to the fastest, and what its interval says.
+static void rank(Results results, int phase) {
+  static const char *const verdicts[] = {
+      [VERDICT_MORE] = "slower", [VERDICT_LEVEL] = "within noise", [VERDICT_UNCLEAR] = "unclear"};
+  const Result *best = results.items;
+  FOR_EACH (result, results)
+    if (result->times[phase].value < best->times[phase].value) best = result;
+  const char *prefix = phases[phase].prefix, *key = format_text("%sratio", prefix);
+  FOR_EACH (result, results) {
+    Ratio ratio =
+        result == best ? (Ratio){1, 1, 1} : ratio_between(result->times[phase], best->times[phase]);
+    Verdict verdict = verdict_on(ratio);
+    if (phase == 0) // In this order, since CSV's columns follow it.
+      json_object_update_new(result->json,
+                             json_pack("{sf sb sb}", key, ratio.value, "best", result == best,
+                                       "within_noise", result != best && verdict == VERDICT_LEVEL));
+    json_object_set_new(result->json, phases[phase].key, json_real(result->times[phase].value));
+    set_interval(result->json, key, ratio.value, ratio.low, ratio.high);
+    json_object_set_new(result->json, format_text("%sverdict", prefix),
+                        json_string(result == best ? "fastest" : verdicts[verdict]));
   }
+}
+
+static void rank_all(const Experiment *experiment, Results results) {
+  for (int phase = 0; phase < experiment->phase_count; phase++)
+    rank(results, phase);
+}
+
+static void add_group(TrialGroups *groups, const char *name, const Series *series) {
+  if (series->ended.count) LIST_ADD(*groups, (TrialGroup){name, series->ended});
 }
 
 // A simulated run repeats even where the program prints the time. Two runs on the real clock show
 // which lines those are.
-static void add_real_runs(Experiment *experiment, TrialGroups *groups, const Trial *model) {
-  Options *options = NEW(Options);
-  *options = *experiment->options;
-  options->jit = JIT_OFF;
-  Trial *trials = NEW_ARRAY(Trial, 2);
-  TrialGroup group = {.name = "--jit=off"};
-  for (int i = 0; i < 2; i++)
-    trials[i] = (Trial){.options = options, .source = model->source, .inlining = model->inlining};
-  run_trials(&experiment->runner, trials, 2);
-  for (int i = 0; i < 2; i++)
-    if (trials[i].measures) LIST_ADD(group.trials, &trials[i]);
-  if (group.trials.count) LIST_ADD(*groups, group);
+static void add_real_runs(Experiment *experiment, TrialGroups *groups, Trial model) {
+  Series real = {.model = {options_with(model.options, "--jit=off"), model.source, model.inlining,
+                           .flags = "--jit=off"}};
+  run_series(&experiment->runner, &real, 1, 2);
+  add_group(groups, "--jit=off", &real);
 }
 
-static json_t *program_results(Experiment *experiment, int program) {
-  json_t *results = json_array();
+static void add_differences(Experiment *experiment, int program, json_t *json) {
   TrialGroups groups = {0};
-  for (int variant = 0; variant < experiment->variants.count; variant++) {
-    TrialGroup group = {.name = experiment->variants.items[variant].name};
-    for (int round = 0; round < experiment->round_count; round++) {
-      const Trial *trial = trial_at(experiment, round, program, variant);
-      if (trial->measures) LIST_ADD(group.trials, trial);
-    }
-    if (group.trials.count) LIST_ADD(groups, group);
-    json_t *result = result_of(experiment, program, variant);
-    if (result) json_array_append_new(results, result);
-  }
-  rank(experiment, results);
-
-  const Trial *first = trial_at(experiment, 0, program, 0);
-  if (first->measures) fputs(first->errors->text, stderr); // Warnings, which every run repeats.
+  bool is_any_repeated = false;
+  for (int variant = 0; variant < experiment->variants.count; variant++)
+    add_group(&groups, experiment->variants.items[variant].name,
+              series_at(experiment, program, variant));
+  // Warnings, which every run repeats.
+  if (groups.count) fputs(groups.items[0].trials.items[0]->errors->text, stderr);
   json_t *disagreements = find_disagreements(groups), *output = check_outputs(groups);
-  if (!is_true_at(output, "same") && is_simulated(experiment)) {
-    add_real_runs(experiment, &groups, first);
+  if (!is_true_at(output, "same") && experiment->options->jit == JIT_SIM) {
+    add_real_runs(experiment, &groups, series_at(experiment, program, 0)->model);
     output = check_outputs(groups);
   }
+  FOR_EACH (group, groups)
+    is_any_repeated |= group->trials.count > 1;
   // The runs that would have shown the program varying by itself may be the missing ones.
-  if (experiment->runner.status && !is_true_at(output, "same"))
+  if ((experiment->runner.status || !is_any_repeated) && !is_true_at(output, "same"))
     json_object_set_new(output, "same", json_null());
-  return json_pack("{so so so so}", "file", json_text(first->source->path), "results", results,
-                   "output", output, "disagreements", disagreements);
+  json_object_set_new(json, "output", output);
+  json_object_set_new(json, "disagreements", disagreements);
 }
 
-// A variant's geometric means over the programs, if it has a result for each.
-static json_t *variant_summary(const json_t *programs, const char *name) {
-  json_t *summary = json_pack("{so}", "variant", json_text(name));
-  static const char *const keys[] = {"time_ms", "min_ms", "max_ms", "first_ms", "steady_ms", NULL};
-  for (const char *const *key = keys; *key; key++) {
-    double logarithms = 0;
-    size_t count = 0;
-    FOR_EACH_JSON (program, programs)
-      FOR_EACH_JSON (result, json_object_get(program, "results")) {
-        if (strcmp(text_at(result, "variant"), text_at(summary, "variant")) != 0) continue;
-        if (!json_object_get(result, *key)) continue;
-        logarithms += log(fmax(number_at(result, *key), 1e-6));
-        count++;
-      }
-    if (count == json_array_size(programs))
-      json_object_set_new(summary, *key, json_real(exp(logarithms / (double)count)));
+static json_t *describe_program(Experiment *experiment, int program) {
+  Results results = {0};
+  json_t *described = json_array();
+  for (int variant = 0; variant < experiment->variants.count; variant++) {
+    const Series *series = series_at(experiment, program, variant);
+    if (!series->timed.count) continue;
+    LIST_ADD(results, result_of(series, &experiment->variants.items[variant]));
+    json_array_append_new(described, results.items[results.count - 1].json);
   }
-  return summary;
+  rank_all(experiment, results);
+  json_t *json =
+      json_pack("{so so}", "file", json_text(series_at(experiment, program, 0)->model.source->path),
+                "results", described);
+  add_differences(experiment, program, json);
+  return json;
 }
 
-static void run_rounds(Experiment *experiment) {
-  int count = experiment->round_count * experiment->program_count * experiment->variants.count;
-  experiment->trials = NEW_ARRAY(Trial, count);
+// False unless the variant has a time for each program.
+static bool sum_up(const Experiment *experiment, int variant, Result *summary) {
+  Estimates times[PHASE_COUNT] = {0}, least = {0}, most = {0}, compiling = {0};
+  bool has_always_compiled = true;
+  for (int program = 0; program < experiment->program_count; program++) {
+    const Series *series = series_at(experiment, program, variant);
+    if (!series->timed.count) return false;
+    for (int i = 0; i < PHASE_COUNT; i++)
+      LIST_ADD(times[i], series_estimate(series, phases[i].key));
+    LIST_ADD(least, (Estimate){.value = extreme_time(series, false)});
+    LIST_ADD(most, (Estimate){.value = extreme_time(series, true)});
+    LIST_ADD(compiling, series_estimate(series, "compile_ms"));
+    has_always_compiled &= compiling.items[program].value > 0;
+  }
+  for (int i = 0; i < PHASE_COUNT; i++)
+    summary->times[i] = geometric_mean(times[i]);
+  json_object_update_new(summary->json, json_pack("{sf sf}", "min_ms", geometric_mean(least).value,
+                                                  "max_ms", geometric_mean(most).value));
+  if (has_always_compiled)
+    json_object_set_new(summary->json, "compile_ms", json_real(geometric_mean(compiling).value));
+  return true;
+}
+
+// Each variant's geometric means over the programs.
+static json_t *describe_variants(const Experiment *experiment) {
+  Results results = {0};
+  json_t *described = json_array();
+  for (int i = 0; i < experiment->variants.count; i++) {
+    const Variant *variant = &experiment->variants.items[i];
+    Result summary = {.json = labelled(variant)};
+    json_object_set_new(summary.json, "flags", json_text(variant->flags));
+    json_array_append_new(described, summary.json);
+    if (sum_up(experiment, i, &summary)) LIST_ADD(results, summary);
+  }
+  rank_all(experiment, results);
+  return described;
+}
+
+// The programs that were not yet in a steady state under some variant.
+static json_t *still_warming_up(const Experiment *experiment) {
+  json_t *files = json_array();
+  for (int program = 0; program < experiment->program_count; program++) {
+    const Series *series = series_at(experiment, program, 0);
+    const Series *end = series + experiment->variants.count;
+    while (series < end && !is_warming_up(series))
+      series++;
+    if (series < end) json_array_append_new(files, json_text(series->model.source->path));
+  }
+  return files;
+}
+
+static void run_all(Experiment *experiment, int runs) {
+  int count = experiment->program_count * experiment->variants.count;
+  experiment->series = NEW_ARRAY(Series, count);
   for (int program = 0; program < experiment->program_count; program++) {
     Source *source = read_program(experiment->options->operands.items[program]);
-    require_sites(experiment->variants.items[0].inlining, source);
-    for (int round = 0; round < experiment->round_count; round++)
-      for (int i = 0; i < experiment->variants.count; i++) {
-        const Variant *variant = &experiment->variants.items[i];
-        *trial_at(experiment, round, program, i) =
-            (Trial){.options = variant->options,
-                    .source = source,
-                    .inlining = variant->inlining,
-                    .is_counted = round == counted_round(experiment)};
-      }
+    for (int i = 0; i < experiment->variants.count; i++) {
+      const Variant *variant = &experiment->variants.items[i];
+      require_sites(variant->inlining, source);
+      series_at(experiment, program, i)->model = (Trial){
+          variant->options, source, variant->inlining, .is_counted = true, .flags = variant->flags};
+    }
   }
-  run_trials(&experiment->runner, experiment->trials, count);
+  run_series(&experiment->runner, experiment->series, count, runs);
 }
 
 json_t *run_experiment(const Options *options, Variants variants, int *status) {
   refuse_listeners(options);
-  if (options->jit == JIT_OFF)
+  if (options->jit == JIT_OFF && !options->variants.count)
     usage_error("with --jit=off nothing is compiled, so every result would be the same");
   if (options->output_path) require_page_path(options->output_path);
-  int runs = options->runs ? (int)options->runs : options->jit == JIT_SIM ? 1 : DEFAULT_RUNS;
+  int runs = timed_runs_for(options), repeat = options->repeat ? (int)options->repeat : 1;
   Experiment experiment = {.options = options,
                            .variants = variants,
                            .program_count = options->operands.count,
-                           .round_count = runs + (options->jit != JIT_SIM),
+                           .phase_count = repeat > 1 ? PHASE_COUNT : 1,
                            .runner.parallelism = parallelism_for(options)};
-  run_rounds(&experiment);
+  run_all(&experiment, runs);
 
-  json_t *programs = json_array(), *summaries = json_array();
+  json_t *programs = json_array();
   for (int program = 0; program < experiment.program_count; program++)
-    json_array_append_new(programs, program_results(&experiment, program));
-  FOR_EACH (variant, variants)
-    json_array_append_new(summaries, variant_summary(programs, variant->name));
-  rank(&experiment, summaries);
-
-  *status = experiment.runner.status;
+    json_array_append_new(programs, describe_program(&experiment, program));
+  *status = runner_status(&experiment.runner);
   FOR_EACH_JSON (program, programs)
     if (!*status && !is_true_at(json_object_get(program, "output"), "same"))
       *status = STATUS_FAILED;
-  return json_pack("{si ss sb si sb so so}", "version", STUDY_VERSION, "command",
+  return json_pack("{si ss sb si si sb so so so so}", "version", STUDY_VERSION, "command",
                    options->command->name, "simulated", options->jit == JIT_SIM, "runs", runs,
-                   "complete", !experiment.runner.status, "variants", summaries, "programs",
-                   programs);
+                   "repeat", repeat, "complete", !experiment.runner.status, "lost",
+                   lost_runs(&experiment.runner), "warming_up", still_warming_up(&experiment),
+                   "variants", describe_variants(&experiment), "programs", programs);
 }

@@ -3,16 +3,8 @@
 
 #include "cli/output/data.h"
 #include "cli/output/table.h"
-#include "cli/trials/trials.h"
+#include "cli/study/variants.h"
 
-typedef struct Variant {
-  const char *name;
-  const Options *options;
-  const Inlining *inlining;
-} Variant;
-
-typedef LIST(Variant) Variants;
-
-// Runs the programs that the operands name. Gives {version, command, simulated, runs, complete,
-// variants, programs}, with what there is so far if it stops early; `status` says how it ended.
+// Runs the programs that the operands name. Gives the JSON that docs/studying.md describes, with
+// what there is so far if it stops early; `status` says how it ended.
 json_t *run_experiment(const Options *options, Variants variants, int *status);

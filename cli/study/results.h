@@ -5,13 +5,11 @@
 #include "cli/output/data.h"
 #include "cli/output/table.h"
 
-#define TIME_HEADING "time ms|spread|ratio"
-#define MEASURE_HEADING "compile ms|code bytes|calls left|deopts"
-// Add the cells under these headings to a table's last row.
-void add_time_cells(Table *table, const json_t *result);
-void add_measure_cells(Table *table, const json_t *result);
-// "fastest", "within noise" or nothing.
-const char *standing(const json_t *result);
+// Names a result's row in a table, with a cell for each of the heading's keys.
+typedef void AddKeys(Table *table, const json_t *experiment, const json_t *result);
+// Prints those results that have a time. `keys` is as for table_heading().
+void print_results(const json_t *experiment, const json_t *results, const char *keys,
+                   AddKeys *add_keys, bool has_bars);
 
 // Prints what the check of a program's output found.
 void print_output_check(const json_t *program);

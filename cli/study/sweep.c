@@ -1,4 +1,7 @@
-// trifle sweep: one or two parameters over a range, and the time that each value gives.
+// trifle sweep: one or two numbers over a range, and the time that each value gives.
+//
+// Each policy and each --variant makes a series of points. A policy that lacks a varied parameter
+// has no points for it, and so serves as a level to compare with.
 #include "cli/inlining.h"
 #include "cli/study/commands.h"
 #include "cli/study/experiment.h"
@@ -7,31 +10,39 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MAX_AXES = 2, STEPS_ALONE = 9, STEPS_IN_PAIR = 5, BAR_WIDTH = 30 };
+enum { MAX_AXES = 2, STEPS_ALONE = 9, STEPS_IN_PAIR = 5 };
 // A range whose end is this many times its start goes by equal factors, not equal steps.
 enum { GEOMETRIC_SPAN = 20 };
 
 typedef struct Axis {
   const char *key;
+  const Options *options;
+  const Option *option; // NULL for a policy's parameter.
   Parameter parameter;
   LIST(double) values;
 } Axis;
 
-// NULL if the key names no threshold.
-static uint64_t *threshold_field(Options *options, const char *key) {
-  if (strcmp(key, "compile-threshold") == 0) return &options->compile_threshold;
-  if (strcmp(key, "gcc-threshold") == 0) return &options->gcc_threshold;
-  return strcmp(key, "osr-threshold") == 0 ? &options->osr_threshold : NULL;
+static bool can_vary(const Option *option) {
+  return option->name && is_numeric(option) && shapes_engine(option);
+}
+
+static const Options *with_option(const Options *options, const Axis *axis, const char *value) {
+  return options_with(options, format_text("--%s=%s", axis->key, shell_word(value)));
 }
 
 static double read_value(const Axis *axis, const char *text) {
+  if (axis->option) return number_in(with_option(axis->options, axis, text), axis->option);
   char *end;
   double value = strtod(text, &end);
-  int least = threshold_field(&(Options){0}, axis->key) ? 1 : 0;
-  if (end == text || *end || value < least || !parameter_takes(&axis->parameter, value))
-    usage_error("--vary: '%s' needs %snumbers from %d to %g, not '%s'", axis->key,
-                axis->parameter.is_real ? "" : "whole ", least, MAX_PARAMETER_VALUE, text);
+  if (end == text || *end || !parameter_takes(&axis->parameter, value))
+    usage_error("--vary: '%s' needs %snumbers from 0 to %g, not '%s'", axis->key,
+                axis->parameter.is_real ? "" : "whole ", MAX_PARAMETER_VALUE, text);
   return value;
+}
+
+static double rounded(const Axis *axis, double value) {
+  if (axis->option && has_decimals(axis->option)) return round(value * 1000) / 1000;
+  return axis->parameter.is_real ? strtod(format_text("%.4g", value), NULL) : round(value);
 }
 
 static void add_value(Axis *axis, double value) {
@@ -47,25 +58,37 @@ static void add_range(Axis *axis, double from, double to, int steps) {
   for (int step = 1; step < steps - 1; step++) {
     double part = (double)step / (steps - 1);
     double value = is_geometric ? from * pow(to / from, part) : from + (to - from) * part;
-    add_value(axis,
-              axis->parameter.is_real ? strtod(format_text("%.4g", value), NULL) : round(value));
+    add_value(axis, rounded(axis, value));
   }
   add_value(axis, to);
 }
 
-// Reads KEY=A..B or KEY=A,B,...
-static Axis read_axis(const char *text, const Inlining *inlining, int steps) {
-  char *values = format_text("%s", text);
-  Axis axis = {.key = strsep(&values, "=")};
-  if (!values) usage_error("--vary takes KEY=A..B or KEY=A,B,..., not '%s'", text);
-  if (!threshold_field(&(Options){0}, axis.key)) {
-    const char *error;
-    int index = inlining_find(inlining, axis.key, &error);
-    if (index < 0)
-      usage_error("%s\n--vary also takes compile-threshold, osr-threshold and gcc-threshold",
-                  error);
-    axis.parameter = inlining->policy->parameters[index];
+static void find_key(Axis *axis, Variants series) {
+  Words names = {0};
+  FOR_EACH_OPTION(option) {
+    if (!can_vary(option)) continue;
+    if (strcmp(option->name, axis->key) == 0) axis->option = option;
+    words_add(&names, strdup(option->name));
   }
+  if (axis->option) return;
+  const char *error = NULL;
+  for (int i = series.count - 1; i >= 0; i--) {
+    const Inlining *inlining = series.items[i].inlining;
+    int index = inlining_find(inlining, axis->key, &error);
+    if (index < 0) continue;
+    axis->parameter = inlining->policy->parameters[index];
+    return;
+  }
+  usage_error("%s\n--vary also takes the engine's numeric options, such as compile-threshold%s",
+              error, did_you_mean(names, "", axis->key));
+}
+
+// Reads KEY=A..B or KEY=A,B,...
+static Axis read_axis(const char *text, const Options *options, Variants series, int steps) {
+  char *values = format_text("%s", text + strspn(text, "-"));
+  Axis axis = {.key = strsep(&values, "="), .options = options};
+  if (!values) usage_error("--vary takes KEY=A..B or KEY=A,B,..., not '%s'", text);
+  find_key(&axis, series);
   char *dots = strstr(values, "..");
   if (dots) {
     *dots = '\0';
@@ -73,105 +96,114 @@ static Axis read_axis(const char *text, const Inlining *inlining, int steps) {
   }
   while (!dots && values)
     add_value(&axis, read_value(&axis, strsep(&values, ",")));
+  if (axis.option)
+    warn_of_futile_settings(with_option(options, &axis, format_text("%.15g", axis.values.items[0])),
+                            options->setting_count);
   return axis;
 }
 
-static Variant with_value(Variant base, const Axis *axis, double value) {
-  Options *options = NEW(Options);
-  *options = *base.options;
-  Inlining *inlining = inlining_copy(base.inlining);
-  const char *setting = format_text("%s=%.15g", axis->key, value), *error;
-  uint64_t *threshold = threshold_field(options, axis->key);
-  if (threshold)
-    *threshold = (uint64_t)value;
-  else if (!inlining_set(inlining, setting, &error))
-    usage_error("%s", error);
-  return (Variant){base.name ? format_text("%s,%s", base.name, setting) : setting, options,
-                   inlining};
+// Its name lists its values, such as "budget=100,tiny=5".
+static Variant with_value(Variant point, const Axis *axis, double value) {
+  const char *text = format_text("%.15g", value), *error;
+  const char *setting = format_text("%s=%s", axis->key, text);
+  point.name = *point.name ? format_text("%s,%s", point.name, setting) : setting;
+  point.labels = json_deep_copy(point.labels);
+  json_object_set_new(json_object_get(point.labels, "values"), axis->key,
+                      json_loads(text, JSON_DECODE_ANY, NULL));
+  if (axis->option) {
+    point.options = with_option(point.options, axis, text);
+    point.flags = format_text("%s --%s", point.flags, setting);
+    return point;
+  }
+  Inlining *inlining = inlining_copy(point.inlining);
+  if (!inlining_set(inlining, setting, &error)) usage_error("%s", error);
+  point.inlining = inlining;
+  point.flags = format_text("%s --inline=%s", point.flags, shell_word(inlining_text(inlining)));
+  return point;
 }
 
-// Spells out a name such as "budget=100,tiny=5" as numbers under "values".
-static void add_values(const json_t *results) {
-  FOR_EACH_JSON (result, results) {
-    json_t *values = json_object();
-    for (char *rest = format_text("%s", text_at(result, "variant")); rest;) {
-      const char *key = strsep(&rest, "=");
-      json_object_set_new(values, key, json_loads(strsep(&rest, ","), JSON_DECODE_ANY, NULL));
-    }
-    json_object_set_new(result, "values", values);
+static Variants along(Variants points, const Axis *axis) {
+  Variants combined = {0};
+  const char *error;
+  FOR_EACH (point, points) {
+    if (!axis->option && inlining_find(point->inlining, axis->key, &error) < 0)
+      LIST_ADD(combined, *point);
+    else
+      FOR_EACH (value, axis->values)
+        LIST_ADD(combined, with_value(*point, axis, *value));
   }
+  return combined;
+}
+
+// Also adds the varied keys to `keys`.
+static Variants points_of(const Options *options, Variants series, json_t *keys) {
+  int axis_count = options->varied.count;
+  int steps = options->steps ? (int)options->steps : axis_count == 1 ? STEPS_ALONE : STEPS_IN_PAIR;
+  Variants points = {0};
+  FOR_EACH (base, series)
+    LIST_ADD(points, (Variant){"", base->flags, base->options, base->inlining,
+                               json_pack("{so s{}}", "series", json_text(base->name), "values")});
+  const char *earlier_key = "";
+  FOR_EACH (text, options->varied) {
+    Axis axis = read_axis(*text, options, series, steps);
+    if (strcmp(axis.key, earlier_key) == 0) usage_error("--vary names '%s' twice", axis.key);
+    earlier_key = axis.key;
+    json_array_append_new(keys, json_text(axis.key));
+    points = along(points, &axis);
+  }
+  FOR_EACH (point, points)
+    if (series.count > 1)
+      point->name = format_text("%s%s%s", text_at(point->labels, "series"), *point->name ? " " : "",
+                                point->name);
+  return points;
 }
 
 static json_t *sweep_parameters(const Options *options, int *status) {
-  int axis_count = options->varied.count;
-  if (axis_count < 1 || axis_count > MAX_AXES)
+  if (options->varied.count < 1 || options->varied.count > MAX_AXES)
     usage_error(
         "'trifle sweep' needs one or two of --vary KEY=A..B; 'trifle policies' lists the keys");
-  if (options->policies.count > 1) usage_error("'trifle sweep' takes one --inline");
-  int steps = options->steps ? (int)options->steps : axis_count == 1 ? STEPS_ALONE : STEPS_IN_PAIR;
-  const Inlining *inlining = inlining_from_options(options);
-
-  Variants variants = {0};
-  LIST_ADD(variants, (Variant){NULL, options, inlining});
-  const char *earlier_key = "";
-  FOR_EACH (text, options->varied) {
-    Axis axis = read_axis(*text, inlining, steps);
-    if (strcmp(axis.key, earlier_key) == 0) usage_error("--vary names '%s' twice", axis.key);
-    earlier_key = axis.key;
-    Variants combined = {0};
-    FOR_EACH (variant, variants)
-      FOR_EACH (value, axis.values)
-        LIST_ADD(combined, with_value(*variant, &axis, *value));
-    variants = combined;
-  }
-
-  json_t *experiment = run_experiment(options, variants, status);
-  json_object_set_new(experiment, "policy", json_text(inlining_text(inlining)));
-  add_values(json_object_get(experiment, "variants"));
-  FOR_EACH_JSON (program, json_object_get(experiment, "programs"))
-    add_values(json_object_get(program, "results"));
+  Variants series = variants_of(options, options->policies.count ? options->policies
+                                                                 : words_split("default", ""));
+  json_t *keys = json_array();
+  json_t *experiment = run_experiment(options, points_of(options, series, keys), status);
+  json_object_set_new(experiment, "varied", keys);
+  if (series.count == 1)
+    json_object_set_new(experiment, "policy", json_text(inlining_text(series.items[0].inlining)));
   return experiment;
 }
 
-static void add_point(Table *table, const json_t *result, double slowest, bool has_measures) {
-  const char *key;
-  json_t *value;
-  table_row(table);
-  json_object_foreach(json_object_get(result, "values"), key, value) {
-    table_cell(table, "%.15g", json_number_value(value));
+static void add_keys(Table *table, const json_t *experiment, const json_t *result) {
+  if (!json_object_get(experiment, "policy")) table_cell(table, "%s", text_at(result, "series"));
+  FOR_EACH_JSON (key, json_object_get(experiment, "varied")) {
+    json_t *value = json_object_get(json_object_get(result, "values"), json_string_value(key));
+    table_cell(table, "%s", value ? format_text("%.15g", json_number_value(value)) : "-");
   }
-  add_time_cells(table, result);
-  if (has_measures) add_measure_cells(table, result);
-  char bar[BAR_WIDTH + 1] = "";
-  memset(bar, '=', (size_t)ceil(BAR_WIDTH * (number_at(result, "time_ms") / slowest)));
-  table_cell(table, "%s%s%s", bar, *standing(result) ? " " : "", standing(result));
+}
+
+static void print_best(const json_t *results, const char *title, const char *verdict_key) {
+  const char *best = NULL;
+  int rivals = 0;
+  FOR_EACH_JSON (result, results) {
+    const char *verdict = text_at(result, verdict_key);
+    if (strcmp(verdict, "fastest") == 0)
+      best = text_at(result, "variant");
+    else
+      rivals += *verdict && strcmp(verdict, "slower") != 0;
+  }
+  if (best)
+    say("%s: %s%s", title, best,
+        rivals ? format_text(", with %s not shown to be slower", counted(rivals, "other")) : "");
 }
 
 // The curve runs down the page, one bar for each value.
-static void plot(const json_t *results, bool has_measures) {
-  json_t *keys = json_object_get(json_array_get(results, 0), "values"), *value;
-  const char *heading = "", *key;
-  json_object_foreach(keys, key, value) {
-    heading = format_text("%s%s|", heading, key);
-  }
-  int numbers = (int)json_object_size(keys) + (has_measures ? 7 : 3);
-  Table table = {.alignment = format_text("%.*sl", numbers, "rrrrrrrrr")};
-  table_heading(&table, format_text("%s" TIME_HEADING "%s|time", heading,
-                                    has_measures ? "|" MEASURE_HEADING : ""));
-  double slowest = 1e-6;
-  const char *best = NULL;
-  int as_good = 0;
-  FOR_EACH_JSON (result, results)
-    slowest = fmax(slowest, number_at(result, "time_ms"));
-  FOR_EACH_JSON (result, results) {
-    if (json_object_get(result, "time_ms")) add_point(&table, result, slowest, has_measures);
-    if (is_true_at(result, "best")) best = text_at(result, "variant");
-    as_good += is_true_at(result, "within_noise");
-  }
-  table_print(&table);
-  if (best)
-    printf("\nBest: %s%s\n", best,
-           as_good ? format_text(", with %s within noise", counted(as_good, "other")) : "");
+static void plot(const json_t *experiment, const json_t *results) {
+  const char *keys = json_object_get(experiment, "policy") ? "" : "|policy";
+  FOR_EACH_JSON (key, json_object_get(experiment, "varied"))
+    keys = format_text("%s|%s", keys, json_string_value(key));
+  print_results(experiment, results, keys + 1, add_keys, true);
+  if (int_at(experiment, "repeat") == 1) return print_best(results, "Best", "verdict");
+  print_best(results, "Best first run", "first_verdict");
+  print_best(results, "Best steady state", "steady_verdict");
 }
 
 static void print_tables(const json_t *experiment) {
@@ -179,12 +211,11 @@ static void print_tables(const json_t *experiment) {
   FOR_EACH_JSON (program, programs)
     if (json_array_size(json_object_get(program, "results"))) print_output_check(program);
   size_t count = json_array_size(programs);
-  printf("Under --inline=%s%s:\n", text_at(experiment, "policy"),
-         count > 1 ? format_text(", as geometric means of %zu programs", count) : "");
-  if (count > 1)
-    plot(json_object_get(experiment, "variants"), false);
-  else
-    plot(json_object_get(json_array_get(programs, 0), "results"), true);
+  const char *policy = text_at(experiment, "policy");
+  say("Under %s%s%s:", *policy ? "--inline=" : "each policy", policy,
+      count > 1 ? format_text(", as geometric means of %zu programs", count) : "");
+  plot(experiment, count > 1 ? json_object_get(experiment, "variants")
+                             : json_object_get(json_array_get(programs, 0), "results"));
   print_method(experiment);
 }
 

@@ -1,21 +1,27 @@
 // A child writes its output, its errors and its measures to three files in memory, which the
-// parent reads once the child has ended.
+// parent reads once the child has ended. A launcher gets its script in the third.
 #include "cli/trials/trials.h"
 
 #include "cli/interrupt.h"
 #include "cli/output/data.h"
+#include "cli/trials/launcher.h"
 #include "cli/trials/meter.h"
 #include "profile/inlining.h"
+#include "profile/listeners/log/terminal.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { STATUS_SIGNALLED = 128, PROGRESS_WIDTH = 30, SLEEP_NANOSECONDS = 100000000 };
+// If this many are lost before any comes back, and one for each job, the launcher does not work.
+enum { HOPELESS_LOSSES = 4 };
 
 typedef struct Child {
   Run run;
@@ -42,6 +48,11 @@ static Source *close_memory_file(FILE *file) {
   return source_new("", text, size > 0 ? (size_t)size : 0);
 }
 
+// A recorder's earlier decisions are in this process.
+static bool is_for_launcher(const Trial *trial) {
+  return trial->options->launcher && !trial->recorder;
+}
+
 static void start(Runner *runner, Child *child, Trial *trial) {
   // A mistake in the cost model is the user's, and is reported once.
   if (trial->options->jit == JIT_SIM) costs_from_options(trial->options);
@@ -53,7 +64,9 @@ static void start(Runner *runner, Child *child, Trial *trial) {
   child->run = (Run){trial->options, trial->source,   input,  child->output,
                      child->errors,  trial->inlining, prepare};
   if (input && child->output && child->errors && child->measures)
-    child->pid = run_in_child(&child->run);
+    child->pid = is_for_launcher(trial)
+                     ? launch(trial, runner->input, child->measures, child->output, child->errors)
+                     : run_in_child(&child->run);
   if (child->pid <= 0) {
     complain("cannot start a run: %s", strerror(errno));
     child->pid = 0;
@@ -62,25 +75,78 @@ static void start(Runner *runner, Child *child, Trial *trial) {
   if (input) fclose(input);
 }
 
+static void stop(const Child *child) {
+  if (is_for_launcher(child->trial))
+    kill(-child->pid, SIGTERM);
+  else
+    kill(child->pid, STOP_SIGNAL);
+}
+
+static const char *flags_of(const Trial *trial) {
+  return trial->flags ? trial->flags : format_text("--inline=%s", inlining_text(trial->inlining));
+}
+
+static const char *why_launcher_ended(int wait_status, Source *errors) {
+  const char *ending =
+      WIFSIGNALED(wait_status)
+          ? format_text("the launcher was stopped (%s)", strsignal(WTERMSIG(wait_status)))
+          : format_text("the launcher ended with status %d and no reply", WEXITSTATUS(wait_status));
+  for (int line = source_line_count(errors); line > 0; line--)
+    if (*source_line(errors, line)) return format_text("%s: %s", ending, source_line(errors, line));
+  return ending;
+}
+
+static void read_files(Child *child, int wait_status) {
+  Trial *trial = child->trial;
+  Source *output = close_memory_file(child->output), *errors = close_memory_file(child->errors);
+  const Source *measures = close_memory_file(child->measures);
+  if (is_for_launcher(trial)) {
+    if (!read_reply(trial, output)) trial->loss = why_launcher_ended(wait_status, errors);
+    return;
+  }
+  trial->status = WEXITSTATUS(wait_status);
+  trial->signal = WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : 0;
+  trial->output = output;
+  trial->errors = errors;
+  trial->measures = json_loads(measures->text, 0, NULL);
+  if (!trial->measures && trial->signal == SIGKILL) trial->loss = "it was killed";
+}
+
 static void collect(Runner *runner, Child *child, int wait_status) {
   Trial *trial = child->trial;
   child->pid = 0;
-  trial->status = WEXITSTATUS(wait_status);
-  trial->output = close_memory_file(child->output);
-  trial->errors = close_memory_file(child->errors);
-  trial->measures = json_loads(close_memory_file(child->measures)->text, 0, NULL);
+  read_files(child, wait_status);
   if (trial->measures || runner->status) return;
-  complain("%s failed under --inline=%s%s", trial->source->path, inlining_text(trial->inlining),
-           WIFSIGNALED(wait_status) ? format_text(": %s", strsignal(WTERMSIG(wait_status))) : "");
+  if (trial->loss) {
+    complain("lost a run of %s under %s: %s", trial->source->path, flags_of(trial), trial->loss);
+    LIST_ADD(runner->lost, trial);
+    return;
+  }
+  complain("%s failed under %s%s", trial->source->path, flags_of(trial),
+           trial->signal ? format_text(": %s", strsignal(trial->signal)) : "");
   fputs(trial->errors->text, stderr);
+  trial->has_failed = true;
+  runner->status = STATUS_FAILED;
+}
+
+static void stop_if_hopeless(Runner *runner, const Trial *trials, int count) {
+  int first = MAX(HOPELESS_LOSSES, runner->parallelism), lost = 0;
+  while (lost < count && trials[lost].loss)
+    lost++;
+  if (runner->status || lost < first || lost == count) return;
+  complain("the first %d runs were all lost, so no more are started", first);
   runner->status = STATUS_FAILED;
 }
 
 static void show_progress(int done, int count) {
-  if (!isatty(STDERR_FILENO)) return;
+  Terminal terminal = terminal_behind(stderr);
+  if (!terminal.is_present) return;
   char bar[PROGRESS_WIDTH + 1] = "";
   memset(bar, '=', (size_t)((int64_t)PROGRESS_WIDTH * done / count));
-  fprintf(stderr, "[%-*s] run %d of %d; Ctrl-C stops early", PROGRESS_WIDTH, bar, done + 1, count);
+  char line[2 * DEFAULT_WIDTH];
+  snprintf(line, sizeof line, "[%-*s] run %d of %d; Ctrl-C stops early", PROGRESS_WIDTH, bar,
+           done + 1, count);
+  fprintf(stderr, "%.*s", terminal.width - 1, line);
 }
 
 static void hide_progress(void) {
@@ -88,14 +154,22 @@ static void hide_progress(void) {
 }
 
 int parallelism_for(const Options *options) {
+  if (options->jobs) return (int)options->jobs;
   cpu_set_t cores;
   if (options->jit != JIT_SIM || sched_getaffinity(0, sizeof cores, &cores) != 0) return 1;
   return CPU_COUNT(&cores);
 }
 
-// Like wait(), but after an interrupt it may return 0. One that comes just before the sleep is seen
-// when that times out.
-static pid_t wait_for_child(int *wait_status) {
+static void stop_if_interrupted(Runner *runner) {
+  if (interrupting_signal()) runner->status = STATUS_SIGNALLED + interrupting_signal();
+  // ssh sends no signal when its connection ends.
+  if (runner->is_launched && poll(&(struct pollfd){.fd = STDOUT_FILENO}, 1, 0) > 0)
+    runner->status = STATUS_FAILED;
+}
+
+// Like wait(), but once the runner is to stop it may return 0. An interrupt that comes just before
+// the sleep is seen when that times out.
+static pid_t wait_for_child(Runner *runner, int *wait_status) {
   sigset_t child_ended, before;
   sigemptyset(&child_ended);
   sigaddset(&child_ended, SIGCHLD);
@@ -103,14 +177,11 @@ static pid_t wait_for_child(int *wait_status) {
   pid_t pid;
   while ((pid = waitpid(-1, wait_status, WNOHANG)) == 0) {
     sigtimedwait(&child_ended, NULL, &(struct timespec){.tv_nsec = SLEEP_NANOSECONDS});
-    if (interrupting_signal()) break;
+    stop_if_interrupted(runner);
+    if (runner->status) break;
   }
   sigprocmask(SIG_SETMASK, &before, NULL);
   return pid;
-}
-
-static void stop_if_interrupted(Runner *runner) {
-  if (interrupting_signal()) runner->status = STATUS_SIGNALLED + interrupting_signal();
 }
 
 void run_trials(Runner *runner, Trial *trials, int count) {
@@ -124,19 +195,33 @@ void run_trials(Runner *runner, Trial *trials, int count) {
     for (Child *child = children; child < end; child++) {
       if (!child->pid && !runner->status && started < count)
         start(runner, child, &trials[started++]);
-      if (child->pid && runner->status) kill(child->pid, STOP_SIGNAL);
+      if (child->pid && runner->status) stop(child);
       is_any_running |= child->pid != 0;
     }
     if (!is_any_running) return;
     show_progress(done, count);
     int wait_status;
-    pid_t pid = wait_for_child(&wait_status);
+    pid_t pid = wait_for_child(runner, &wait_status);
     hide_progress();
     stop_if_interrupted(runner);
     for (Child *child = children; child < end; child++)
       if (pid > 0 && child->pid == pid) collect(runner, child, wait_status);
+    stop_if_hopeless(runner, trials, count);
     done += pid > 0;
   }
+}
+
+int runner_status(const Runner *runner) {
+  return !runner->status && runner->lost.count ? STATUS_FAILED : runner->status;
+}
+
+json_t *lost_runs(const Runner *runner) {
+  json_t *runs = json_array();
+  FOR_EACH (trial, runner->lost)
+    json_array_append_new(runs, json_pack("{so so so}", "file", json_text((*trial)->source->path),
+                                          "flags", json_text(flags_of(*trial)), "reason",
+                                          json_text((*trial)->loss)));
+  return runs;
 }
 
 void refuse_listeners(const Options *options) {

@@ -12,7 +12,11 @@ typedef struct Trial {
   const Inlining *inlining;
   bool is_counted;    // Counts calls and lists sites, which spoils its time on a real clock.
   Recorder *recorder; // If set, the measures have its text as decisions, and has_decided.
+  const char *flags;  // For messages, if there is more to say than the policy.
 
+  bool has_failed; // By the program's error, or a crash with this `signal`.
+  int signal;
+  const char *loss; // Why nothing is known of how it ended, or NULL.
   // Set if the program ran to its end.
   int status;
   Source *output, *errors;
@@ -23,19 +27,28 @@ typedef struct Trial {
   json_t *measures;
 } Trial;
 
+typedef LIST(const Trial *) Trials;
+
 // What the batches of one command share. Set `parallelism`; the rest starts at zero.
 typedef struct Runner {
   int parallelism;
   int status; // Not 0 once a trial has failed or the user has pressed Ctrl-C.
   Source *input;
+  Trials lost;
+  bool is_launched; // It serves a launcher, and stops once nobody waits for its output.
 } Runner;
 
-// One at a time on a real clock, where trials would disturb each other; else one for each core.
+// --jobs. By default one on a real clock, where trials disturb each other; else one for each core.
 int parallelism_for(const Options *options);
 
 // Starts the trials in order, with progress on a terminal. Stops early at Ctrl-C or at a program's
-// error, which it reports; trials that had ended keep their measures.
+// error, which it reports; trials that had ended keep their measures. A trial that its launcher
+// loses, or that is killed from outside, is reported too, and the others go on.
 void run_trials(Runner *runner, Trial *trials, int count);
+// The status for the command, which fails if a trial was lost.
+int runner_status(const Runner *runner);
+// [{file, flags, reason}]
+json_t *lost_runs(const Runner *runner);
 // Ends with a usage error if the options ask for a log, a trace or a table.
 void refuse_listeners(const Options *options);
 

@@ -57,10 +57,15 @@ interface RunData {
   timeline: { traceEvents: TraceEvent[] };
 }
 
-type Measure = "time_ms" | "compile_ms" | "code_bytes" | "calls_left" | "deopts";
+type Phase = "" | "first_" | "steady_";
+type Ratios = Partial<Record<`${Phase}ratio${"" | "_low" | "_high"}`, number | null>> &
+  Partial<Record<`${Phase}verdict`, string>>;
 
-interface Result extends Partial<Record<Measure, number | null>> {
-  variant: string; values?: Record<string, number>;
+type Measure =
+  | "time_ms" | "first_ms" | "steady_ms" | "compile_ms" | "code_bytes" | "calls_left" | "deopts";
+
+interface Result extends Partial<Record<Measure, number | null>>, Ratios {
+  variant: string; series?: string; values?: Record<string, number>;
   min_ms: number; max_ms: number; ratio: number; best: boolean; within_noise: boolean;
 }
 
@@ -79,5 +84,5 @@ interface Program {
 
 interface Experiment {
   command: "compare" | "sweep"; simulated: boolean; runs: number; complete: boolean;
-  policy?: string; variants: Result[]; programs: Program[];
+  lost: unknown[]; policy?: string; variants: Result[]; programs: Program[];
 }

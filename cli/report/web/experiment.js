@@ -3,18 +3,41 @@
 /** @type {[Measure, string][]} */
 const MEASURES = [
   ["time_ms", "Time (ms)"],
+  ["first_ms", "First run (ms)"],
+  ["steady_ms", "Steady state (ms)"],
   ["compile_ms", "Compiling (ms)"],
   ["code_bytes", "Code (bytes)"],
   ["calls_left", "Calls left"],
   ["deopts", "Deoptimizations"],
 ];
 
+/** @type {Partial<Record<Measure, Phase>>} */
+const PHASES = { time_ms: "", first_ms: "first_", steady_ms: "steady_" };
+
 /** @param {Result[]} results */
 const measuresOf = (results) =>
   MEASURES.filter(([key]) => results.every((result) => typeof result[key] === "number"));
 /** @param {Result} result */
-const standing = (result) =>
-  result.best ? "★ fastest" : result.within_noise ? "within noise" : "";
+const standing = (result) => (result.best ? "★ fastest" : "");
+
+/**
+ * A time's ratio to the fastest, with its confidence interval and what that says.
+ * @param {Result} result
+ * @param {Phase} phase
+ */
+function drawRatio(result, phase) {
+  const [ratio, low, high] = [
+    result[`${phase}ratio`],
+    result[`${phase}ratio_low`],
+    result[`${phase}ratio_high`],
+  ].map((number) => number?.toFixed(2));
+  const verdict = result[`${phase}verdict`];
+  return [
+    `${ratio} `,
+    html("small", {}, verdict === "fastest" ? "★ fastest" : verdict === "slower" ? "" : verdict),
+    low !== high && html("small", { class: "below" }, `${low}–${high}`),
+  ];
+}
 
 /**
  * A table whose cells are also bar charts.
@@ -31,29 +54,22 @@ function drawResults(results, title) {
       title: `from ${duration(min_ms)} to ${duration(max_ms)}`,
     });
   /** @type {Column<Result>[]} */
-  const measures = measuresOf(results).map(([key, heading]) => {
+  const measures = measuresOf(results).flatMap(([key, heading]) => {
     const most = key === "time_ms" ? slowest : largest(results, (result) => result[key] ?? 0);
-    return {
+    const phase = PHASES[key];
+    /** @type {Column<Result>} */
+    const column = {
       title: heading,
       key: (result) => result[key] ?? 0,
       cell: (result) => meter(result[key] ?? 0, most, key === "time_ms" && range(result)),
     };
+    if (phase === undefined) return [column];
+    return [column, { title: "Ratio", cell: (result) => drawRatio(result, phase) }];
   });
   return html(
     "div",
     { class: "results" },
-    table(
-      [
-        { title, cell: (result) => html("b", {}, result.variant) },
-        measures[0],
-        {
-          title: "Ratio",
-          cell: (result) => [`${result.ratio.toFixed(2)} `, html("small", {}, standing(result))],
-        },
-        ...measures.slice(1),
-      ],
-      results,
-    ),
+    table([{ title, cell: (result) => html("b", {}, result.variant) }, ...measures], results),
   );
 }
 
@@ -157,9 +173,13 @@ function drawGrid(results, measure, [down, across]) {
   ];
 }
 
-/** @param {Result[]} results */
-function drawSweep(results) {
+/**
+ * @param {Result[]} results
+ * @param {string} [series] Its name, if there are several.
+ */
+function drawSweep(results, series) {
   const keys = Object.keys(results[0].values ?? {});
+  if (!keys.length) return false;
   const measures = measuresOf(results);
   const chart = html("div");
   const chooser = html(
@@ -176,7 +196,7 @@ function drawSweep(results) {
   }
   update();
   return card(
-    `By ${keys.join(" and ")}`,
+    `${series ? `${series}, by` : "By"} ${keys.join(" and ")}`,
     html("div", { class: "controls" }, labelled("Show", chooser)),
     chart,
   );
@@ -247,16 +267,20 @@ function drawOutputCheck({ output }) {
 }
 
 /** @param {Experiment} experiment @returns {Page} */
-function experimentPage({ command, simulated, runs, complete, policy, variants, programs }) {
+function experimentPage({ command, simulated, runs, complete, lost, policy, variants, programs }) {
   const method = simulated
     ? "Times are on the simulator's clock, and repeat exactly."
     : runs === 1
       ? "Times are from one run each, so the noise is unknown."
-      : `Times are medians of ${complete ? "" : "up to "}${runs} runs, with a line for their range. Within noise: that range overlaps the fastest's, or the medians are within 2%.`;
+      : `Times are medians of ${complete ? "" : "up to "}${runs} runs, with a line for their range. Below each ratio is its 95% confidence interval. Within noise: that holds 1, and no more than 5% either way. Unclear: it holds 1, and is wider.`;
   /** @param {Result[]} results */
   const drawMeasures = (results) => [
     !complete && warning("Stopped early: these are the results so far."),
-    command === "sweep" && drawSweep(results),
+    lost.length > 0 && warning(`Lost ${counted(lost.length, "run")}: these are the others.`),
+    command === "sweep" &&
+      [...groupBy(results, (result) => result.series)].map(([series, points]) =>
+        drawSweep(points, policy ? undefined : series),
+      ),
     card(
       "Measures",
       drawResults(results, command === "sweep" ? "Setting" : "Policy"),

@@ -83,14 +83,6 @@ static Margin margin_between(const Inlining *inlining, const Inlining *flipped) 
   return (Margin){0};
 }
 
-static json_t *shell_word(const char *flag) {
-  if (!strpbrk(flag, " \t\n\"'\\$`&|;<>()*?[]{}!#~")) return json_text(flag);
-  const char *quoted = "";
-  for (const char *c = flag; *c; c++)
-    quoted = *c == '\'' ? format_text("%s'\\''", quoted) : format_text("%s%c", quoted, *c);
-  return json_text(format_text("'%s'", quoted));
-}
-
 static void explain_refusal(const Plan *plan, const Described *refused, Calls calls,
                             int64_t *effort) {
   const Call *call = refused->call;
@@ -99,10 +91,11 @@ static void explain_refusal(const Plan *plan, const Described *refused, Calls ca
   if (*effort > 0) {
     const char *force = flip_by_force(plan, call, effort);
     flipped = flip_by_parameters(plan, call, effort);
-    if (force) json_object_set_new(refused->json, "force_flag", shell_word(force));
+    if (force) json_object_set_new(refused->json, "force_flag", json_text(shell_word(force)));
     if (flipped)
-      json_object_set_new(refused->json, "flag",
-                          shell_word(format_text("--inline=%s", inlining_text(flipped))));
+      json_object_set_new(
+          refused->json, "flag",
+          json_text(shell_word(format_text("--inline=%s", inlining_text(flipped)))));
     json_object_set_new(refused->json, "spenders", spenders(call, calls));
   }
   Margin margin = call->margin.parameter ? call->margin : margin_between(plan->inlining, flipped);

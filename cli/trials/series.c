@@ -1,0 +1,70 @@
+#include "cli/trials/series.h"
+
+#include "cli/output/data.h"
+
+static bool is_simulated(const Trial *trial) {
+  return trial->options->jit == JIT_SIM;
+}
+
+int timed_runs_for(const Options *options) {
+  return options->runs ? (int)options->runs : options->jit == JIT_SIM ? 1 : DEFAULT_RUNS;
+}
+
+// Counting does not move the simulator's clock, so there it needs no run of its own.
+int runs_in_series(const Trial *model, int timed_runs) {
+  return timed_runs + (model->is_counted && !is_simulated(model));
+}
+
+static void take_in(Series *series, const Trial *trial) {
+  LIST_ADD(series->ended, trial);
+  if (trial->is_counted) series->counts = trial->measures;
+  if (!trial->is_counted || is_simulated(trial)) LIST_ADD(series->timed, trial);
+}
+
+void run_series(Runner *runner, Series *all, int count, int timed_runs) {
+  if (count == 0) return;
+  int total = count * runs_in_series(&all->model, timed_runs);
+  int counted_round = is_simulated(&all->model) ? 0 : 1;
+  Trial *trials = NEW_ARRAY(Trial, total);
+  for (int i = 0; i < total; i++) {
+    trials[i] = all[i % count].model;
+    trials[i].is_counted &= i / count == counted_round;
+  }
+  run_trials(runner, trials, total);
+  for (int i = 0; i < total; i++)
+    if (trials[i].measures) take_in(&all[i % count], &trials[i]);
+}
+
+Samples series_samples(const Series *series, const char *key) {
+  Samples samples = {0};
+  FOR_EACH (trial, series->timed)
+    LIST_ADD(samples, number_at((*trial)->measures, key));
+  return samples;
+}
+
+Estimate series_estimate(const Series *series, const char *key) {
+  Estimate estimate = estimate_median(in_rising_order(series_samples(series, key)));
+  // Counts decide what is compiled, so only real times vary.
+  if (is_simulated(&series->model) || !strstr(key, "_ms")) estimate.variance = 0;
+  return estimate;
+}
+
+json_t *series_samples_json(const Series *series) {
+  static const char *const keys[] = {"time_ms",    "first_ms", "steady_ms",
+                                     "compile_ms", "calls_ms", NULL};
+  json_t *samples = json_object();
+  for (const char *const *key = keys; *key; key++)
+    FOR_EACH (trial, series->timed) {
+      json_t *sample = json_object_get((*trial)->measures, *key);
+      if (!sample) continue;
+      if (!json_object_get(samples, *key)) json_object_set_new(samples, *key, json_array());
+      json_array_append(json_object_get(samples, *key), sample);
+    }
+  return samples;
+}
+
+bool is_warming_up(const Series *series) {
+  FOR_EACH (trial, series->timed)
+    if (is_true_at((*trial)->measures, "warming_up")) return true;
+  return false;
+}
