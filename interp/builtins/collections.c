@@ -68,6 +68,7 @@ DEFINE_BUILTIN(new_array) {
   if (UNLIKELY(!is_int(size) || size > from_int(MAX_ARRAY_SIZE)))
     return refuse_new_array(engine, arguments);
   Array *array = array_new((size_t)as_int(size));
+  array->is_mixed = !is_int(fill);
   if (is_float(fill)) {
     take_as_floats(array);
     fill = to_bits(true, fill);
@@ -90,7 +91,7 @@ DEFINE_BUILTIN(pop) {
   if (last < 0) return fail(engine, "Cannot pop from an empty array");
   Value element = array_get(array, last);
   array->elements[last] = from_int(0); // Or the collector would keep it.
-  *(array->size ? &array->size : &array->float_size) -= from_int(1);
+  array_resize(array, !array->size, (size_t)last);
   return element;
 }
 
@@ -133,6 +134,7 @@ DEFINE_BUILTIN(slice) {
     return fail_range(engine, arguments, "an array", as_int(array_length(whole)));
   size_t size = (size_t)as_int(to - from);
   Array *part = array_of(whole->elements + as_int(from), size);
+  part->is_mixed = whole->is_mixed;
   if (whole->float_size) take_as_floats(part);
   return from_cell(part);
 }

@@ -129,7 +129,12 @@ struct Node {
       ShapeCache *cache;
       // The first entry again, if it is of a plain slot, and the receiver, if it is a variable.
       ShapeId shape;
-      uint16_t slot, variable;
+      union {
+        struct {
+          uint16_t slot, variable;
+        };
+        bool writes_others; // A hint at an index node: it has written more than small integers.
+      };
     } property;
     struct {
       // An operator's executor finds its variables and its constant here, not in the children.

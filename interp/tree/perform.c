@@ -94,7 +94,7 @@ Value perform_operation(Target *target, Node *node, const Value *operands) {
 Value perform(Node *node, Frame *frame, Value *operands) {
   if (node->kind == NODE_CALL) return perform_call(node, frame, operands);
   if (node_family(node) == FAMILY_VARIABLE) return perform_variable(node, frame, operands);
-  if (node->kind == NODE_ARRAY) return from_cell(array_of(operands, node->child_count));
+  if (node->kind == NODE_ARRAY) return array_literal(operands, node->child_count);
   Engine *engine = frame->target->engine;
   unsigned invalidations = engine->invalidations;
   Value result = perform_operation(frame->target, node, operands);

@@ -37,6 +37,7 @@ Array *array_new(size_t size) {
                    has_old_store(capacity),
                    from_int((int64_t)size),
                    0,
+                   size > 0,
                    is_inline ? (Value *)(array + 1) : store};
   return array;
 }
@@ -49,10 +50,19 @@ Array *array_of(const Value *elements, size_t count) {
   return array;
 }
 
+Value array_literal(const Value *elements, size_t count) {
+  Array *array = array_of(elements, count);
+  array->is_mixed = false;
+  for (size_t i = 0; i < count; i++)
+    array->is_mixed |= !is_int(elements[i]);
+  return from_cell(array);
+}
+
 static void tag_floats(Array *array) {
   ABANDONABLE;
   for (int64_t i = 0; i < as_int(array->float_size); i++)
     store_value(&array->elements[i], from_bits(true, array->elements[i]));
+  array->is_mixed = true;
   array->size = array->float_size;
   array->float_size = 0;
 }
@@ -84,7 +94,7 @@ Value array_push(Engine *engine, Value array, Value element) {
   if (list->float_size && !is_float(element)) tag_floats(list);
   bool is_unboxed = !list->size && is_float(element);
   list->elements[size] = to_bits(is_unboxed, element);
-  *(is_unboxed ? &list->float_size : &list->size) += from_int(1);
+  array_resize(list, is_unboxed, size + 1);
   note_element_store(list, from_int((int64_t)size), element);
   return VALUE_NULL;
 }

@@ -3,6 +3,9 @@
 // An array that starts with floats, from newArray() or a first push, holds plain doubles until it
 // takes anything else. It has one size for each form, of which the other is 0. So a single bounds
 // check also proves the form.
+//
+// An array also notes whether it has ever held anything but small integers. A loop that asks once
+// beforehand need not test the tag of each element; see jit/translate/versions.c.
 #pragma once
 
 #include "interp/values/nursery.h"
@@ -14,8 +17,10 @@ enum { MAX_ARRAY_SIZE = 1 << 28 };
 typedef struct Array {
   ShapeId shape;
   uint32_t capacity : 31;
-  bool is_watched : 1;    // Stays set if the elements are too many to be young.
-  Value size, float_size; // Tagged, so that a bounds check is one unsigned comparison.
+  bool is_watched : 1; // Stays set if the elements are too many to be young.
+  Value size;          // Both are tagged, so that a bounds check is one unsigned comparison.
+  uint32_t float_size;
+  uint32_t is_mixed; // 0 only if all elements are small integers. Else 1.
   Value *elements;
 } Array;
 
@@ -33,9 +38,16 @@ static inline Value array_get(const Array *array, int64_t index) {
   return from_bits(array->float_size != 0, array->elements[index]);
 }
 
+static inline void array_resize(Array *array, bool has_floats, size_t size) {
+  if (has_floats)
+    array->float_size = (uint32_t)from_int((int64_t)size);
+  else
+    array->size = from_int((int64_t)size);
+}
+
 // Says that the elements of a new array are plain doubles.
 static inline void take_as_floats(Array *array) {
-  array->float_size = array->size;
+  array->float_size = (uint32_t)array->size;
   array->size = 0;
 }
 
@@ -45,16 +57,21 @@ static inline size_t inline_capacity(size_t size) {
   return size < 2 ? 4 : size + size % 2;
 }
 
-// The write barrier, after a store to an element; and its slow path. The index is tagged.
+// Comes after each store to an element, with the write barrier and its slow path. The index is
+// tagged.
 void remember_element(Value value, Value index);
 static inline void note_element_store(Array *array, Value index, Value element) {
+  array->is_mixed |= !is_int(element);
   if (UNLIKELY(array->is_watched) && is_cell(element)) remember_element(from_cell(array), index);
 }
 
 void array_set(Array *array, int64_t index, Value element);
-// The elements start as the integer 0. A few of them share the array's own cell.
+// The elements start as the integer 0. A few of them share the array's own cell. It counts as
+// mixed, so the caller may fill in anything.
 Array *array_new(size_t size);
 Array *array_of(const Value *elements, size_t count);
+// The same, and finds out whether it is mixed.
+Value array_literal(const Value *elements, size_t count);
 // Makes room for `size` elements, at most MAX_ARRAY_SIZE, and leaves the array's size as it is.
 void array_reserve(Array *array, size_t size);
 // Returns null, or fails past MAX_ARRAY_SIZE.

@@ -45,6 +45,8 @@ typedef struct Info {
   const Fact *fact;    // Its narrower type on the present path, or NULL.
   struct Memo *memo;   // For a virtual object; see escape.c.
   Ref subject;         // For a test of kinds, the value tested; for a quotient, the dividend.
+  Ref array;           // For an element.
+  Ref ceiling;         // For a loop's counter that only falls: where it starts.
   Ref divisor;         // For a quotient.
   Ref minuend, factor; // For a / b * b: a and b.
   int exit_index;      // Where the last exit that needed it has listed it.
@@ -61,11 +63,13 @@ typedef enum Alias {
   ALIAS_SHAPE,
   ALIAS_ARRAY_HEADER,
   ALIAS_ELEMENT,
+  ALIAS_MIXED,  // Whether an array is.
   ALIAS_HIDDEN, // An object's spill store and elements.
   ALIAS_FIRST_PROPERTY,
   ALIAS_COUNT = 64
 } Alias;
 #define ALL_MUTABLE (~(uint64_t)1)
+#define ARRAY_ALIASES (1 << ALIAS_ARRAY_HEADER | 1 << ALIAS_ELEMENT | 1 << ALIAS_MIXED)
 #define SHAPE_ALIASES (1 << ALIAS_SHAPE | 1 << ALIAS_HIDDEN)
 
 typedef struct Address {

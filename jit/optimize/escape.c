@@ -90,7 +90,14 @@ static Ref allocate_array(Builder *b, const Virtual *virtual) {
   Ref elements = emit_with(b, OP_ADD, array, sizeof(Array) - TAG_CELL);
   Address size = FIELD(ALIAS_ARRAY_HEADER, array, Array, size),
           float_size = FIELD(ALIAS_ARRAY_HEADER, array, Array, float_size);
-  initialize(b, OP_STORE, virtual->unboxed ? float_size : size, constant_int(b, virtual->count));
+  initialize(b, virtual->unboxed ? OP_STORE_32 : OP_STORE, virtual->unboxed ? float_size : size,
+             constant_int(b, virtual->count));
+  bool is_mixed = false;
+  for (int i = 0; i < virtual->count; i++)
+    is_mixed |= !is_only(b, virtual->fields[i], KIND_INT);
+  if (is_mixed)
+    initialize(b, OP_STORE_32, FIELD(ALIAS_UNTRACKED, array, Array, is_mixed),
+               constant_raw(b, true));
   remember(b, virtual->unboxed ? size : float_size, constant_int(b, 0));
   initialize(b, OP_STORE, FIELD(ALIAS_ARRAY_HEADER, array, Array, elements), elements);
   for (int i = 0; i < virtual->count; i++)

@@ -154,6 +154,7 @@ void require(Builder *b, Ref condition) {
 
 void require_kind(Builder *b, Ref ref, unsigned kinds) {
   if (!(known_type(b, ref).kinds & kinds)) return require(b, constant_bool(b, false));
+  if (kinds == KIND_INT && !b->otherwise) wish_for_int(b, ref);
   if (kinds & KIND_CELL) require(b, test_kind(b, ref, KIND_CELL));
   require(b, test_kind(b, ref, kinds));
 }

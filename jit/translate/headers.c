@@ -28,7 +28,7 @@ typedef struct PlaceGuess {
 // A place on the stack that is live at the header. The others cost a loop nothing.
 typedef struct LivePlace {
   int index;
-  bool is_written;
+  bool is_written, may_rise;
   Ref start; // What it holds at the header, in the present try.
   PlaceGuess guess;
 } LivePlace;
@@ -75,12 +75,16 @@ static void list_places(Builder *b, LoopGuess *guess, const Scope *scope, const 
 
 static void find_written_places(const Builder *b, LoopGuess *guess) {
   int base = b->scope->base, hello = hello_slot(b);
-  bool is_written[b->state.stack.count - base + 1];
+  bool is_written[b->state.stack.count - base + 1], may_rise[sizeof is_written];
   memset(is_written, 0, sizeof is_written);
+  memset(may_rise, 0, sizeof may_rise);
   find_variables(guess->node, is_written, false);
-  if (hello >= 0) is_written[hello] = true;
-  FOR_EACH (place, guess->places)
+  find_rising_variables(guess->node, may_rise);
+  if (hello >= 0) is_written[hello] = may_rise[hello] = true;
+  FOR_EACH (place, guess->places) {
     place->is_written = place->index >= base && is_written[place->index - base];
+    place->may_rise = place->is_written && may_rise[place->index - base];
+  }
 }
 
 // A call that is not inlined may change anything. Seeing that in the plan saves a wrong guess.
@@ -105,6 +109,10 @@ static LoopGuess *guess_for(Builder *b, const Node *loop) {
   list_places(b, guess, b->scope, loop->children[STEP], b->state.stack.count);
   find_written_places(b, guess);
   return *bucket = guess;
+}
+
+void trust_again(Builder *b, const Node *loop, uint64_t aliases) {
+  guess_for(b, loop)->changed_aliases &= ~aliases;
 }
 
 static bool assumes_nothing(const Header *header) {
@@ -188,9 +196,13 @@ Header *enter_header(Builder *b, const Node *loop) {
   FOR_EACH (place, guess->places)
     allocate_escaping(b, header, stack[place->index], &place->guess, 0);
   header->first_phi = b->graph->instructions.count;
-  FOR_EACH (place, guess->places)
+  FOR_EACH (place, guess->places) {
+    Ref first = stack[place->index];
     stack[place->index] = place->start =
-        start_place(b, header, stack[place->index], &place->guess, place->is_written);
+        start_place(b, header, first, &place->guess, place->is_written);
+    if (place->start >= header->first_phi && !place->may_rise && is_only(b, first, KIND_INT))
+      info_of(b, place->start)->ceiling = first;
+  }
   end_with_jump(b, header->block);
   b->state.block = header->block;
   b->changed_aliases = 0;

@@ -18,3 +18,17 @@ void find_variables(const Node *node, bool *found, bool includes_reads) {
   for (uint32_t i = 0; i < node->child_count; i++)
     find_variables(node->children[i], found, includes_reads);
 }
+
+static bool counts_down(const Node *write) {
+  const Node *value = write->children[0];
+  if (value->kind != NODE_SUBTRACT) return false;
+  const Node *counter = value->children[0], *step = value->children[1];
+  return counter->kind == NODE_READ_LOCAL && counter->slot == write->slot &&
+         step->kind == NODE_CONSTANT && is_int(step->constant) && as_int(step->constant) >= 0;
+}
+
+void find_rising_variables(const Node *node, bool *found) {
+  if (node->kind == NODE_WRITE_LOCAL && !counts_down(node)) found[node->slot] = true;
+  for (uint32_t i = 0; i < node->child_count; i++)
+    find_rising_variables(node->children[i], found);
+}

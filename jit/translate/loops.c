@@ -119,15 +119,16 @@ static void translate_loop_proper(Builder *b, LoopScope *loop, Versions *version
   b->versions = NULL;
 }
 
-// The first translation finds out which bounds checks a second version could do without.
+// The first translation finds out which checks a second version could do without.
 static void translate_versions(Builder *b, LoopScope *loop) {
   Versions versions = {0};
   Checkpoint checkpoint = take_checkpoint(b);
   translate_loop_proper(b, loop, &versions);
-  if (versions.bounds.count && !b->failure) {
+  if ((versions.bounds.count || versions.int_arrays.count) && !b->failure) {
     roll_back(b, &checkpoint);
     Label with_checks = {0};
-    check_bounds(b, &versions, &with_checks);
+    check_versions(b, &versions, &with_checks);
+    trust_again(b, loop->node, 1 << ALIAS_MIXED); // What it copies is now known to be an integer.
     translate_loop_proper(b, loop, &versions);
     arrive_at(b, &with_checks);
     b->is_copying = true;

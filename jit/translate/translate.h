@@ -65,15 +65,20 @@ typedef struct Bound {
 typedef struct Versions {
   const Fact *before; // The newest fact from outside the loop.
   LIST(Bound) bounds;
-  bool are_checked; // Until they are, the bounds are being gathered.
+  LIST(Ref) int_arrays; // Those whose elements the loop requires to be small integers.
+  bool are_checked;     // Until they are, both lists are being gathered.
 } Versions;
 
 bool is_known_in_bounds(Builder *b, Ref index, Ref size);
-// Jumps to the label unless all the bounds hold.
-void check_bounds(Builder *b, Versions *versions, Label *otherwise);
+// Notes that the loop tests the tag of this value, which may be an element.
+void wish_for_int(Builder *b, Ref value);
+// Jumps to the label unless all the bounds hold, and none of those arrays is mixed.
+void check_versions(Builder *b, Versions *versions, Label *otherwise);
 
 // headers.c
 struct Header *enter_header(Builder *b, const Node *loop);
+// Has the loop's next header assume once more that it does not change this memory.
+void trust_again(Builder *b, const Node *loop, uint64_t aliases);
 // Returns false if the iteration has not kept to what the header assumed. It must then be taken
 // back and translated again, from a header that assumes less.
 bool return_to_header(Builder *b, struct Header *header);
@@ -83,6 +88,8 @@ bool return_to_header(Builder *b, struct Header *header);
 void forget_dead_variables(Builder *b, const Node *node);
 // Marks the variables that the tree writes, or also reads.
 void find_variables(const Node *node, bool *found, bool includes_reads);
+// Marks the variables that the tree writes in any other way than `x = x - 1`, with any step.
+void find_rising_variables(const Node *node, bool *found);
 
 // exits.c
 void require(Builder *b, Ref condition);
@@ -150,7 +157,12 @@ Ref remainder_of(Builder *b, Ref left, Ref right);
 Ref identical(Builder *b, Ref left, Ref right);
 void require_either_kind(Builder *b, unsigned kinds);
 Ref translate_identity_case(Builder *b);
+
+// strings.c
 Ref translate_string_equality(Builder *b, Ref left, Ref right);
+// Each is like a case. The first is for charCode() and the length.
+Ref translate_string_builtin(Builder *b);
+Ref translate_substring(Builder *b);
 
 // shapes.c
 typedef struct ShapeSet {
@@ -215,11 +227,14 @@ Ref access_array(Builder *b, Case form);
 Ref access_by_key(Builder *b, Kind key);
 Ref access_dense_element(Builder *b, Ref elements);
 Ref translate_array_literal(Builder *b);
+// The array whose cell has this address.
+Ref tag_array(Builder *b, Ref cell);
 // An array's form is SAW_ARRAY or SAW_FLOAT_ARRAY. Its size in the other form is 0.
 Case virtual_form(const Virtual *array);
-Address size_address(Ref array, Case form);
 Ref array_size(Builder *b, Ref array, Case form);
+void resize_array(Builder *b, Ref array, Ref size, Case form);
 Ref load_element(Builder *b, Address address, Case form);
+Ref load_is_mixed(Builder *b, Ref array);
 Ref array_capacity(Builder *b, Ref array);
 // For an array of this size, that has room.
 void append_element(Builder *b, Ref array, Ref size, Ref value, Case form);
@@ -229,6 +244,12 @@ Address element_address(Builder *b, Ref array, Ref index);
 // Each is like a case. The second is for push(), pop() and the length.
 Ref translate_new_array(Builder *b);
 Ref translate_array_builtin(Builder *b, Case form);
+void branch_if_float(Builder *b, Ref value, Label *label);
+
+// small_arrays.c
+// Each is like a case.
+Ref translate_array_of_any_size(Builder *b);
+Ref translate_slice(Builder *b);
 
 // calls.c
 void translate_call(Builder *b);

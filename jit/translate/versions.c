@@ -1,8 +1,9 @@
-// Takes bounds checks out of a counted loop, by making two versions of it.
+// Takes bounds checks and tag tests out of a loop, by making two versions of it.
 //
 // In `for (i = 0; i < n; i = i + 1) { a[i + 1] = i; }` no check can fail if n + 1 <= length(a).
 // That cannot be a guard, since the loop might end early and its node would then learn nothing. So
-// it is a branch, to a version without those checks or to one with them.
+// it is a branch, to a version without those checks or to one with them. The same branch asks
+// whether the arrays that the loop takes integers from hold nothing else.
 #include "interp/values/array.h"
 #include "jit/translate/translate.h"
 
@@ -10,10 +11,18 @@ static bool is_invariant(const Builder *b, Ref ref) {
   return ref < b->loop_start || is_constant(b, ref);
 }
 
-// Finds the iteration's first test that has put an invariant limit on the counter. The bound is
-// then for an index that is the counter itself.
+// A constant may not outlive this try.
+static Bound bound_by(const Builder *b, Ref limit, bool is_strict) {
+  if (!is_constant(b, limit)) return (Bound){.limit = limit, .margin = !is_strict};
+  return (Bound){.margin = as_int((Value)instruction_at(b, limit)->number) + !is_strict};
+}
+
+// Finds where a falling counter starts, or the iteration's first test that has put an invariant
+// limit on it. The bound is then for an index that is the counter itself.
 static bool find_limit(const Builder *b, Ref counter, Bound *bound) {
-  bool is_found = false;
+  Ref ceiling = info_of(b, counter)->ceiling;
+  bool is_found = ceiling != NONE && counter >= b->loop_start;
+  if (is_found) *bound = bound_by(b, ceiling, false);
   for (const Fact *fact = b->state.facts; fact && fact != b->versions->before; fact = fact->older) {
     const Instruction *test = instruction_at(b, fact->ref);
     if (fact->bucket != ABOUT_TYPE || test->op != OP_LESS || fact->type.low != fact->type.high)
@@ -23,9 +32,7 @@ static bool find_limit(const Builder *b, Ref counter, Bound *bound) {
     if ((is_strict ? test->a : test->b) != counter || !is_invariant(b, limit) ||
         !is_only(b, limit, KIND_INT))
       continue;
-    // A constant may not outlive this try.
-    int64_t number = is_constant(b, limit) ? as_int((Value)instruction_at(b, limit)->number) : 0;
-    *bound = (Bound){.limit = is_constant(b, limit) ? NONE : limit, .margin = number + !is_strict};
+    *bound = bound_by(b, limit, is_strict);
     is_found = true;
   }
   return is_found;
@@ -61,7 +68,22 @@ bool is_known_in_bounds(Builder *b, Ref index, Ref size) {
   return false;
 }
 
-void check_bounds(Builder *b, Versions *versions, Label *otherwise) {
+void wish_for_int(Builder *b, Ref value) {
+  Versions *versions = b->versions;
+  Ref array = info_of(b, value)->array;
+  if (!versions || versions->are_checked || array == NONE || array >= b->loop_start ||
+      value < b->loop_start || is_only(b, value, KIND_INT))
+    return;
+  FOR_EACH (wished, versions->int_arrays)
+    if (*wished == array) return;
+  ARENA_ADD(b->arena, versions->int_arrays, array);
+}
+
+void check_versions(Builder *b, Versions *versions, Label *otherwise) {
+  FOR_EACH (array, versions->int_arrays)
+    if (is_reachable(b) && is_only(b, *array, KIND_ARRAY))
+      branch_unless(b, emit_with(b, OP_EQUAL, load_is_mixed(b, *array), false), otherwise,
+                    CERTAIN - 1);
   FOR_EACH (bound, versions->bounds) {
     Ref room = emit_with_int(b, OP_SUBTRACT, bound->size, bound->margin);
     Ref limit = bound->limit == NONE ? constant_int(b, 0) : bound->limit;

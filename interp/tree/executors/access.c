@@ -119,6 +119,7 @@ ALWAYS_INLINE Value write_element(Node *node, Frame *frame) {
   Value *element = find_element(node, receiver, key);
   if (LIKELY(element)) {
     if (!is_array(receiver)) return store_value(element, value);
+    if (!is_int(value) && frame->profiling) node->property.writes_others = true;
     *element = value;
     note_element_store(as_array(receiver), key, value);
     return value;

@@ -20,8 +20,12 @@ static bool spells_natural(const char *text, size_t size) {
   return true;
 }
 
+// Letters come after the digits and the minus sign.
+static inline bool may_spell_integer(const String *string) {
+  return string->size && string->size <= MAX_SMALL_INT_DIGITS + 1 && string->bytes[0] <= '9';
+}
+
 static Value string_to_key(String *string) {
-  if (!string->size || string->size > MAX_SMALL_INT_DIGITS + 1) return from_cell(string);
   bool is_negative = string->bytes[0] == '-';
   const char *digits = string->bytes + is_negative;
   size_t size = string->size - is_negative;
@@ -36,7 +40,8 @@ static Value string_to_key(String *string) {
 
 static inline Value to_key(Engine *engine, Value value) {
   if (is_int(value)) return value;
-  if (is_string(value)) return string_to_key(as_string(value));
+  if (is_string(value))
+    return may_spell_integer(as_string(value)) ? string_to_key(as_string(value)) : value;
   if (is_object(value) || is_array(value) || is_float(value))
     return fail(engine, "Invalid property key: %s", display_briefly(engine, value));
   return display(engine, value);
@@ -86,7 +91,7 @@ Value write_property(Engine *engine, Value receiver, String *name, Value value) 
 }
 
 // VALUE_UNSET if neither the object nor any above it has the key.
-static Value read_key(Engine *engine, Object *object, Value key) {
+ALWAYS_INLINE Value read_key(Engine *engine, Object *object, Value key) {
   for (; object; object = object_parent(engine, object)) {
     const Value *place = object_find(engine, object, key);
     if (place) return *place;
@@ -186,8 +191,6 @@ Value write_index(Engine *engine, Value receiver, Value key, Value value) {
 }
 
 Value object_has(Engine *engine, Object *object, Value key) {
-  if (is_word_access(from_cell(object), key) && find_word(object_dictionary(engine, object), key))
-    return VALUE_TRUE;
   key = to_key(engine, key);
   if (key == VALUE_FAILED) return key;
   return from_bool(read_key(engine, object, key) != VALUE_UNSET);

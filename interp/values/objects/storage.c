@@ -120,7 +120,7 @@ static Value add_element(Engine *engine, Object *object, int64_t index, Value va
   Elements *elements = object_elements(engine, object);
   if (!elements) {
     elements = allocate_young(HOLDS_HEADER, sizeof(Elements));
-    elements->array.shape = SHAPE_ARRAY;
+    elements->array = (Array){.shape = SHAPE_ARRAY, .is_mixed = true};
     add_slot(engine, object, NAME_ELEMENTS, from_cell(elements));
   }
   Array *array = &elements->array;

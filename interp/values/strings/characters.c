@@ -3,10 +3,11 @@
 // In ASCII an index is an offset. For other long text, the buffer keeps a running count of
 // characters at every block of bytes, so that finding one is a binary search and a short walk. Once
 // those searches have cost about as much as decoding the whole buffer, it is decoded into an array
-// of codes, and a character is one load again. Short text is walked, eight bytes at a time.
+// of codes, and a character is one load again. Short text is walked, eight bytes at a time,
+// until decoded.c takes it.
 #include "interp/engine.h"
 #include "interp/interrupt.h"
-#include "interp/values/strings/layout.h"
+#include "interp/values/strings/decoded.h"
 
 #include <sys/param.h>
 #include <unistr.h>
@@ -197,10 +198,11 @@ __attribute__((noinline)) static uint32_t find_code(String *string, uint32_t ind
 uint32_t string_code_at(String *string, uint32_t index) {
   if (UNLIKELY(!string->bytes)) return find_code(string, index);
   if (string->length == string->size) return (uint8_t)string->bytes[index];
-  if (string->size <= MAX_SHORT_SIZE)
-    return read_code(string, skip_characters(string->bytes, index));
-  const uint32_t *codes = ((LongString *)string)->codes;
-  return codes ? codes[index] : find_code(string, index);
+  bool is_short = string->size <= MAX_SHORT_SIZE;
+  const uint32_t *codes = is_short ? decode_short_string(string) : ((LongString *)string)->codes;
+  if (codes) return codes[index];
+  return is_short ? read_code(string, skip_characters(string->bytes, index))
+                  : find_code(string, index);
 }
 
 Value string_value_code_at(Value string, Value index) {

@@ -14,7 +14,7 @@ static bool may_be_float(const Builder *b, Ref value) {
   return known_type(b, value).kinds & KIND_ANY_FLOAT;
 }
 
-static void branch_if_float(Builder *b, Ref value, Label *label) {
+void branch_if_float(Builder *b, Ref value, Label *label) {
   branch_unless(b, negation(b, test_kind(b, value, KIND_ANY_FLOAT)), label, NEARLY_ALWAYS);
 }
 
@@ -27,7 +27,7 @@ Ref translate_new_array(Builder *b) {
   Type size = known_type(b, operand(b, 1));
   if (size.kinds != KIND_INT || size.low != size.high ||
       (Value)size.low > from_int(MAX_VIRTUAL_ELEMENTS))
-    return call_builtin(b, node_builtin(b->node));
+    return translate_array_of_any_size(b);
   Label slow = {0};
   Case form = likely_form(b, operand(b, 2));
   if (form == SAW_ARRAY) branch_if_float(b, operand(b, 2), &slow);
@@ -92,7 +92,7 @@ static Ref translate_pop(Builder *b, Ref array, Case form) {
   Ref element = load_element(b, address, form);
   // Else the array would keep the element alive.
   store(b, OP_STORE, address, constant_int(b, 0));
-  store(b, OP_STORE, size_address(array, form), last);
+  resize_array(b, array, last, form);
   return element;
 }
 

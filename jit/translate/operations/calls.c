@@ -113,8 +113,7 @@ Ref call_builtin(Builder *b, const Builtin *builtin) {
                      spill_arguments(b, builtin->parameter_count, runs_anything)};
   if (runs_anything) return call_out(b, function, arguments, 2);
   Ref result = emit_call(b, function, arguments, 2, type_of_kinds(KIND_ANY));
-  if (builtin->effect == CHANGES_ARRAYS)
-    forget_memory(b, 1 << ALIAS_ARRAY_HEADER | 1 << ALIAS_ELEMENT);
+  if (builtin->effect == CHANGES_ARRAYS) forget_memory(b, ARRAY_ALIASES);
   if (builtin->effect == CHANGES_SHAPES) forget_memory(b, SHAPE_ALIASES);
   drop_operands(b);
   push_call_result(b, result, builtin_result(builtin));

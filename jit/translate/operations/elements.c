@@ -11,6 +11,11 @@ static Ref written_value(const Builder *b) {
   return is_write(b->node) ? operand(b, 2) : NONE;
 }
 
+Ref tag_array(Builder *b, Ref cell) {
+  return append(b, (Instruction){.op = OP_ADD, .a = cell, .b = constant_raw(b, TAG_CELL)},
+                type_of_kinds(KIND_ARRAY));
+}
+
 Ref translate_array_literal(Builder *b) {
   int count = (int)b->node->child_count;
   if (count <= MAX_VIRTUAL_ELEMENTS) {
@@ -21,8 +26,12 @@ Ref translate_array_literal(Builder *b) {
   }
   Ref size = constant_raw(b, count);
   Ref cell = emit_call(b, constant_address(b, array_new), &size, 1, type_of_kinds(KIND_ADDRESS));
-  Ref array = append(b, (Instruction){.op = OP_ADD, .a = cell, .b = constant_raw(b, TAG_CELL)},
-                     type_of_kinds(KIND_ARRAY));
+  Ref array = tag_array(b, cell);
+  bool is_mixed = false;
+  for (int i = 0; i < count; i++)
+    is_mixed |= !is_only(b, operand(b, i), KIND_INT);
+  initialize(b, OP_STORE_32, FIELD(ALIAS_UNTRACKED, array, Array, is_mixed),
+             constant_raw(b, is_mixed));
   for (int i = 0; i < count; i++) {
     initialize(b, OP_STORE, element_address(b, array, constant_int(b, i)), operand(b, i));
     if (count > MAX_INLINE_ELEMENTS) write_barrier(b, array, constant_int(b, i), operand(b, i));
@@ -34,7 +43,7 @@ Case virtual_form(const Virtual *array) {
   return array->unboxed ? SAW_FLOAT_ARRAY : SAW_ARRAY;
 }
 
-Address size_address(Ref array, Case form) {
+static Address size_address(Ref array, Case form) {
   return form == SAW_FLOAT_ARRAY ? FIELD(ALIAS_ARRAY_HEADER, array, Array, float_size)
                                  : FIELD(ALIAS_ARRAY_HEADER, array, Array, size);
 }
@@ -42,7 +51,12 @@ Address size_address(Ref array, Case form) {
 Ref array_size(Builder *b, Ref array, Case form) {
   const Virtual *virtual = virtual_in(b, &b->state, array);
   if (virtual) return constant_int(b, form == virtual_form(virtual) ? virtual->count : 0);
-  return load(b, OP_LOAD, size_address(array, form), int_type(0, MAX_ARRAY_SIZE));
+  return load(b, form == SAW_FLOAT_ARRAY ? OP_LOAD_32 : OP_LOAD, size_address(array, form),
+              int_type(0, MAX_ARRAY_SIZE));
+}
+
+void resize_array(Builder *b, Ref array, Ref size, Case form) {
+  store(b, form == SAW_FLOAT_ARRAY ? OP_STORE_32 : OP_STORE, size_address(array, form), size);
 }
 
 Ref array_capacity(Builder *b, Ref array) {
@@ -72,16 +86,54 @@ static void require_in_bounds(Builder *b, Ref array, Ref index, Case form) {
     require(b, emit(b, OP_BELOW, index, size));
 }
 
+Ref load_is_mixed(Builder *b, Ref array) {
+  return load(b, OP_LOAD_32, FIELD(ALIAS_MIXED, array, Array, is_mixed), raw_type(0, 1));
+}
+
+static bool holds_only_ints(const Builder *b, Ref array) {
+  Ref is_mixed = recall(&b->state, FIELD(ALIAS_MIXED, array, Array, is_mixed));
+  return is_mixed != NONE && !known_type(b, is_mixed).high;
+}
+
+// An array stays mixed, so that is remembered as something that never changes.
+static void mark_as_mixed(Builder *b, Ref array) {
+  Address flag = FIELD(ALIAS_IMMUTABLE, array, Array, is_mixed);
+  if (recall(&b->state, flag) == NONE) initialize(b, OP_STORE_32, flag, constant_raw(b, true));
+  forget_memory(b, 1 << ALIAS_MIXED);
+}
+
+// Like note_element_store(). Calling an array mixed is always safe, and quicker than finding out.
+static void note_element(Builder *b, Ref array, Ref index, Ref element) {
+  Label is_int = {0};
+  if (!is_write(b->node) || !b->node->property.writes_others)
+    branch_unless(b, negation(b, test_kind(b, element, KIND_INT)), &is_int,
+                  is_write(b->node) ? 1 : CERTAIN * 2 / 3);
+  if (is_reachable(b)) {
+    mark_as_mixed(b, array);
+    write_barrier(b, array, index, element);
+  }
+  arrive_at(b, &is_int);
+}
+
 static void store_element(Builder *b, Ref array, Ref index, Ref value, Case form) {
   Address address = element_address(b, array, index);
   if (form == SAW_FLOAT_ARRAY) return store(b, OP_STORE_FLOAT, address, as_double(b, value));
   store(b, OP_STORE, address, value);
-  write_barrier(b, array, index, value);
+  if (!is_only(b, value, KIND_INT))
+    note_element(b, resolve_in(b, &b->state, array), index, resolve_in(b, &b->state, value));
 }
 
 void append_element(Builder *b, Ref array, Ref size, Ref value, Case form) {
   store_element(b, array, size, value, form);
-  store(b, OP_STORE, size_address(array, form), emit_with_int(b, OP_ADD, size, 1));
+  resize_array(b, array, emit_with_int(b, OP_ADD, size, 1), form);
+}
+
+static Ref read_element(Builder *b, Ref array, Ref index, Case form) {
+  Ref element = load_element(b, element_address(b, array, index), form);
+  if (form == SAW_FLOAT_ARRAY) return element;
+  if (holds_only_ints(b, array)) narrow(b, element, type_of_kinds(KIND_INT));
+  if (b->versions && array == operand(b, 0)) info_of(b, element)->array = array;
+  return element;
 }
 
 // The index is in bounds. `value` is what to write, or NONE for a read.
@@ -92,7 +144,7 @@ static Ref access_element(Builder *b, Ref array, Ref index, Ref value, Case form
     if (value == NONE) return virtual->fields[field];
     return change_virtual(b, virtual)->fields[field] = value;
   }
-  if (value == NONE) return load_element(b, element_address(b, array, index), form);
+  if (value == NONE) return read_element(b, array, index, form);
   store_element(b, array, index, value, form);
   return value;
 }

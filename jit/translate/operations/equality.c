@@ -40,22 +40,3 @@ Ref translate_identity_case(Builder *b) {
   require_either_kind(b, KIND_CONSTANT | KIND_REFERENCE);
   return is_reachable(b) ? identical(b, operand(b, 0), operand(b, 1)) : NONE;
 }
-
-Ref translate_string_equality(Builder *b, Ref left, Ref right) {
-  require_kind(b, left, KIND_STRING);
-  require_kind(b, right, KIND_STRING);
-  if (!is_reachable(b)) return NONE;
-  Label by_content = {0}, done = {0};
-  Ref shapes = emit(b, OP_AND, load_shape(b, left), load_shape(b, right));
-  branch_unless(b, emit_with(b, OP_EQUAL, shapes, SHAPE_SYMBOL), &by_content, CERTAIN * 9 / 10);
-  push(b, emit(b, OP_EQUAL, left, right));
-  jump_to(b, &done);
-  arrive_at(b, &by_content);
-  if (is_reachable(b)) {
-    Ref answer = emit_call(b, constant_address(b, string_values_equal), (Ref[]){left, right}, 2,
-                           type_of_kinds(KIND_BOOL));
-    push(b, as_condition(b, answer));
-  }
-  arrive_at(b, &done);
-  return pop(b);
-}
