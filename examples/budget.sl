@@ -1,10 +1,12 @@
 // Inlining has a budget. Each function here calls the next four times, so inlining everything would
-// put 256 copies of stir into stir256. The policy inlines until the budget runs out, and the other
-// calls stay calls.
+// put 256 copies of stir into stir256. The default policy stops early, since a call of stir64 costs
+// little beside the code that it would bring. Without that test it inlines until the budget runs
+// out, and the other calls stay calls.
 //
-//   trifle --histogram=reasons examples/budget.sl
-//   trifle explain examples/budget.sl stir256
+//   trifle --histogram=reasons --inline=default:min-benefit=0 examples/budget.sl
+//   trifle explain --inline=default:min-benefit=0 examples/budget.sl stir256
 //   trifle --trace-inlining --inline=default:budget=100 examples/budget.sl
+//   trifle explain examples/budget.sl
 
 function stir(x) {
   x = (x * 75 + 74) % 65537;

@@ -48,6 +48,7 @@ bool compile_unit(Profile *profile, Unit *unit) {
   Compilation *compilation = NEW(Compilation);
   *compilation = (Compilation){
       .id = ++profile->compilation_count, .unit = unit, .plan = plan, .started_at = started_at};
+  profile->compiled_nodes += plan->size;
   unit_of(unit->target->original, NULL)->was_compiled = true;
   Event event = {
       .kind = EVENT_STARTED, .unit = unit, .compilation = compilation, .tier = TIER_QUICK};

@@ -193,6 +193,10 @@ static void refuse_undecided(Plan *plan, Call *caller) {
 static Plan *make_plan(const Inlining *inlining, Target *target, Node *loop, const Plan *original) {
   Plan *plan = NEW(Plan);
   plan->original = original;
+  const Profile *profile = target->engine->profile;
+  plan->compiled_before = original  ? original->compiled_before
+                          : profile ? profile->compiled_nodes
+                                    : 0;
   Call *root = NEW(Call);
   *root = (Call){.site = loop, .target = target, .local_frequency = 1, .frequency = 1};
   root->product = 1;

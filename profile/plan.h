@@ -78,6 +78,7 @@ typedef struct Plan {
   int size; // The root's and all inlined callees'.
   const Inlining *inlining;
   double budget; // The size that the policy aims to stay under. Only shown, never enforced.
+  double compiled_before; // The nodes in all the plans that the run had compiled by then.
   int decision_count;
   const char *error; // Set if a policy written in SL failed.
   int explored_size; // Of all expanded calls, inlined or not.

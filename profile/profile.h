@@ -199,6 +199,7 @@ struct Profile {
   Compilations queue; // Those that wait for GCC, in the order of their arrival.
   bool is_gcc_gone;
   int compilation_count;
+  double compiled_nodes; // In all their plans.
   int64_t stress_exits, stress_countdown;
   int split_count, cloned_nodes;
   uint64_t warm_nodes; // In all the functions that have been given a unit.

@@ -98,6 +98,7 @@ class Examples(unittest.TestCase):
         self.assertRegex(trace("budget", 0), r"budget \| [1-9]")
         self.assertRegex(run_command("budget", 1).stdout, r"stir\d* .*over budget")
         self.assertRegex(trace("budget", 2), r"(?s)success stir.*failed stir[^\n]*budget")
+        self.assertRegex(run_command("budget", 3).stdout, r"stir64 .*benefit")
 
     def test_a_site_goes_from_direct_to_indirect(self):
         states = re.findall(r"\|To Call\((.*?)\)", trace("dispatch", 0))

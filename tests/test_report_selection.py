@@ -67,7 +67,7 @@ class SelectionTest(test_report.InBrowser):
 
     def test_a_site_with_mixed_fates_opens_on_a_refusal(self):
         self.program.write_text((ROOT / "examples/budget.sl").read_text().replace("20000", "300"))
-        self.show("report", *SIMULATED)
+        self.show("report", *SIMULATED, "--inline=default:min-benefit=0")
         mixed = self.browser.each(".site.mixed")
         self.assertTrue(mixed)
         for index in range(len(mixed)):

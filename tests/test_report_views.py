@@ -120,7 +120,7 @@ class CodeTest(test_report.InBrowser):
             + "\nfunction rare(x) { return x * 0.5; }\n"
             + "function main() { for (i = 0; i < 60; i = i + 1) { rare(i); "
             + "".join(f"f{i}(i); " for i in range(40)) + "} }")
-        self.show("report", *SIMULATED)
+        self.show("report", *SIMULATED, "--inline=default:min-benefit=0")
         data = json.loads(self.browser.text("#data"))["data"]
         left_out = [each["id"] for each in data["explanation"]["compilations"]
                     if str(each["id"]) not in data["code"]]

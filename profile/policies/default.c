@@ -1,15 +1,26 @@
-// Trifle's own policy: spend a budget of nodes where it saves the most calls for each node.
+// Trifle's own policy: inline a call if its benefit is worth the nodes that it costs to compile.
+//
+// The benefit is the calls saved, and more where an allocation or a closure can go away too. The
+// cost is the callee's size, or that of its compiled code: to inline it is to compile all that once
+// more, or else to bring back the calls that it had got rid of.
 //
 // The program waits for each graph, so what is not worth that is left out even when there is room:
-// cold calls, callees that run so long that the call is nothing to them, and recursion in all but
-// small functions.
+// also cold calls, callees that run so long that the call is nothing to them, and recursion in all
+// but small functions.
+#include "profile/arguments.h"
 #include "profile/policies/policy.h"
+#include "profile/trial.h"
 
 #include <math.h>
 
 enum {
   BUDGET,
   TINY,
+  MIN_BENEFIT,
+  RAMP,
+  FRESH_BONUS,
+  CLOSURE_BONUS,
+  SAVED_BONUS,
   MIN_FREQUENCY,
   TAPER,
   MAX_WORK,
@@ -22,6 +33,13 @@ enum {
 static const Parameter parameters[PARAMETER_COUNT] = {
     [BUDGET] = {"budget", 2000, "nodes that inlining may add to a compilation", false},
     [TINY] = {"tiny", 12, "a callee of up to this many nodes is inlined even if cold", false},
+    [MIN_BENEFIT] = {"min-benefit", 0.02, "calls saved per root call, for each node of cost", true},
+    [RAMP] = {"ramp", 16000,
+              "min-benefit applies in full once the run has compiled this many nodes", false},
+    [FRESH_BONUS] = {"fresh-bonus", 2, "calls that a fresh argument or result is worth", true},
+    [CLOSURE_BONUS] = {"closure-bonus", 2, "calls that a closure argument is worth", true},
+    [SAVED_BONUS] = {"saved-bonus", 0,
+                     "the same for each thing that a trial removes; 0 makes no trials", true},
     [MIN_FREQUENCY] = {"min-frequency", 0.02, "a call is cold below this many calls per root call",
                        true},
     [TAPER] = {"taper", 300, "min-frequency is multiplied by 1 + (nodes spent / this)^2", false},
@@ -34,12 +52,29 @@ static const Parameter parameters[PARAMETER_COUNT] = {
                         false},
 };
 
-static double benefit(Plan *plan, Call *call, const double *values) {
+static double score_of(Plan *plan, Call *call, const double *values) {
   (void)plan, (void)values;
   // Counts overrate recursion: each level looks as frequent as the last, but fewer calls get there.
   double score = call->frequency / call->size / (1 + call->recursion);
   plan_note(call, "score", score);
   return score;
+}
+
+// The calls saved for each node of cost. Dearer evidence is sought only while that falls short.
+static double weigh_benefit(Plan *plan, Call *call, const double *values, double needed) {
+  double cost = call->recursion ? call->size : fmax(call->size, compiled_size(call->target));
+  double plain = call->frequency / cost, benefit = plain;
+  if (benefit < needed) {
+    int fresh = count_arguments(plan, call, TRAIT_FRESH) + returns_fresh(plan, call);
+    int closures = count_arguments(plan, call, TRAIT_FUNCTION);
+    benefit += plain * (values[FRESH_BONUS] * fresh + values[CLOSURE_BONUS] * closures);
+  }
+  if (benefit < needed && values[SAVED_BONUS] > 0) {
+    int saved = total_overheads(call_savings(plan, call)->removed);
+    benefit += plain * values[SAVED_BONUS] * fmax(0, saved);
+  }
+  if (benefit < needed) plan_note(call, "cost", cost);
+  return benefit;
 }
 
 static bool calls_itself(Plan *plan, Call *call) {
@@ -61,6 +96,21 @@ static void decide_recursion(Plan *plan, Call *call, const double *values) {
     plan_accept(plan, call, "hot");
 }
 
+static void decide_by_benefit(Plan *plan, Call *call, const double *values) {
+  // A small program costs little to compile anyway, and a large one's hottest code comes first.
+  double share = plan->compiled_before < values[RAMP] ? plan->compiled_before / values[RAMP] : 1;
+  double needed = values[MIN_BENEFIT] * share, benefit = weigh_benefit(plan, call, values, needed);
+  if (benefit < needed)
+    plan_refuse_by(plan, call, format_text("benefit %.2g, below %.2g", benefit, needed),
+                   MIN_BENEFIT, benefit / share);
+  else if (call->recursion)
+    decide_recursion(plan, call, values);
+  else if (calls_itself(plan, call))
+    plan_refuse(plan, call, "only the first call of a recursion");
+  else
+    plan_accept(plan, call, "hot");
+}
+
 static void decide_call(Plan *plan, Call *call, const double *values) {
   int spent = plan->size - plan->root->size + call->size;
   // The more has been spent, the hotter a call must be.
@@ -77,19 +127,15 @@ static void decide_call(Plan *plan, Call *call, const double *values) {
     plan_refuse_by(plan, call, "runs too long to gain", MAX_WORK, call->work);
   else if (spent > values[BUDGET])
     plan_refuse_by(plan, call, "over budget", BUDGET, spent);
-  else if (call->recursion)
-    decide_recursion(plan, call, values);
-  else if (calls_itself(plan, call))
-    plan_refuse(plan, call, "only the first call of a recursion");
   else
-    plan_accept(plan, call, "hot");
+    decide_by_benefit(plan, call, values);
 }
 
 static void decide(Plan *plan, const double *values) {
   plan->budget = plan->root->size + values[BUDGET];
-  decide_greedily(plan, values, (Greedy){benefit, decide_call});
+  decide_greedily(plan, values, (Greedy){score_of, decide_call});
 }
 
 const Policy default_policy = {
-    "default", "Trifle's own: the most calls saved for each node first, under a budget.",
+    "default", "Trifle's own: the calls whose benefit is worth their cost, under a budget.",
     parameters, PARAMETER_COUNT, decide};

@@ -4,6 +4,7 @@
 
 #include "interp/values/kind.h"
 #include "profile/arguments.h"
+#include "profile/policies/policy.h"
 #include "profile/trial.h"
 
 // The first that covers all that a value may be.
@@ -43,6 +44,8 @@ static const char *argument_kinds(Plan *plan, Call *call) {
   X(callerSize, INTEGER, call->parent->size)                                 \
   X(rootSize, INTEGER, plan->root->size)                                     \
   X(used, INTEGER, plan->size - plan->root->size)                            \
+  X(calleeCompiledSize, INTEGER, compiled_size(call->target))                \
+  X(compiledNodes, INTEGER, plan->compiled_before)                           \
   X(count, INTEGER, call->count)                                             \
   X(calleeCount, INTEGER, call->target->calls)                               \
   X(calleeSites, INTEGER, call->target->caller_count)                        \

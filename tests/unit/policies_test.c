@@ -61,8 +61,24 @@ static Inlining *policy(const char *text) {
   return inlining;
 }
 
+static int trial_count;
+
+static TrialResult count_trial(const Plan *plan, const Call *watched) {
+  trial_count++;
+  return try_plan(plan, watched);
+}
+
+// As in a run that has compiled this many nodes.
+static Plan *plan_after(const Inlining *inlining, double compiled_nodes) {
+  engine->profile =
+      &(Profile){.backend = &(Backend){.try_plan = count_trial}, .compiled_nodes = compiled_nodes};
+  Plan *plan = plan_inlining(inlining, target_named("root"), NULL);
+  engine->profile = NULL;
+  return plan;
+}
+
 static Plan *plan_root(const Inlining *inlining) {
-  return plan_inlining(inlining, target_named("root"), NULL);
+  return plan_after(inlining, 0);
 }
 
 #define EXPECT(text, expected) assert_string_equal(outline(plan_root(policy(text))->root), expected)
@@ -107,19 +123,10 @@ TEST(properties_are_recorded_as_they_were_at_the_decision) {
   Inlining *inlining = policy("truffle");
   assert_null(plan_root(inlining)->root->children.items[0]->seen);
   inlining->records_properties = true;
-  engine->profile = &(Profile){.backend = &(Backend){.try_plan = try_plan}};
   Call **calls = plan_root(inlining)->root->children.items;
-  engine->profile = NULL;
   assert_string_equal(seen(calls[0], "callee").text, "a");
   assert_int_equal(seen(calls[0], "used").number, 20);
   assert_int_equal(seen(calls[1], "used").number, 0);
-}
-
-static int trial_count;
-
-static TrialResult count_trial(const Plan *plan, const Call *watched) {
-  trial_count++;
-  return try_plan(plan, watched);
 }
 
 static int trials_for(const char *answer) {
@@ -130,9 +137,7 @@ static int trials_for(const char *answer) {
   const Inlining *inlining = policy(path);
   remove(path);
   trial_count = 0;
-  engine->profile = &(Profile){.backend = &(Backend){.try_plan = count_trial}};
   assert_null(plan_root(inlining)->error);
-  engine->profile = NULL;
   return trial_count;
 }
 
@@ -194,6 +199,29 @@ TEST(each_model_has_its_own_depth_of_recursion) {
   EXPECT("hotspot", "root(root[recursive inlining is too deep])");
   EXPECT("v8", "root[because of recursive inlining]");
   EXPECT("default:max-recursion=1,budget=100,min-frequency=0", "root(root[recursion too deep])");
+}
+
+static const char *outline_after(const char *text, double compiled_nodes) {
+  return outline(plan_after(policy(text), compiled_nodes)->root);
+}
+
+#define WEIGHING "default:min-benefit=0.02,ramp=1000,fresh-bonus=1,closure-bonus=3"
+
+TEST(default_asks_for_more_benefit_as_the_run_compiles_more) {
+  PROGRAM({"root", 20, "a(i); b(i);"}, {"a", 50, ""}, {"b", 100, ""});
+  assert_string_equal(outline_after(WEIGHING, 500), "a() b()");
+  assert_string_equal(outline_after(WEIGHING, 600), "a() b[benefit 0.01, below 0.012]");
+  assert_string_equal(outline_after(WEIGHING, 9000), "a() b[benefit 0.01, below 0.02]");
+  pretend_compiled("a", 200);
+  assert_string_equal(outline_after(WEIGHING, 500), "a[benefit 0.005, below 0.01] b()");
+}
+
+TEST(default_counts_allocations_closures_and_trials_as_benefit) {
+  PROGRAM({"root", 30, "a(new()); b(i); c(a); d(true);"}, {"a", 100, ""}, {"b", 100, "return [i];"},
+          {"c", 200, ""}, {"d", 100, "if (i) { 0; }"});
+  assert_string_equal(outline_after(WEIGHING, 1000), "a() b() c() d[benefit 0.01, below 0.02]");
+  assert_string_equal(outline_after(WEIGHING ",saved-bonus=1", 1000), "a() b() c() d()");
+  assert_null(strstr(outline_after(WEIGHING ",fresh-bonus=0,closure-bonus=0", 1000), "()"));
 }
 
 #define HOTSPOT "hotspot:size-factor=1"
@@ -329,6 +357,8 @@ RUN_TESTS(WITH_ENGINE(the_planner_describes_calls_that_ran),
           WITH_ENGINE(graal_stops_at_the_first_call_that_does_not_fit),
           WITH_ENGINE(graal_refuses_what_would_leave_more_calls),
           WITH_ENGINE(each_model_has_its_own_depth_of_recursion),
+          WITH_ENGINE(default_asks_for_more_benefit_as_the_run_compiles_more),
+          WITH_ENGINE(default_counts_allocations_closures_and_trials_as_benefit),
           WITH_ENGINE(hotspot_limits_size_by_heat), WITH_ENGINE(hotspot_goes_depth_first),
           WITH_ENGINE(hotspot_takes_accessors_at_any_depth),
           WITH_ENGINE(hotspot_needs_two_callees_or_a_dominant_one),
