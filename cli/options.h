@@ -62,6 +62,7 @@ typedef struct Options {
   const char *launcher;
   Goal goal;
   uint64_t budget, confirmations;
+  bool no_rerun;
   const char *output_path;
 
   Listening listening;

@@ -49,12 +49,15 @@ def last_trace(twin: twins.Twin, traces: list[str]) -> str:
     return traces[-1]
 
 
+def compile_java(java: str, programs: list[twins.Twin], folder: Path) -> None:
+    (folder / "Twins.java").write_text("".join(twins.write(twin, twins.JAVA) for twin in programs))
+    output_of(java, "--module", "jdk.compiler/com.sun.tools.javac.Main", "Twins.java", cwd=folder)
+
+
 def ask_java(java: str, twin: twins.Twin, folder: Path, result: str) -> Inlined:
-    (folder / f"{twin.name}.java").write_text(twins.write(twin, twins.JAVA))
     output = output_of(java, "-Xbatch", "-XX:+UnlockDiagnosticVMOptions", "-XX:+PrintCompilation",
                        "-XX:+PrintInlining", "-XX:CompileCommand=quiet",
-                       f"-XX:CompileCommand=dontinline,{twin.name}::root", f"{twin.name}.java",
-                       cwd=folder)
+                       f"-XX:CompileCommand=dontinline,{twin.name}::root", twin.name, cwd=folder)
     check_result(twin, output, result)
     _, *parts = JAVA_COMPILATION.split(output)
     traces = [trace for tier, method, trace in zip(parts[::3], parts[1::3], parts[2::3])
@@ -83,7 +86,8 @@ def compare(trifle: Path, policy: str, ask: Callable[[twins.Twin, Path, str], In
     (folder / "twin.sl").write_text(twins.write(twin, twins.SL))
     flags = ["twin.sl", "--jit=quick", f"--inline={policy}", "--never-inline=root"]
     inlined = ask(twin, folder, output_of(trifle, *flags, cwd=folder))
-    explanation = json.loads(output_of(trifle, "explain", "--format=json", *flags, cwd=folder))
+    explanation = json.loads(output_of(trifle, "explain", "--format=json", "--no-rerun", *flags,
+                                       cwd=folder))
     roots = [each for each in explanation["compilations"] if each["function"] == "root"]
     decisions, shared_depth = [], 0
     for call in roots[-1]["calls"]:
@@ -141,8 +145,11 @@ def check(policy: str, options: argparse.Namespace, folder: Path) -> None:
     vm, ask = (options.node, ask_node) if policy.startswith("v8") else (options.java, ask_java)
     print(f"{policy} against {vm}, {output_of(vm, '--version', cwd=folder).splitlines()[0]}:")
     seeds = range(options.seed, options.seed + options.programs)
+    programs = [*twins.corner_cases(), *map(twins.random_twin, seeds)]
+    if ask is ask_java:
+        compile_java(vm, programs, folder)
     decisions = []
-    for twin in [*twins.corner_cases(), *map(twins.random_twin, seeds)]:
+    for twin in programs:
         decisions += compare(options.trifle.resolve(), policy, lambda *words: ask(vm, *words),
                              twin, folder)
     print_report(decisions, options.verbose)

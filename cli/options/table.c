@@ -108,6 +108,8 @@ const Option option_table[] = {
    "the most runs that the search may make: 100", .min = 1, .max = 100000, .commands = "tune"},
   {"confirm", "N", read_count, FIELD(confirmations), GROUP_COMMAND,
    "real runs of each side that check a gain: 5; 0 for none", .max = 1000, .commands = "tune"},
+  {"no-rerun", FLAG(no_rerun), GROUP_COMMAND,
+   "do not run again to count the calls that each flag covers", .commands = "explain"},
   {"output", "FILE", read_text, FIELD(output_path), GROUP_COMMAND,
    "the file to write", .commands = "calibrate", .letter = 'o', .is_output = true},
   {"output", "PAGE.html", read_text, FIELD(output_path), GROUP_COMMAND,

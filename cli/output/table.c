@@ -195,6 +195,10 @@ static Columns take_block(const Layout *layout, Columns columns, int *next) {
   return block;
 }
 
+int table_width(const Table *table) {
+  return total_width(measure_columns(&(Layout){table, terminal_behind(stdout), INT_MAX}, false));
+}
+
 void table_print(const Table *table) {
   Terminal terminal = terminal_behind(stdout);
   Layout layout = {table, terminal, terminal.is_present ? terminal.width : INT_MAX};

@@ -32,6 +32,8 @@ void table_cell(Table *table, const char *format, ...) PRINTF_LIKE(2, 3);
 void table_bar(Table *table, double share);
 // The first row, from cells that are separated by '|'.
 void table_heading(Table *table, const char *cells);
+// The columns that it fills if nothing wraps.
+int table_width(const Table *table);
 void table_print(const Table *table);
 
 // With three digits at least, such as "0.0123", "1.23" or "1234".

@@ -40,8 +40,10 @@ static void note_sites(json_t *sites, const Call *caller) {
 }
 
 static void add_counts(json_t *measures, json_t *sites, const Profile *profile) {
-  json_t *totals = json_object(), *site;
+  json_t *totals = json_object(), *direct = json_object(), *site;
+  json_object_set_new(measures, "direct_calls", direct);
   FOR_EACH (target, profile->called) {
+    add_to(direct, target_name(*target), (json_int_t)(*target)->tally.direct);
     add_to(measures, "calls_left", calls_left(*target));
     add_to(totals, target_name(*target),
            calls_left(*target) + (json_int_t)(*target)->tally.inlined);

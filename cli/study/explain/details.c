@@ -1,15 +1,19 @@
 // One block for each site: its source line, then its fate in each compilation that reached it.
 #include "cli/output/data.h"
 #include "cli/output/table.h"
+#include "cli/study/explain/screen.h"
 #include "cli/study/explain/views.h"
 #include "profile/listeners/log/log.h"
 
-enum { MAX_SPENDERS = 3, MAX_SHOWN_LINES = 40, MAX_LINE_WIDTH = 200 };
+#include <float.h>
 
-static void print_line(Source *source, int line) {
-  const char *text = source_line(source, line);
-  printf("%5d |%s%.*s%s\n", line, *text ? " " : "", MAX_LINE_WIDTH, text,
-         strlen(text) > MAX_LINE_WIDTH ? "..." : "");
+enum { MAX_SPENDERS = 3, MAX_SHOWN_LINES = 40, FATE_INDENT = 8, FACT_INDENT = 14 };
+
+const char *told_apart(double one, const char *words, double other, int digits) {
+  while (digits < DBL_DECIMAL_DIG &&
+         strcmp(format_text("%.*g", digits, one), format_text("%.*g", digits, other)) == 0)
+    digits++;
+  return format_text("%.*g%s%.*g", digits, one, words, digits, other);
 }
 
 static uint32_t last_position(const Node *node) {
@@ -33,40 +37,61 @@ static void print_function(Target *target) {
     last++;
   putchar('\n');
   for (int line = first; line <= last && line < first + MAX_SHOWN_LINES; line++)
-    print_line(source, line);
-  if (last - first >= MAX_SHOWN_LINES) printf("      ... to line %d\n", last);
+    show_source_line(format_text("%5d |", line), source, line);
+  if (last - first >= MAX_SHOWN_LINES) show(0, "      ... to line %d", last);
 }
 
 static void print_spenders(const json_t *call) {
   const json_t *spenders = json_object_get(call, "spenders");
   if (json_array_size(spenders) == 0) return;
-  printf("      spent:  %s by then, on", counted(number_at(call, "spent"), "node"));
+  const char *list = "";
   FOR_EACH_JSON (spender, spenders)
     if (spender_index < MAX_SPENDERS)
-      printf("%s %s (%d at %s)", spender_index ? "," : "", text_at(spender, "callee"),
-             int_at(spender, "size"), counted(number_at(spender, "sites"), "site"));
-  puts(json_array_size(spenders) > MAX_SPENDERS ? " and others" : "");
+      list = format_text("%s%s %s (%d at %s)", list, spender_index ? "," : "",
+                         text_at(spender, "callee"), int_at(spender, "size"),
+                         counted(number_at(spender, "sites"), "site"));
+  show(FACT_INDENT, "      spent:  %s by then, on%s%s", counted(number_at(call, "spent"), "node"),
+       list, json_array_size(spenders) > MAX_SPENDERS ? " and others" : "");
+}
+
+static void print_flip(const json_t *call) {
+  const char *head = "      flip:   ", *flag = text_at(call, "flag");
+  const char *force = text_at(call, "force_flag");
+  const char *either = format_text("%s%s%s", flag, *flag && *force ? "  or  " : "", force);
+  if (!*either) {
+    show(FACT_INDENT, "%s%s", head,
+         is_true_at(call, "searched") ? "none found"
+                                      : "not searched, as hotter refusals took all the effort");
+  } else if (*flag && *force && FACT_INDENT + (int)strlen(either) > screen_width()) {
+    show_flag(head, flag);
+    show_flag("        or    ", force);
+  } else {
+    show_flag(head, either);
+  }
 }
 
 static void print_refusal(const json_t *call) {
   const json_t *margin = json_object_get(call, "margin");
-  const json_t *figures = json_object_get(call, "figures");
-  if (json_object_get(figures, "minFrequency"))
-    printf("      limit:  a frequency of %.6g applied here, and this call has %.6g\n",
-           number_at(figures, "minFrequency"), number_at(call, "frequency"));
+  const json_t *limit = json_object_get(json_object_get(call, "figures"), "minFrequency");
+  if (limit)
+    show(FACT_INDENT, "      limit:  a frequency of %s",
+         told_apart(json_number_value(limit), " applied here, and this call has ",
+                    number_at(call, "frequency"), 3));
   if (margin)
-    printf("      margin: %s is %.6g, and this call needed %.6g\n", text_at(margin, "parameter"),
-           number_at(margin, "limit"), number_at(margin, "needed"));
+    show(FACT_INDENT, "      margin: %s is %s", text_at(margin, "parameter"),
+         told_apart(number_at(margin, "limit"), ", and this call needed ",
+                    number_at(margin, "needed"), 6));
   // What was inlined before matters only to a limit that counts it.
-  if (!margin || number_at(margin, "needed") >= number_at(call, "spent") + number_at(call, "size"))
+  if (!margin || limit ||
+      number_at(margin, "needed") >= number_at(call, "spent") + number_at(call, "size"))
     print_spenders(call);
-  const char *flag = text_at(call, "flag"), *force = text_at(call, "force_flag");
-  if (*flag || *force)
-    printf("      flip:   %s%s%s\n", flag, *flag && *force ? "  or  " : "", force);
-  else
-    printf("      flip:   %s\n", is_true_at(call, "searched")
-                                     ? "none found"
-                                     : "not searched, as hotter refusals took all the effort");
+  print_flip(call);
+}
+
+// The one that the policy went by.
+static double frequency_of(const json_t *call) {
+  const json_t *figures = json_object_get(call, "figures");
+  return number_at(json_object_get(figures, "frequency") ? figures : call, "frequency");
 }
 
 static bool is_alike(const json_t *call, const json_t *other) {
@@ -83,17 +108,17 @@ static void print_fates(const json_t *compilation, json_t *calls) {
       if (!is_alike(call, other)) json_array_append(rest, other);
     size_t paths = json_array_size(calls) - json_array_size(rest);
     const char *outcome = text_at(compilation, "outcome"), *fate = text_at(call, "fate");
-    printf("  #%d %s > %s%s%s\n", int_at(compilation, "id"), text_at(call, "path"),
-           text_at(call, "callee"),
-           paths > 1 ? format_text(", and %s", counted((double)paths - 1, "more path")) : "",
-           strcmp(outcome, "installed") != 0 ? format_text(" (later %s)", outcome) : "");
+    show(4, "  #%d %s > %s%s%s", int_at(compilation, "id"), text_at(call, "path"),
+         text_at(call, "callee"),
+         paths > 1 ? format_text(", and %s", counted((double)paths - 1, "more path")) : "",
+         strcmp(outcome, "installed") != 0 ? format_text(" (later %s)", outcome) : "");
     if (strcmp(fate, "indirect") == 0)
-      printf("      indirect: the site has had too many callees to inline any (frequency %.3g)\n",
-             number_at(call, "frequency"));
+      show(FATE_INDENT,
+           "      indirect: the site has had too many callees to inline any (frequency %.3g)",
+           number_at(call, "frequency"));
     else
-      printf("      %s by %s: %s (%s, frequency %.3g)\n", fate, text_at(call, "decider"),
-             text_at(call, "reason"), counted(number_at(call, "size"), "node"),
-             number_at(call, "frequency"));
+      show(FATE_INDENT, "      %s by %s: %s (%s, frequency %.3g)", fate, text_at(call, "decider"),
+           text_at(call, "reason"), counted(number_at(call, "size"), "node"), frequency_of(call));
     if (strcmp(fate, "refused") == 0) print_refusal(call);
     calls = rest;
   }
@@ -140,8 +165,10 @@ static int print_sites(const json_t *explanation, const Override *wanted, const 
     if (wanted->position.line && !is_at(wanted->position, at)) continue;
     if (wanted->callee && !visits && !(named && site_may_call(*site, wanted->callee))) continue;
     count++;
-    printf("\n%s", source_excerpt(source, (*site)->position));
-    if (!visits) puts("  In no compilation: the call had not run, or its function was never hot.");
+    putchar('\n');
+    show_excerpt(source, (*site)->position);
+    if (!visits)
+      show(2, "  In no compilation: the call had not run, or its function was never hot.");
     FOR_EACH_JSON (visit, visits)
       print_fates(json_object_get(visit, "compilation"),
                   largest_first(json_object_get(visit, "calls"), "frequency"));
@@ -159,14 +186,16 @@ void print_details(const json_t *explanation, const Override *subject, const Tar
   FOR_EACH (target, *program)
     if (strcmp(target_name(*target), name) == 0) function = *target;
   if (!function) {
-    printf("\nThe file does not define %s. --format=json also lists the sites of functions that\n"
-           "are defined as the program runs.\n",
-           name);
+    putchar('\n');
+    show(0, "The file does not define %s.", name);
+    show(0, "--format=json also lists the sites of functions defined as the program runs.");
     return;
   }
   print_function(function);
-  printf("\nCalls in %s:\n", name);
+  putchar('\n');
+  show(0, "Calls in %s:", name);
   if (!print_sites(explanation, &(Override){.caller = name}, program, NULL)) puts("  None.");
-  printf("\nCalls of %s from elsewhere:\n", name);
+  putchar('\n');
+  show(0, "Calls of %s from elsewhere:", name);
   if (!print_sites(explanation, subject, program, function)) puts("  None.");
 }

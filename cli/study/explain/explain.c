@@ -3,15 +3,21 @@
 #include "cli/output/data.h"
 #include "cli/run.h"
 #include "cli/study/commands.h"
+#include "cli/study/explain/replay.h"
+#include "cli/study/explain/screen.h"
 #include "cli/study/explain/views.h"
 
 typedef struct ExplainedRun {
   Run run;
+  Replay *replay;
+  const Engine *engine;
   json_t *explanation;
 } ExplainedRun;
 
 static void prepare(const Run *run, Profile *profile) {
-  ((ExplainedRun *)run)->explanation = explain_run(profile);
+  ExplainedRun *explained = (ExplainedRun *)run;
+  explained->engine = profile->engine;
+  explained->explanation = explain_run(profile);
 }
 
 static const Override *read_subject(const char *text, const Targets *program) {
@@ -21,6 +27,34 @@ static const Override *read_subject(const char *text, const Targets *program) {
   problem = program->count ? override_problem(subject, program) : NULL;
   if (problem) usage_error("cannot explain '%s': %s", text, problem);
   return subject;
+}
+
+// A run that failed or was interrupted would not end at the same point again.
+static int find_cures(json_t *callees, const ExplainedRun *explained) {
+  const Run *run = &explained->run;
+  propose_cures(callees, run);
+  if (run->options->no_rerun || has_run_failed(explained->engine)) return 0;
+  return measure_cures(callees, explained->explanation, run, replay_text(explained->replay));
+}
+
+static void print_with_callees(json_t *explanation, json_t *callees) {
+  FOR_EACH_JSON (callee, callees)
+    json_object_del(callee, "sites"); // The compilations have them.
+  json_object_set(explanation, "hottest", callees);
+  print_json(explanation);
+}
+
+static void print_for_people(const ExplainedRun *explained, const json_t *callees,
+                             const Override *subject, const Targets *program) {
+  print_summary(explained->explanation, callees, explained->run.source);
+  if (subject) {
+    print_details(explained->explanation, subject, program);
+    return;
+  }
+  putchar('\n');
+  show_flag(
+      "For every decision on a function or a line: ",
+      format_text("trifle explain %s FUNCTION|LINE", explained->run.options->operands.items[0]));
 }
 
 int command_explain(const Options *options) {
@@ -33,22 +67,21 @@ int command_explain(const Options *options) {
   if (subject && options->format == FORMAT_JSON)
     usage_error("--format=json gives every site; leave out '%s'", options->operands.items[1]);
 
+  Replay *replay = replay_new();
   ExplainedRun explained = {.run = {.options = options,
                                     .source = source,
+                                    .input = replay->stream,
                                     .output = fopen("/dev/null", "we"),
-                                    .prepare = prepare}};
+                                    .prepare = prepare},
+                            .replay = replay};
   int status = run_program(&explained.run);
   if (program.count == 0) return status;
 
-  if (options->format == FORMAT_JSON) {
-    print_json(explained.explanation);
-    return status;
-  }
-  print_summary(explained.explanation, source);
-  if (subject)
-    print_details(explained.explanation, subject, &program);
+  json_t *explanation = explained.explanation, *callees = callees_left(explanation);
+  int rerun_status = find_cures(callees, &explained);
+  if (options->format == FORMAT_JSON)
+    print_with_callees(explanation, callees);
   else
-    printf("\nFor every decision on a function or a line: trifle explain %s FUNCTION|LINE\n",
-           options->operands.items[0]);
-  return status;
+    print_for_people(&explained, callees, subject, &program);
+  return rerun_status ? rerun_status : status;
 }

@@ -1,5 +1,6 @@
 #include "cli/study/explain/explanation.h"
 
+#include "cli/options.h"
 #include "cli/output/data.h"
 #include "cli/study/commands.h"
 #include "cli/study/explain/flip.h"
@@ -83,6 +84,17 @@ static Margin margin_between(const Inlining *inlining, const Inlining *flipped) 
   return (Margin){0};
 }
 
+static void describe_flip(json_t *call, const Inlining *inlining, const Inlining *flipped) {
+  json_t *changes = json_object();
+  for (int i = 0; i < inlining->policy->parameter_count; i++)
+    if (flipped->values[i] != inlining->values[i])
+      json_object_set_new(changes, inlining->policy->parameters[i].name,
+                          json_real(flipped->values[i]));
+  json_object_set_new(call, "changes", changes);
+  json_object_set_new(call, "flag",
+                      json_text(shell_word(format_text("--inline=%s", inlining_text(flipped)))));
+}
+
 static void explain_refusal(const Plan *plan, const Described *refused, Calls calls,
                             int64_t *effort) {
   const Call *call = refused->call;
@@ -92,10 +104,7 @@ static void explain_refusal(const Plan *plan, const Described *refused, Calls ca
     const char *force = flip_by_force(plan, call, effort);
     flipped = flip_by_parameters(plan, call, effort);
     if (force) json_object_set_new(refused->json, "force_flag", json_text(shell_word(force)));
-    if (flipped)
-      json_object_set_new(
-          refused->json, "flag",
-          json_text(shell_word(format_text("--inline=%s", inlining_text(flipped)))));
+    if (flipped) describe_flip(refused->json, plan->inlining, flipped);
     json_object_set_new(refused->json, "spenders", spenders(call, calls));
   }
   Margin margin = call->margin.parameter ? call->margin : margin_between(plan->inlining, flipped);
@@ -152,6 +161,16 @@ static void hear(Listener *listener, Profile *profile, const Event *event) {
   LIST_ADD(explainer->compilations, event->compilation);
   json_array_append_new(json_object_get(explainer->result, "compilations"),
                         describe_compilation(event->compilation));
+}
+
+double total_calls(const json_t *explanation, const char *kind) {
+  double total = 0;
+  const char *name;
+  json_t *counts;
+  json_object_foreach(json_object_get(explanation, "functions"), name, counts) {
+    total += number_at(counts, kind);
+  }
+  return total;
 }
 
 json_t *explain_run(Profile *profile) {
