@@ -46,6 +46,14 @@ Inlining *inlining_from_options(const Options *options) {
                               policies->count ? policies->items[policies->count - 1] : "default");
 }
 
+const Inlining *inlining_under(const Inlining *inlining, Overrides overrides) {
+  Inlining *copy = inlining_copy(inlining);
+  copy->overrides = overrides;
+  FOR_EACH (override, inlining->overrides)
+    LIST_ADD(copy->overrides, *override);
+  return copy;
+}
+
 typedef struct Parsing {
   Engine *engine;
   Source *source;

@@ -15,6 +15,8 @@ Decisions *read_decisions(const char *path);
 Inlining *inlining_with_policy(const Options *options, const char *policy);
 // The same for the last --inline.
 Inlining *inlining_from_options(const Options *options);
+// A copy with more overrides. Its own come after those, and so win.
+const Inlining *inlining_under(const Inlining *inlining, Overrides overrides);
 // Checks that the program has each site that the overrides name.
 void require_sites(const Inlining *inlining, Source *source);
 

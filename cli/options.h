@@ -22,9 +22,12 @@ typedef struct Words {
   int count;
 } Words;
 
-// For tune: how much the time and the size of the code each count. They add up to 1.
+typedef enum Aim { AIM_TIME, AIM_FIRST, AIM_STEADY, AIM_SIZE, AIM_COUNT } Aim;
+#define AIM_CHOICES "time|first|steady|size"
+
+// For tune and dataset: how much each aim counts. They add up to 1, or are all 0 unless given.
 typedef struct Goal {
-  double time, size;
+  double weights[AIM_COUNT];
 } Goal;
 
 enum { DEFAULT_BUDGET = 100, DEFAULT_CONFIRMATIONS = 5 };

@@ -75,6 +75,26 @@ class TuneTest(unittest.TestCase):
                       for key in ("time_ms", "code_bytes"))
         self.assertAlmostEqual(mixed["gain"], 1 - 0.25 * time - 0.75 * size)
 
+    def test_the_first_run_and_the_steady_state_want_different_decisions(self):
+        # Inlining four large callees costs more than one short call of main gains by it.
+        self.program.write_text(f"""
+            function stir(x) {{ {"x = (x * 75 + 74) % 65537; " * 30} return x; }}
+            function four(x) {{ return stir(stir(stir(stir(x)))); }}
+            function main() {{ for (i = 0; i < 40; i = i + 1) {{ four(i); }} }}""")
+        flags = ["--repeat=8", "--compile-threshold=10", "--inline=none"]
+        first, steady = self.tune(*flags, "--goal=first"), self.tune(*flags)
+        self.assertEqual(steady["goal"], {"time": 0, "steady": 1, "size": 0})
+        self.assertLess(first["tuned"]["first_ms"], steady["tuned"]["first_ms"])
+        self.assertLess(steady["tuned"]["steady_ms"], first["tuned"]["steady_ms"])
+        self.assertAlmostEqual(steady["gain"],
+                               1 - steady["tuned"]["steady_ms"] / steady["policy"]["steady_ms"])
+
+    def test_a_checked_gain_has_an_interval_and_samples(self):
+        real = self.report("tune", *SIMULATED, "--inline=none", "--confirm=4")["confirmation"]
+        self.assertTrue(real["gain_low"] < real["gain"] < real["gain_high"])
+        self.assertEqual(real["verdict"] == "confirmed", real["gain_low"] > 0)
+        self.assertEqual(len(real["tuned"]["samples"]["time_ms"]), 4)
+
     def test_the_users_overrides_stand(self):
         report = self.tune("--inline=none", "--never-inline=point")
         self.assertEqual([s["call"] for s in report["sites"] if s["line"] == 19], ["row > squared"])
@@ -114,7 +134,8 @@ class TuneTest(unittest.TestCase):
         self.assertIn("Undefined function: f", result.stderr)
 
     def test_wrong_usage(self):
-        for flag in ["--jit=off", "--goal=speed", "--goal=time=0", "--goal=time=x", "--budget=7"]:
+        for flag in ["--jit=off", "--goal=speed", "--goal=time=0", "--goal=time=x", "--budget=7",
+                     "--goal=steady"]:
             result = harness.run("tune", self.program, flag)
             self.assertEqual(result.returncode, 2, flag)
             self.assertIn(flag.split("=")[0], result.stderr)

@@ -210,7 +210,6 @@ Options options_parse(int argc, char **argv) {
                                .compile_timeout = DEFAULT_COMPILE_TIMEOUT,
                                .max_depth = DEFAULT_MAX_DEPTH,
                                .what_if = AS_CALIBRATED,
-                               .goal = {.time = 1},
                                .budget = DEFAULT_BUDGET,
                                .confirmations = DEFAULT_CONFIRMATIONS}};
   argp_err_exit_status = STATUS_USAGE;

@@ -6,6 +6,7 @@
 #include "cli/study/commands.h"
 #include "cli/trials/launcher.h"
 #include "cli/tuning/commands.h"
+#include "cli/tuning/goal.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -18,6 +19,8 @@ const Command command_table[] = {
   {"sweep", "FILE... --vary KEY=A..B", "one or two parameters over a range", 1, INT_MAX,
    command_sweep},
   {"tune", "FILE", "search for better inlining decisions", 1, 1, command_tune},
+  {"dataset", "FILE... -o DATA.csv", "each site, and the gain of flipping it", 1,
+   INT_MAX, command_dataset},
   {"report", "FILE -o PAGE.html", "one page about a run", 1, 1, command_report},
   {"calibrate", "[FILE...] -o FILE", "fit the simulator to this machine", 0, INT_MAX,
    command_calibrate},
@@ -95,15 +98,16 @@ const Option option_table[] = {
    "values in each range: 9, or 5 with two ranges", .min = 2, .max = 100, .commands = "sweep"},
   {"runs", "N", read_count, FIELD(runs), GROUP_COMMAND,
    "timed runs of each: 5, or 1 in the simulator", .min = 1, .max = 1000,
-   .commands = "compare|sweep"},
+   .commands = "compare|sweep|dataset"},
   {"jobs", "N", read_count, FIELD(jobs), GROUP_COMMAND,
    "runs at a time: 1, or one for each core in the simulator", .min = 1, .max = 256,
-   .commands = "compare|sweep|tune"},
+   .commands = "compare|sweep|tune|dataset"},
   {"launcher", "COMMAND", read_text, FIELD(launcher), GROUP_COMMAND,
-   "hand each run to a command such as 'srun' or 'ssh HOST'", .commands = "compare|sweep|tune"},
-  {"goal", "time|size|time=W,size=W", read_goal, FIELD(goal), GROUP_COMMAND,
-   "what to make smaller: the run's time (the default), its code, or a weighted mix",
-   .commands = "tune"},
+   "hand each run to a command such as 'srun' or 'ssh HOST'",
+   .commands = "compare|sweep|tune|dataset"},
+  {"goal", AIM_CHOICES "|time=W,size=W", read_goal, FIELD(goal), GROUP_COMMAND,
+   "what to make smaller: the whole time (the default), the first run, the steady state (the "
+   "default with --repeat), the code, or a weighted mix", .commands = "tune|dataset"},
   {"budget", "N", read_count, FIELD(budget), GROUP_COMMAND,
    "the most runs that the search may make: 100", .min = 1, .max = 100000, .commands = "tune"},
   {"confirm", "N", read_count, FIELD(confirmations), GROUP_COMMAND,
@@ -112,6 +116,9 @@ const Option option_table[] = {
    "do not run again to count the calls that each flag covers", .commands = "explain"},
   {"output", "FILE", read_text, FIELD(output_path), GROUP_COMMAND,
    "the file to write", .commands = "calibrate", .letter = 'o', .is_output = true},
+  {"output", "DATA.csv", read_text, FIELD(output_path), GROUP_COMMAND,
+   "the file to write, in place of standard output", .commands = "dataset", .letter = 'o',
+   .is_output = true},
   {"output", "PAGE.html", read_text, FIELD(output_path), GROUP_COMMAND,
    "the page to write", .commands = "report|compare|sweep", .letter = 'o', .is_output = true},
   {"format", "table|json|csv", read_choice, FIELD(format), GROUP_COMMAND,

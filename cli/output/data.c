@@ -2,7 +2,7 @@
 
 #include "profile/policies/priority_queue.h"
 
-#include <stdio.h>
+#include <math.h>
 
 enum { JSON_DIGITS = 12 };
 
@@ -38,40 +38,44 @@ json_t *largest_first(json_t *objects, const char *key) {
   return sorted;
 }
 
+json_t *json_number_or_null(double number) {
+  return isfinite(number) ? json_real(number) : json_null();
+}
+
 void print_json(const json_t *json) {
   json_dumpf(json, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(JSON_DIGITS));
   putchar('\n');
 }
 
-static void print_csv_text(const char *text) {
+static void print_csv_text(FILE *stream, const char *text) {
   bool is_quoted = strpbrk(text, ",\"\r\n");
-  if (is_quoted) putchar('"');
-  if (*text && strchr("=+-@\t\r", *text)) putchar('\''); // Or a spreadsheet would run it.
+  if (is_quoted) fputc('"', stream);
+  if (*text && strchr("=+-@\t\r", *text)) fputc('\'', stream); // Or a spreadsheet would run it.
   for (; *text; text++) {
-    if (*text == '"') putchar('"');
-    putchar(*text);
+    if (*text == '"') fputc('"', stream);
+    fputc(*text, stream);
   }
-  if (is_quoted) putchar('"');
+  if (is_quoted) fputc('"', stream);
 }
 
-static void print_csv_line(json_t *columns, const json_t *object) {
+static void print_csv_line(FILE *stream, json_t *columns, const json_t *object) {
   const char *key, *separator = "";
   json_t *column;
   json_object_foreach(columns, key, column) {
     if (json_is_array(column) || json_is_object(column)) continue;
-    fputs(separator, stdout);
+    fputs(separator, stream);
     separator = ",";
     const json_t *value = json_object_get(object, key);
     if (!object || json_is_string(value))
-      print_csv_text(object ? json_string_value(value) : key);
+      print_csv_text(stream, object ? json_string_value(value) : key);
     else if (value && !json_is_null(value))
-      json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(JSON_DIGITS));
+      json_dumpf(value, stream, JSON_ENCODE_ANY | JSON_REAL_PRECISION(JSON_DIGITS));
   }
-  putchar('\n');
+  fputc('\n', stream);
 }
 
-void print_csv(json_t *columns, const json_t *objects) {
-  if (columns) print_csv_line(columns, NULL);
+void print_csv(FILE *stream, json_t *columns, const json_t *objects) {
+  if (columns) print_csv_line(stream, columns, NULL);
   FOR_EACH_JSON (object, objects)
-    print_csv_line(columns, object);
+    print_csv_line(stream, columns, object);
 }

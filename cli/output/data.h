@@ -3,6 +3,7 @@
 
 #include <jansson.h>
 #include <stdbool.h>
+#include <stdio.h>
 
 // `item` is each element of a JSON array in turn.
 #define FOR_EACH_JSON(item, array)                                                     \
@@ -19,6 +20,9 @@ void add_to(json_t *object, const char *key, json_int_t amount);
 // A new array of the objects, by a member. Equals keep their order.
 json_t *largest_first(json_t *objects, const char *key);
 
+// Null for a NAN, which JSON lacks.
+json_t *json_number_or_null(double number);
+
 void print_json(const json_t *json);
 // One line for each object in an array, under a line of the keys of `columns`.
-void print_csv(json_t *columns, const json_t *objects);
+void print_csv(FILE *stream, json_t *columns, const json_t *objects);

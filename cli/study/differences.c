@@ -60,6 +60,7 @@ static void add_fates(json_t *merged, const char *variant, json_t *sites) {
       json_t *entry = json_copy(site);
       json_object_del(entry, "inlined");
       json_object_del(entry, "refused");
+      json_object_del(entry, "own_calls");
       json_object_del(entry, "reason");
       json_object_set_new(entry, "fates", json_object());
       json_object_set_new(entry, "reasons", json_object());

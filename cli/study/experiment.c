@@ -42,11 +42,6 @@ static json_t *labelled(const Variant *variant) {
   return json;
 }
 
-static double extreme_time(const Series *series, bool is_slowest) {
-  Samples times = in_rising_order(series_samples(series, "time_ms"));
-  return times.items[is_slowest ? times.count - 1 : 0];
-}
-
 // The series must have a timed run.
 static Result result_of(const Series *series, const Variant *variant) {
   Result result = {.json = labelled(variant)};

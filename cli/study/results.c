@@ -137,7 +137,7 @@ static void print_rows(const json_t *experiment) {
     if (!is_true_at(json_object_get(program, "output"), "same"))
       print_difference(program, complain);
   }
-  print_csv(json_array_get(rows, 0), rows);
+  print_csv(stdout, json_array_get(rows, 0), rows);
 }
 
 static bool has_results(const json_t *experiment) {

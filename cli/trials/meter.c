@@ -2,7 +2,9 @@
 
 #include "cli/output/data.h"
 #include "cli/trials/stopwatch.h"
+#include "profile/policies/properties.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 typedef struct Meter {
@@ -19,7 +21,30 @@ static json_int_t calls_left(const Target *target) {
   return (json_int_t)target->tally.direct + (json_int_t)target->tally.indirect;
 }
 
-static void note_sites(json_t *sites, const Call *caller) {
+static json_t *properties_json(const PropertyValue *values) {
+  json_t *json = json_array();
+  for (int i = 0; i < call_property_count; i++)
+    json_array_append_new(json, values[i].text ? json_text(values[i].text)
+                                : call_properties[i].type == PROPERTY_INTEGER
+                                    ? json_integer((json_int_t)values[i].number)
+                                    : json_number_or_null(values[i].number));
+  return json;
+}
+
+// Of all the decisions on a site, one stands for it: the most frequent of the last compilation.
+static void note_example(json_t *site, const Call *call, int compilation) {
+  const json_t *earlier = json_object_get(site, "example");
+  if (int_at(earlier, "compilation") == compilation &&
+      number_at(earlier, "frequency") >= call->frequency)
+    return;
+  json_object_set_new(site, "example",
+                      json_pack("{si so sb so so}", "compilation", compilation, "frequency",
+                                json_number_or_null(call->frequency), "inlined",
+                                call->fate == FATE_INLINED, "reason", json_text(call->reason),
+                                "properties", properties_json(call->seen)));
+}
+
+static void note_sites(json_t *sites, const Call *caller, int compilation) {
   FOR_EACH (child, caller->children) {
     const Call *call = *child;
     if (!call->target) continue;
@@ -35,7 +60,22 @@ static void note_sites(json_t *sites, const Call *caller) {
       json_object_set_new(json_object_get(sites, key), "reason", json_text(call->reason));
     add_to(json_object_get(sites, key), call->fate == FATE_INLINED ? "inlined" : "refused", 1);
     add_to(json_object_get(sites, key), "profiled", (json_int_t)call->count);
-    if (call->fate == FATE_INLINED) note_sites(sites, call);
+    if (call->seen) note_example(json_object_get(sites, key), call, compilation);
+    if (call->fate == FATE_INLINED) note_sites(sites, call, compilation);
+  }
+}
+
+// A callee's calls are shared among its sites as the profile saw them.
+static void estimate_own_calls(json_t *sites) {
+  json_t *profiled = json_object(), *site;
+  const char *key;
+  json_object_foreach(sites, key, site) {
+    add_to(profiled, text_at(site, "callee"), (json_int_t)number_at(site, "profiled"));
+  }
+  json_object_foreach(sites, key, site) {
+    double all = fmax(number_at(profiled, text_at(site, "callee")), 1);
+    add_to(site, "own_calls",
+           (json_int_t)(number_at(site, "calls") * number_at(site, "profiled") / all));
   }
 }
 
@@ -52,6 +92,7 @@ static void add_counts(json_t *measures, json_t *sites, const Profile *profile) 
   json_object_foreach(sites, key, site) {
     add_to(site, "calls", json_integer_value(json_object_get(totals, text_at(site, "callee"))));
   }
+  estimate_own_calls(sites);
   json_object_set_new(measures, "sites", sites);
 }
 
@@ -106,7 +147,7 @@ static void measure(Listener *listener, Profile *profile, const Event *event) {
   Meter *meter = (Meter *)listener;
   const Compilation *compilation = event->compilation;
   if (event->kind == EVENT_STARTED && meter->trial->is_counted)
-    note_sites(meter->sites, compilation->plan->root);
+    note_sites(meter->sites, compilation->plan->root, compilation->id);
   if (event->kind == EVENT_DONE) {
     meter->compilations++;
     meter->code_size += compilation->made_by[TIER_QUICK].size;

@@ -1,5 +1,7 @@
 #include "cli/trials/ratios.h"
 
+#include "cli/output/data.h"
+
 #include <math.h>
 
 #define Z_95 1.959963984540054
@@ -65,9 +67,7 @@ Verdict verdict_on(Ratio ratio) {
 }
 
 void set_interval(json_t *object, const char *key, double value, double low, double high) {
-  json_object_set_new(object, key, json_real(value));
-  json_object_set_new(object, format_text("%s_low", key),
-                      isnan(low) ? json_null() : json_real(low));
-  json_object_set_new(object, format_text("%s_high", key),
-                      isnan(high) ? json_null() : json_real(high));
+  json_object_set_new(object, key, json_number_or_null(value));
+  json_object_set_new(object, format_text("%s_low", key), json_number_or_null(low));
+  json_object_set_new(object, format_text("%s_high", key), json_number_or_null(high));
 }

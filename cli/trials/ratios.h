@@ -34,5 +34,5 @@ typedef enum Verdict {
 } Verdict;
 
 Verdict verdict_on(Ratio ratio);
-// Sets the members KEY, KEY_low and KEY_high. An unknown end is null.
+// Sets the members KEY, KEY_low and KEY_high. What is unknown is null.
 void set_interval(json_t *object, const char *key, double value, double low, double high);

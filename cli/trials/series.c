@@ -2,6 +2,8 @@
 
 #include "cli/output/data.h"
 
+enum { DEFAULT_RUNS = 5 };
+
 static bool is_simulated(const Trial *trial) {
   return trial->options->jit == JIT_SIM;
 }
@@ -47,6 +49,11 @@ Estimate series_estimate(const Series *series, const char *key) {
   // Counts decide what is compiled, so only real times vary.
   if (is_simulated(&series->model) || !strstr(key, "_ms")) estimate.variance = 0;
   return estimate;
+}
+
+double extreme_time(const Series *series, bool is_slowest) {
+  Samples times = in_rising_order(series_samples(series, "time_ms"));
+  return times.items[is_slowest ? times.count - 1 : 0];
 }
 
 json_t *series_samples_json(const Series *series) {

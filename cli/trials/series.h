@@ -27,6 +27,7 @@ void run_series(Runner *runner, Series *all, int count, int timed_runs);
 Samples series_samples(const Series *series, const char *key);
 // Its median. The series must have a timed run.
 Estimate series_estimate(const Series *series, const char *key);
+double extreme_time(const Series *series, bool is_slowest);
 // {time_ms: [...], ...}: each measure of each timed run.
 json_t *series_samples_json(const Series *series);
 // Whether any run was still making code when its steady state was measured.

@@ -48,9 +48,8 @@ static Source *close_memory_file(FILE *file) {
   return source_new("", text, size > 0 ? (size_t)size : 0);
 }
 
-// A recorder's earlier decisions are in this process.
 static bool is_for_launcher(const Trial *trial) {
-  return trial->options->launcher && !trial->recorder;
+  return trial->options->launcher && !trial->is_local;
 }
 
 static void start(Runner *runner, Child *child, Trial *trial) {

@@ -12,6 +12,7 @@ typedef struct Trial {
   const Inlining *inlining;
   bool is_counted;    // Counts calls and lists sites, which spoils its time on a real clock.
   Recorder *recorder; // If set, the measures have its text as decisions, and has_decided.
+  bool is_local;      // Its recorder or its decisions are only here, so no launcher gets it.
   const char *flags;  // For messages, if there is more to say than the policy.
 
   bool has_failed; // By the program's error, or a crash with this `signal`.
@@ -23,7 +24,8 @@ typedef struct Trial {
   // time_ms, first_ms, calls_ms (for each call of main), queue_ms, compile_ms (of which build_ms),
   // code_bytes, compilations and deopts. With --repeat, also steady_ms and warming_up. If
   // simulated, also paid: a count for each Cost. If counted, also calls_left, and sites: an object
-  // of {caller, callee, line, column, code, calls, profiled, inlined, refused, reason}.
+  // of {caller, callee, line, column, code, calls, own_calls, profiled, inlined, refused, reason}.
+  // If the inlining records properties, each has an example: {inlined, reason, properties}.
   json_t *measures;
 } Trial;
 
@@ -51,10 +53,6 @@ int runner_status(const Runner *runner);
 json_t *lost_runs(const Runner *runner);
 // Ends with a usage error if the options ask for a log, a trace or a table.
 void refuse_listeners(const Options *options);
-
-enum { DEFAULT_RUNS = 5 };
-// Real times this close are noise, even if their ranges happen not to overlap.
-#define LEAST_NOISE 0.02
 
 // One measure of those that have ended among `count` trials, `stride` apart, in rising order.
 Samples measures_of(const Trial *trials, int count, int stride, const char *key);

@@ -4,7 +4,5 @@
 #include "cli/options.h"
 
 int command_tune(const Options *options);
+int command_dataset(const Options *options);
 int command_calibrate(const Options *options);
-
-// For --goal.
-void read_goal(const Setting *setting);

@@ -2,21 +2,26 @@
 // hottest first, and keeps each flip that helps, until none does.
 #include "cli/tuning/search.h"
 
+#include "cli/inlining.h"
 #include "cli/output/data.h"
-#include "profile/inlining.h"
 
 #include <math.h>
 
 // On a real clock, a candidate takes one run that counts and lists its sites, and these timed ones.
 enum { TIMED_RUNS = 3, MAX_EXHAUSTIVE_SITES = 16 };
 #define LEAST_SIMULATED_GAIN 0.001
+#define LEAST_REAL_GAIN 0.02
 
 static bool is_simulated(const Search *search) {
   return search->options->jit == JIT_SIM;
 }
 
+static int timed_runs(const Search *search) {
+  return is_simulated(search) ? 1 : TIMED_RUNS;
+}
+
 static int runs_per_candidate(const Search *search) {
-  return is_simulated(search) ? 1 : 1 + TIMED_RUNS;
+  return runs_in_series(&(Trial){search->options, .is_counted = true}, timed_runs(search));
 }
 
 static int candidates_left(const Search *search) {
@@ -42,108 +47,80 @@ Choice fate_in(const Candidate *candidate, const Site *site) {
 }
 
 const Inlining *inlining_of(const Search *search, const Candidate *candidate, json_t *flags) {
-  Inlining *inlining = inlining_copy(search->inlining);
-  inlining->overrides = (Overrides){0};
+  Overrides overrides = {0};
   for (int i = 0; i < candidate->choices.count; i++) {
     if (candidate->choices.items[i] == CHOICE_POLICY) continue;
     const char *error;
     const Override *override = override_new(key_of(search->sites.items[i].position),
                                             candidate->choices.items[i] == CHOICE_INLINE, &error);
-    LIST_ADD(inlining->overrides, override);
+    LIST_ADD(overrides, override);
     if (flags) json_array_append_new(flags, json_string(override->ruling.decider));
   }
-  // The user's own come last, and so win.
-  FOR_EACH (override, search->inlining->overrides)
-    LIST_ADD(inlining->overrides, *override);
-  return inlining;
+  return inlining_under(search->inlining, overrides);
 }
 
-// For each callee, the calls that the profile saw at all its sites.
-static json_t *profiled_calls(json_t *fates) {
-  json_t *totals = json_object(), *entries;
-  const char *key;
-  json_object_foreach(fates, key, entries) {
-    FOR_EACH_JSON (entry, entries)
-      add_to(totals, text_at(entry, "callee"), (json_int_t)number_at(entry, "profiled"));
-  }
-  return totals;
-}
-
-// A callee's calls are shared among its sites as the profile saw them.
-static Site describe_site(const json_t *entries, const json_t *profiled) {
+static Site describe_site(const json_t *entries) {
   Site site = {.position = position_of(json_array_get(entries, 0))};
   FOR_EACH_JSON (entry, entries) {
     const char *callee = text_at(entry, "callee");
     site.call = site.call ? format_text("%s, %s", site.call, callee)
                           : format_text("%s > %s", text_at(entry, "caller"), callee);
-    site.calls += number_at(entry, "calls") * number_at(entry, "profiled") /
-                  fmax(number_at(profiled, callee), 1);
+    site.calls += number_at(entry, "own_calls");
   }
   return site;
 }
 
 // A change can bring code into a compilation that was in none before.
 static void learn_sites(Search *search, json_t *fates) {
-  json_t *unknown = json_copy(fates), *profiled = profiled_calls(fates), *entries;
+  json_t *unknown = json_copy(fates), *entries;
   FOR_EACH (site, search->sites)
     json_object_del(unknown, key_of(site->position));
   const char *key;
   json_object_foreach(unknown, key, entries) {
-    LIST_ADD(search->sites, describe_site(entries, profiled));
+    LIST_ADD(search->sites, describe_site(entries));
   }
   json_decref(unknown);
-  json_decref(profiled);
 }
 
-static void read_trials(const Search *search, Candidate *candidate, const Trial *trials) {
-  int count = runs_per_candidate(search), first_timed = count > 1;
-  if (measures_of(trials, count, 1, "time_ms").count < count) return;
-  candidate->time_ms = median(measures_of(trials + first_timed, count - first_timed, 1, "time_ms"));
-  candidate->code_bytes =
-      median(measures_of(trials + first_timed, count - first_timed, 1, "code_bytes"));
+static json_t *fates_by_position(json_t *sites) {
   json_t *fates = json_object(), *entry;
   const char *key;
-  json_object_foreach(json_object_get(trials->measures, "sites"), key, entry) {
+  json_object_foreach(sites, key, entry) {
     const char *site = key_of(position_of(entry));
     if (!json_object_get(fates, site)) json_object_set_new(fates, site, json_array());
     json_array_append(json_object_get(fates, site), entry);
   }
-  candidate->fates = fates;
+  return fates;
 }
 
 // A candidate whose runs did not all end is left with no fates.
 static void run_candidates(Search *search, Candidate *candidates, int count) {
-  int each = runs_per_candidate(search);
-  Trial *trials = NEW_ARRAY(Trial, count * each);
-  for (int i = 0; i < count * each; i++)
-    trials[i] = (Trial){.options = search->options,
-                        .source = search->source,
-                        .inlining = inlining_of(search, &candidates[i / each], NULL),
-                        .is_counted = i % each == 0};
-  run_trials(&search->runner, trials, count * each);
+  Series *all = NEW_ARRAY(Series, count);
   for (int i = 0; i < count; i++)
-    read_trials(search, &candidates[i], &trials[(ptrdiff_t)i * each]);
-}
-
-static double relative(double value, double start) {
-  return start > 0 ? value / start : 1;
+    all[i].model = (Trial){search->options, search->source,
+                           inlining_of(search, &candidates[i], NULL), .is_counted = true};
+  run_series(&search->runner, all, count, timed_runs(search));
+  for (int i = 0; i < count; i++) {
+    candidates[i].series = all[i];
+    if (all[i].ended.count == runs_per_candidate(search))
+      candidates[i].fates = fates_by_position(json_object_get(all[i].counts, "sites"));
+  }
 }
 
 // Takes in a candidate that has run. Returns whether it beats `rival` by more than noise.
 static bool judge(Search *search, Candidate *candidate, const Candidate *rival) {
+  if (candidate->fates || !search->runner.status) search->runs += runs_per_candidate(search);
   if (!candidate->fates) return false;
-  Goal goal = search->options->goal;
-  candidate->score = goal.time * relative(candidate->time_ms, search->start->time_ms) +
-                     goal.size * relative(candidate->code_bytes, search->start->code_bytes);
-  search->runs += runs_per_candidate(search);
+  candidate->score = score_of(search->goal, &candidate->series, &search->start->series).value;
   learn_sites(search, candidate->fates);
   return candidate->score <
-         rival->score * (1 - (is_simulated(search) ? LEAST_SIMULATED_GAIN : LEAST_NOISE));
+         rival->score * (1 - (is_simulated(search) ? LEAST_SIMULATED_GAIN : LEAST_REAL_GAIN));
 }
 
 // Each set bit of a combination's number turns one of the policy's decisions round.
 static void try_every_combination(Search *search) {
   int site_count = search->sites.count, count = 1 << site_count, best = -1;
+  int lost = search->runner.lost.count;
   Candidate *all = NEW_ARRAY(Candidate, count);
   for (int bit = 0; bit < site_count; bit++) {
     bool was_inlined = fate_in(search->start, &search->sites.items[bit]) == CHOICE_INLINE;
@@ -154,7 +131,8 @@ static void try_every_combination(Search *search) {
   for (int i = 0; i < count; i++)
     if (judge(search, &all[i], search->best) && (best < 0 || all[i].score < all[best].score))
       best = i;
-  search->is_exhaustive = !search->runner.status && search->sites.count == site_count;
+  search->is_exhaustive = !search->runner.status && search->sites.count == site_count &&
+                          search->runner.lost.count == lost;
   if (best < 0) return;
   search->best = &all[best];
   for (int bit = 0; bit < site_count; bit++)
@@ -217,14 +195,15 @@ static void try_flips(Search *search, Flips flips, int *next) {
 static void climb(Search *search) {
   while (!search->is_settled) {
     const Candidate *before = search->best;
-    int site_count = search->sites.count;
+    int site_count = search->sites.count, lost = search->runner.lost.count;
     Flips flips = list_flips(search);
     for (int next = 0; next < flips.count;) {
       if (candidates_left(search) <= 0) return;
       try_flips(search, flips, &next);
       if (search->runner.status) return;
     }
-    search->is_settled = search->best == before && search->sites.count == site_count;
+    search->is_settled = search->best == before && search->sites.count == site_count &&
+                         search->runner.lost.count == lost;
   }
 }
 
@@ -241,6 +220,7 @@ void search_decisions(Search *search) {
   search->runner.parallelism = parallelism_for(search->options);
   Candidate *start = NEW(Candidate);
   run_candidates(search, start, 1);
+  if (!start->fates && !search->runner.status) run_candidates(search, start, 1); // It was lost.
   if (!start->fates) return;
   search->start = search->best = start;
   judge(search, start, start);

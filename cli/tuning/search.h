@@ -3,7 +3,7 @@
 // What it changes is a whole site, as --force-inline and --never-inline do with LINE:COLUMN.
 #pragma once
 
-#include "cli/trials/trials.h"
+#include "cli/tuning/goal.h"
 
 typedef enum Choice { CHOICE_POLICY, CHOICE_INLINE, CHOICE_REFUSE } Choice;
 
@@ -17,16 +17,17 @@ typedef struct Site {
 // One set of choices, and how it did.
 typedef struct Candidate {
   LIST(Choice) choices; // By site. Any further sites are left to the policy.
-  double time_ms, code_bytes;
-  double score;  // The goal's mix of both, where the policy's own is 1.
+  Series series;
+  double score;  // By the goal, where the policy's own is 1.
   json_t *fates; // By "LINE:COLUMN", a counted trial's sites: one for each callee.
 } Candidate;
 
-// Set the first three fields.
+// Set the first four fields.
 typedef struct Search {
   const Options *options;
   Source *source;
   const Inlining *inlining;
+  Goal goal;
 
   Runner runner;
   LIST(Site) sites;        // In the order in which they were found.

@@ -11,21 +11,10 @@
 static const char *const fate_names[] = {
     [CHOICE_POLICY] = "mixed", [CHOICE_INLINE] = "inlined", [CHOICE_REFUSE] = "refused"};
 
-void read_goal(const Setting *setting) {
-  uint64_t weights[2] = {0};
-  Words parts = words_split(setting->text, ",");
-  FOR_EACH (part, parts) {
-    uint64_t *weight = &weights[parse_choice(setting, strsep(part, "="), "time|size")];
-    if (!parse_thousandths(*part ? *part : "1", weight))
-      usage_error("%s takes weights such as time=3,size=0.5, not '%s'", setting->spelling, *part);
-  }
-  double total = (double)(weights[0] + weights[1]);
-  if (total == 0) usage_error("%s needs a weight above 0", setting->spelling);
-  *(Goal *)setting->field = (Goal){(double)weights[0] / total, (double)weights[1] / total};
-}
-
-static json_t *measures_json(double time_ms, double code_bytes) {
-  return json_pack("{sf sI}", "time_ms", time_ms, "code_bytes", (json_int_t)code_bytes);
+static json_t *measures_json(const Series *series) {
+  json_t *measures = medians_json(series, "");
+  json_object_set_new(measures, "samples", series_samples_json(series));
+  return measures;
 }
 
 static json_t *site_json(const Site *site, Choice before, Choice after) {
@@ -45,42 +34,35 @@ static json_t *sites_that_mattered(const Search *search) {
   return largest_first(sites, "gain");
 }
 
+static json_t *measures_with_range(const Series *series) {
+  json_t *measures = measures_json(series);
+  json_object_update_new(measures, json_pack("{sf sf}", "min_ms", extreme_time(series, false),
+                                             "max_ms", extreme_time(series, true)));
+  return measures;
+}
+
 // Fresh real runs of both sides, in turn. The search's own times favour the lucky candidate.
 static json_t *confirm(Search *search) {
-  int count = (int)search->options->confirmations;
-  Options real = *search->options;
-  if (real.jit == JIT_SIM) real.jit = JIT_GCC;
-  const Inlining *sides[] = {search->inlining, inlining_of(search, search->best, NULL)};
-  Trial *trials = NEW_ARRAY(Trial, 2 * count);
-  for (int i = 0; i < 2 * count; i++)
-    trials[i] = (Trial){.options = &real, .source = search->source, .inlining = sides[i % 2]};
-  search->runner.parallelism = 1;
-  run_trials(&search->runner, trials, 2 * count);
-  if (search->runner.status) return json_null();
-
-  json_t *results[2];
-  double scores[2] = {0};
-  for (int side = 0; side < 2; side++) {
-    Samples times = measures_of(trials + side, count, 2, "time_ms");
-    results[side] =
-        measures_json(median(times), median(measures_of(trials + side, count, 2, "code_bytes")));
-    json_object_update_new(results[side], json_pack("{sf sf}", "min_ms", times.items[0], "max_ms",
-                                                    times.items[count - 1]));
-    if (number_at(results[side], "code_bytes") == 0)
+  static const char *const verdicts[] = {[VERDICT_LESS] = "confirmed",
+                                         [VERDICT_MORE] = "contradicted",
+                                         [VERDICT_LEVEL] = "within noise",
+                                         [VERDICT_UNCLEAR] = "unclear"};
+  const Options *real = search->options;
+  if (real->jit == JIT_SIM) real = options_with(real, "--jit=gcc");
+  Series sides[] = {{.model = {real, search->source, search->inlining}},
+                    {.model = {real, search->source, inlining_of(search, search->best, NULL)}}};
+  if (!real->launcher) search->runner.parallelism = 1;
+  run_series(&search->runner, sides, 2, (int)real->confirmations);
+  if (search->runner.status || !sides[0].timed.count || !sides[1].timed.count) return json_null();
+  for (int side = 0; side < 2; side++)
+    if (series_estimate(&sides[side], "code_bytes").value == 0)
       return json_pack("{ss}", "verdict", "not checked, since the real runs compiled nothing");
-    scores[side] = real.goal.time * median(times) / number_at(results[0], "time_ms") +
-                   real.goal.size * number_at(results[side], "code_bytes") /
-                       number_at(results[0], "code_bytes");
-  }
-  double gain = scores[0] - scores[1];
-  double range = fmax(number_at(results[0], "max_ms") - number_at(results[0], "min_ms"),
-                      number_at(results[1], "max_ms") - number_at(results[1], "min_ms"));
-  double noise = real.goal.time * fmax(LEAST_NOISE, range / number_at(results[0], "time_ms"));
-  const char *verdict = gain > noise    ? "confirmed"
-                        : gain < -noise ? "contradicted"
-                                        : "within noise";
-  return json_pack("{ss si so so sf}", "verdict", verdict, "runs", count, "policy", results[0],
-                   "tuned", results[1], "gain", gain);
+  Ratio score = score_of(search->goal, &sides[1], &sides[0]);
+  json_t *check = json_pack("{ss si so so}", "verdict", verdicts[verdict_on(score)], "runs",
+                            (int)real->confirmations, "policy", measures_with_range(&sides[0]),
+                            "tuned", measures_with_range(&sides[1]));
+  set_gain(check, score);
+  return check;
 }
 
 // Sets how a run that follows the file does: that can differ from the best candidate, since a file
@@ -90,11 +72,10 @@ static void try_saved(Search *search, const char *path, const char *text, json_t
   Inlining *following = inlining_copy(search->inlining);
   following->overrides = (Overrides){0};
   following->decisions = decisions_parse(source_new(path, text, strlen(text)), &error);
-  Trial trial = {search->options, search->source, following, .status = 0};
-  run_trials(&search->runner, &trial, 1);
-  if (!trial.measures) return;
-  json_t *saved =
-      measures_json(number_at(trial.measures, "time_ms"), number_at(trial.measures, "code_bytes"));
+  Series series = {.model = {search->options, search->source, following, .is_local = true}};
+  run_series(&search->runner, &series, 1, 1);
+  if (!series.timed.count) return;
+  json_t *saved = measures_json(&series);
   json_object_set_new(saved, "file", json_text(path));
   json_object_set_new(report, "saved", saved);
 }
@@ -103,7 +84,7 @@ static void try_saved(Search *search, const char *path, const char *text, json_t
 static bool save(Search *search, const Options *options, json_t *report) {
   const char *path = options->save_decisions;
   Trial trial = {search->options, search->source, inlining_of(search, search->best, NULL),
-                 .recorder = recorder_new(options)};
+                 .recorder = recorder_new(options), .is_local = true};
   run_trials(&search->runner, &trial, 1);
   if (!trial.measures) {
     complain("stopped early, so '%s' was not written", path);
@@ -124,45 +105,49 @@ static json_t *describe(const Search *search) {
                        : search->is_exhaustive ? "optimum"
                        : search->is_settled    ? "settled"
                                                : "budget";
-  return json_pack("{si ss so so sb s{sf sf} si si ss so so sf so so}", "version", STUDY_VERSION,
+  return json_pack("{si ss so so sb so si si ss so so sf so so}", "version", STUDY_VERSION,
                    "command", "tune", "file", json_text(search->source->path), "inline",
                    json_text(inlining_text(search->inlining)), "simulated", options->jit == JIT_SIM,
-                   "goal", "time", options->goal.time, "size", options->goal.size, "site_count",
-                   search->sites.count, "runs", search->runs, "ending", ending, "policy",
-                   measures_json(start->time_ms, start->code_bytes), "tuned",
-                   measures_json(best->time_ms, best->code_bytes), "gain",
-                   start->score - best->score, "sites", sites_that_mattered(search), "flags",
-                   flags);
+                   "goal", goal_json(search->goal), "site_count", search->sites.count, "runs",
+                   search->runs, "ending", ending, "policy", measures_json(&start->series), "tuned",
+                   measures_json(&best->series), "gain", start->score - best->score, "sites",
+                   sites_that_mattered(search), "flags", flags);
 }
 
 static void print_ending(const Search *search) {
   const char *sites = counted(search->sites.count, "site"), *runs = counted(search->runs, "run");
   if (search->sites.count == 0)
-    puts("No compiled code has a direct call, so there is nothing to decide.");
+    say("No compiled code has a direct call, so there is nothing to decide.");
   else if (search->is_exhaustive)
-    printf("Tried every combination of %s in %s: this is the optimum%s.\n", sites, runs,
-           search->options->jit == JIT_SIM ? "" : ", within the noise");
+    say("Tried every combination of %s in %s: this is the optimum%s.", sites, runs,
+        search->options->jit == JIT_SIM ? "" : ", within the noise");
   else if (search->runner.status && !search->is_settled)
-    printf("Stopped early, after %s: these are the results so far.\n", runs);
+    say("Stopped early, after %s: these are the results so far.", runs);
   else if (search->is_settled)
-    printf("Flipped %s one at a time in %s, until no flip helped. A combination still might.\n",
-           sites, runs);
+    say("Flipped %s one at a time in %s, until no flip helped. A combination still might.", sites,
+        runs);
   else
-    printf("Flipped %s one at a time, hottest first, and stopped after %s; --budget allows more.\n",
-           sites, runs);
+    say("Flipped %s one at a time, hottest first, and stopped after %s; --budget allows more.",
+        sites, runs);
 }
 
 static void add_row(Table *table, const char *name, const json_t *measures) {
   if (!measures) return;
   table_row(table);
   table_cell(table, "%s", name);
-  table_cell(table, "%.1f", number_at(measures, "time_ms"));
-  table_cell(table, "%s", with_commas(number_at(measures, "code_bytes")));
+  for (Aim aim = 0; aim < AIM_COUNT; aim++) {
+    double value = number_at(measures, aim_keys[aim]);
+    bool is_known = json_object_get(measures, aim_keys[aim]);
+    table_cell(table, "%s",
+               !is_known         ? ""
+               : aim == AIM_SIZE ? with_commas(value)
+                                 : time_text(value));
+  }
 }
 
 static void print_sides(const char *title, const json_t *sides) {
   Table table = {.alignment = "lr"};
-  table_heading(&table, format_text("%s|time ms|code bytes", title));
+  table_heading(&table, format_text("%s|time ms|first ms|steady ms|code bytes", title));
   add_row(&table, "policy", json_object_get(sides, "policy"));
   add_row(&table, "tuned", json_object_get(sides, "tuned"));
   add_row(&table, "saved file", json_object_get(sides, "saved"));
@@ -170,7 +155,7 @@ static void print_sides(const char *title, const json_t *sides) {
 }
 
 static void print_sites(const json_t *report) {
-  Table table = {.alignment = "llrllr"};
+  Table table = {.alignment = "llrllr", .keys = 2};
   table_heading(&table, "site|call|calls|policy|tuned|gain");
   FOR_EACH_JSON (site, json_object_get(report, "sites")) {
     table_row(&table);
@@ -181,30 +166,35 @@ static void print_sites(const json_t *report) {
     table_cell(&table, "%s", text_at(site, "tuned"));
     table_cell(&table, "%.1f%%", 100 * number_at(site, "gain"));
   }
-  printf("The gain is %.1f%%. The sites that mattered:\n", 100 * number_at(report, "gain"));
+  say("The gain is %.1f%%. The sites that mattered:", 100 * number_at(report, "gain"));
   table_print(&table);
-  fputs("As flags:", stdout);
+  const char *flags = "";
   FOR_EACH_JSON (flag, json_object_get(report, "flags"))
-    printf(" %s", json_string_value(flag));
-  putchar('\n');
+    flags = format_text("%s %s", flags, json_string_value(flag));
+  say("As flags:%s", flags);
 }
 
 static void print_tables(const Search *search, const json_t *report) {
-  printf("%s, starting from --inline=%s\n", text_at(report, "file"), text_at(report, "inline"));
+  say("%s, starting from --inline=%s, with --goal=%s", text_at(report, "file"),
+      text_at(report, "inline"), goal_text(search->goal));
   print_ending(search);
   print_sides(is_true_at(report, "simulated") ? "simulated" : "search", report);
   if (search->best == search->start)
-    puts("Nothing that was tried beats the policy.");
+    say("Nothing that was tried beats the policy.");
   else
     print_sites(report);
   const json_t *real = json_object_get(report, "confirmation");
   if (json_object_get(real, "gain")) {
-    printf("\nIn %s of each, the gain is %.1f%%: %s.\n", counted(int_at(real, "runs"), "real run"),
-           100 * number_at(real, "gain"), text_at(real, "verdict"));
+    putchar('\n');
+    say("In %s of each, the gain is %s: %s.", counted(int_at(real, "runs"), "real run"),
+        gain_text(real), text_at(real, "verdict"));
     print_sides("median", real);
   } else if (json_is_object(real)) {
-    printf("The gain is %s.\n", text_at(real, "verdict"));
+    say("The gain is %s.", text_at(real, "verdict"));
   }
+  if (is_warming_up(&search->start->series) || is_warming_up(&search->best->series))
+    say("Code was still being made in the last half of the calls; raise --repeat.");
+  if (search->runner.lost.count) say("Lost %s.", counted(search->runner.lost.count, "run"));
 }
 
 int command_tune(const Options *options) {
@@ -214,21 +204,22 @@ int command_tune(const Options *options) {
   Options searching = *options;
   searching.save_decisions = NULL;
   Search search = {&searching, read_program(options->operands.items[0]),
-                   inlining_from_options(options), .runs = 0};
+                   inlining_from_options(options), goal_of(options), .runs = 0};
   require_sites(search.inlining, search.source);
   search_decisions(&search);
-  if (!search.start) return search.runner.status;
+  if (!search.start) return runner_status(&search.runner);
 
   json_t *report = describe(&search);
   bool has_failed = options->save_decisions && !save(&search, options, report);
   bool wants_check = search.best != search.start && options->confirmations;
   json_object_set_new(report, "confirmation", wants_check ? confirm(&search) : json_null());
+  json_object_set_new(report, "lost", lost_runs(&search.runner));
   if (options->format == FORMAT_JSON)
     print_json(report);
   else if (options->format == FORMAT_CSV)
-    print_csv(site_json(&(Site){.call = ""}, CHOICE_POLICY, CHOICE_POLICY),
+    print_csv(stdout, site_json(&(Site){.call = ""}, CHOICE_POLICY, CHOICE_POLICY),
               json_object_get(report, "sites"));
   else
     print_tables(&search, report);
-  return has_failed ? STATUS_FAILED : search.runner.status;
+  return has_failed ? STATUS_FAILED : runner_status(&search.runner);
 }

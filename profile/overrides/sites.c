@@ -56,8 +56,9 @@ bool is_at(Position wanted, Position position) {
 
 bool override_matches(const Override *override, const Call *call) {
   if (override->ruling.inlines && call->recursion > MAX_FORCED_RECURSION) return false;
-  if (override->position.line)
-    return is_from_file(call_caller(call)) && is_at(override->position, call_position(call));
+  if (override->position.line &&
+      !(is_from_file(call_caller(call)) && is_at(override->position, call_position(call))))
+    return false;
   return has_name(call->target, override->callee) && has_name(call_caller(call), override->caller);
 }
 
