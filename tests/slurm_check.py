@@ -116,13 +116,14 @@ class SlurmCheck(unittest.TestCase):
 
     def test_a_cancelled_job_loses_one_real_run(self):
         program = self.folder / "slow.sl"
-        program.write_text("function main() { t = nanoTime(); while (nanoTime() < t + 2000000000) {} }")
+        program.write_text(
+            "function main() { t = nanoTime(); while (nanoTime() < t + 2000000000) {} }")
         study = self.start("compare", program, "--inline=none", "--runs=3", *SRUN)
         job = wait_for(running_jobs)[0]
         ask("scancel", job)
         data = json.loads(study.communicate(timeout=TIMEOUT_SECONDS)[0])
         self.assertEqual((study.returncode, len(data["lost"])), (1, 1))
-        self.assertEqual(sorted(result["runs"] for result in data["programs"][0]["results"]), [2, 3])
+        self.assertCountEqual([each["runs"] for each in data["programs"][0]["results"]], [2, 3])
 
     def test_an_interrupt_leaves_no_job(self):
         program = self.folder / "endless.sl"

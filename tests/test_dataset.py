@@ -40,8 +40,9 @@ class DatasetTest(StudyTest):
         self.write("p.sl", f'function decide(call) {{ println("" + {line}); return "no"; }}')
         seen = self.run_here("program.sl", "--inline=p.sl", *SIMULATED).stderr.splitlines()
         rows = self.rows("program.sl", "--inline=p.sl", *SIMULATED)
-        self.assertEqual(sorted(",".join(row[name] for name in names) for row in rows), sorted(seen))
-        self.assertEqual({(row["reason"], row["calls"], row["argumentKinds"] != "") for row in rows},
+        self.assertCountEqual([",".join(row[name] for name in names) for row in rows], seen)
+        self.assertEqual({(row["reason"], row["calls"], bool(row["argumentKinds"]))
+                          for row in rows},
                          {("no", "300", True)})
 
     def test_each_callee_of_a_site_is_flipped_alone(self):

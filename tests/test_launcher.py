@@ -68,8 +68,8 @@ class LauncherTest(StudyTest):
         self.assertEqual((result.returncode, result.stderr), (0, ""))
 
     def test_jobs_run_at_the_same_time(self):
-        self.write("meet", 'touch here.$$; until [ $(ls here.* | wc -l) -ge 4 ]; do sleep 0.02; done'
-                           '; exec "$@"')
+        self.write("meet", 'touch here.$$; until [ $(ls here.* | wc -l) -ge 4 ]; '
+                           'do sleep 0.02; done; exec "$@"')
         self.data("compare", "program.sl", "--runs=1", "--jobs=4", "--launcher=sh meet", *TWO)
 
     def test_a_lost_run_is_reported_and_the_others_are_kept(self):

@@ -101,7 +101,8 @@ class VariantTest(StudyTest):
                          ("none", "", "40.5"))
 
     def test_a_sweep_reads_sizes(self):
-        self.assertEqual([r["values"] for r in self.results("sweep", "--vary=max-heap=64M,1G").values()],
+        results = self.results("sweep", "--vary=max-heap=64M,1G")
+        self.assertEqual([result["values"] for result in results.values()],
                          [{"max-heap": 64 << 20}, {"max-heap": 1 << 30}])
 
     def test_mistakes(self):
@@ -150,7 +151,8 @@ class LayoutTest(StudyTest):
     COMMANDS = [
         ["compare", "program.sl", NAME, "--runs=2", "--repeat=2"],
         ["compare", NAME, "--jit=sim", "--inline=graal:InliningExpansionBudget=1",
-         "--inline=v8:max-inlined-bytecode-size-cumulative=1", "--variant=--osr-threshold=5 --sync"],
+         "--inline=v8:max-inlined-bytecode-size-cumulative=1",
+         "--variant=--osr-threshold=5 --sync"],
         ["sweep", NAME, "--runs=2", "--repeat=2", "--inline=v8", "--inline=none", "--steps=2",
          "--vary=max-inlined-bytecode-size-cumulative=1..999", "--vary=gcc-threshold=9,99999"],
         ["tune", NAME, "--jit=sim", "--inline=none", "--repeat=4", "--confirm=2"],

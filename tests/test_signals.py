@@ -11,7 +11,8 @@ from test_faults import wait_until
 
 ENDLESS = "function f() {} function main() { while (true) { f(); } }"
 COMMANDS = [[], ["explain"], ["report", "-o", "page.html"], ["compare"], ["compare", "--jit=sim"],
-            ["sweep", "--vary=compile-threshold=10,20"], ["tune"], ["calibrate", "-o", "costs"]]
+            ["sweep", "--vary=compile-threshold=10,20"], ["tune"], ["dataset"],
+            ["calibrate", "-o", "costs"]]
 STOPS = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]
 
 

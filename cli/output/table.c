@@ -227,3 +227,11 @@ void say(const char *format, ...) {
   else
     puts(text);
 }
+
+void say_command(const char *words) {
+  Terminal terminal = terminal_behind(stdout);
+  int width = terminal.is_present ? terminal.width - (int)strlen(" \\") : INT_MAX;
+  Lines lines = wrap_text(shown(terminal, words), width, width - HANGING);
+  for (int i = 0; i < lines.count; i++)
+    printf("%*s%s%s\n", i ? HANGING : 0, "", lines.items[i], i + 1 < lines.count ? " \\" : "");
+}

@@ -40,3 +40,5 @@ void table_print(const Table *table);
 const char *time_text(double milliseconds);
 // Prints a paragraph and a newline.
 void say(const char *format, ...) PRINTF_LIKE(1, 2);
+// The same for words that may be pasted into a shell: a line that goes on ends in a backslash.
+void say_command(const char *words);

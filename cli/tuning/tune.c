@@ -168,10 +168,10 @@ static void print_sites(const json_t *report) {
   }
   say("The gain is %.1f%%. The sites that mattered:", 100 * number_at(report, "gain"));
   table_print(&table);
-  const char *flags = "";
+  const char *flags = "As flags:";
   FOR_EACH_JSON (flag, json_object_get(report, "flags"))
     flags = format_text("%s %s", flags, json_string_value(flag));
-  say("As flags:%s", flags);
+  say_command(flags);
 }
 
 static void print_tables(const Search *search, const json_t *report) {
