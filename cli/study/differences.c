@@ -62,17 +62,21 @@ static void add_fates(json_t *merged, const char *variant, json_t *sites) {
       json_object_del(entry, "refused");
       json_object_del(entry, "own_calls");
       json_object_del(entry, "reason");
+      json_object_del(entry, "inlining_reason");
       json_object_set_new(entry, "fates", json_object());
       json_object_set_new(entry, "reasons", json_object());
+      json_object_set_new(entry, "inlining_reasons", json_object());
       json_object_set_new(merged, key, entry);
     }
     const char *fate = !int_at(site, "refused")  ? "inlined"
                        : int_at(site, "inlined") ? "mixed"
                                                  : "refused";
-    json_object_set_new(json_object_get(json_object_get(merged, key), "fates"), valid_utf8(variant),
-                        json_string(fate));
-    json_object_set(json_object_get(json_object_get(merged, key), "reasons"), valid_utf8(variant),
-                    json_object_get(site, "reason"));
+    const json_t *entry = json_object_get(merged, key);
+    const char *name = valid_utf8(variant);
+    json_object_set_new(json_object_get(entry, "fates"), name, json_string(fate));
+    json_object_set(json_object_get(entry, "reasons"), name, json_object_get(site, "reason"));
+    json_object_set(json_object_get(entry, "inlining_reasons"), name,
+                    json_object_get(site, "inlining_reason"));
   }
 }
 

@@ -17,7 +17,7 @@ json_t *check_outputs(TrialGroups groups);
 
 // The sites whose fate is not the same everywhere, those with the most called callees first:
 // [{caller, callee, line, column, code, calls, fates: {VARIANT: "inlined" | "refused" | "mixed"},
-// reasons: {VARIANT: why it last refused}}].
+// reasons: {VARIANT: why it last refused}, inlining_reasons: {VARIANT: why it last inlined}}].
 json_t *find_disagreements(TrialGroups groups);
 // Whether a site's `fates` are all the same.
 bool all_agree(json_t *fates);

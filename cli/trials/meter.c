@@ -56,8 +56,9 @@ static void note_sites(json_t *sites, const Call *caller, int compilation) {
                           json_pack("{ss ss si si so}", "caller", from, "callee", to, "line",
                                     at.line, "column", at.column, "code",
                                     json_text(code_label(caller->target, call->site))));
-    if (call->fate != FATE_INLINED)
-      json_object_set_new(json_object_get(sites, key), "reason", json_text(call->reason));
+    json_object_set_new(json_object_get(sites, key),
+                        call->fate == FATE_INLINED ? "inlining_reason" : "reason",
+                        json_text(call->reason));
     add_to(json_object_get(sites, key), call->fate == FATE_INLINED ? "inlined" : "refused", 1);
     add_to(json_object_get(sites, key), "profiled", (json_int_t)call->count);
     if (call->seen) note_example(json_object_get(sites, key), call, compilation);
