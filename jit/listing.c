@@ -65,8 +65,16 @@ const char *list_instructions(QuickCode code) {
   return disassemble_quick_code((Bytes){code.entry, code.size});
 }
 
+Bytes keep_bytes(const void *start, size_t size) {
+  void *copy = malloc(size);
+  return copy ? (Bytes){memcpy(copy, start, size), size} : (Bytes){0};
+}
+
 void keep_quick_code(Listing *listing, QuickCode code) {
-  listing->quick = (Bytes){memcpy(allocate_plain(code.size), code.entry, code.size), code.size};
+  listing->quick = keep_bytes(code.entry, code.size);
+  Bytes marks = keep_bytes(listing->marks.items, (size_t)listing->marks.count * sizeof(CodeMark));
+  listing->marks =
+      (CodeMarks){.items = (CodeMark *)marks.start, .count = (int)(marks.size / sizeof(CodeMark))};
 }
 
 // Reads a line such as "  1f:\tjne    40 <fib_1+0x40>", and leaves out what follows the operands.

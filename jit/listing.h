@@ -20,6 +20,7 @@ typedef struct GraphRow {
 } GraphRow;
 
 // What VIEW_LISTING keeps of a compilation, so that its code can be read once the run is over.
+// The arrays are in malloc memory, where they take nothing from the program's --max-heap.
 typedef struct Listing {
   const char *graph_text;
   GraphRow *rows; // The plan keeps what they point to alive.
@@ -40,6 +41,9 @@ typedef struct MachineRows {
   const char *error; // Why there are none.
 } MachineRows;
 
+// A copy in malloc memory, which is empty if there is none.
+Bytes keep_bytes(const void *start, size_t size);
+// Also moves the marks out of the heap.
 void keep_quick_code(Listing *listing, QuickCode code);
 // For a compilation with a listing. No rows and no error if the tier has made no code for it.
 MachineRows list_machine_code(const Compilation *compilation, Tier tier);

@@ -77,7 +77,8 @@ static void print_origin(FILE *out, const Info *origin, int width) {
           node_kinds[origin->node->kind].name);
 }
 
-static const char *graph_text(const Subject *s, bool has_origins) {
+// In malloc memory.
+static char *graph_text(const Subject *s, bool has_origins) {
   char *text;
   size_t size;
   FILE *out = open_memstream(&text, &size);
@@ -91,9 +92,7 @@ static const char *graph_text(const Subject *s, bool has_origins) {
     }
   }
   fclose(out);
-  const char *kept = format_text("%s", text);
-  free(text);
-  return kept;
+  return text;
 }
 
 static void add_to_expansion(Compilation *compilation, const Info *origin, const char *name) {
@@ -130,13 +129,13 @@ static Provenance listed_origin(const Subject *s, Ref ref) {
 }
 
 static Listing *start_listing(const Subject *s) {
-  int64_t left_at = profile_leave_clock(s->b->profile);
   Listing *listing = NEW(Listing);
-  listing->graph_text = graph_text(s, false);
   listing->has_refs_as_lines = !s->b->linkage->wants_lines;
   listing->ref_count = s->graph->instructions.count;
-  listing->rows =
-      allocate_plain((size_t)(listing->ref_count + s->graph->blocks.count) * sizeof(GraphRow));
+  listing->rows = calloc((size_t)listing->ref_count + s->graph->blocks.count, sizeof(GraphRow));
+  if (!listing->rows) return NULL;
+  int64_t left_at = profile_leave_clock(s->b->profile);
+  listing->graph_text = graph_text(s, false);
   FOR_EACH (block, s->graph->blocks) {
     listing->rows[listing->row_count++] = (GraphRow){NONE};
     FOR_INSTRUCTIONS (ref, s->graph, block) {
@@ -170,5 +169,8 @@ void describe_graph(const Builder *b, Graph *graph, const Ref *old_refs) {
         add_to_expansion(compilation, origin, operations[instruction->op].name);
     }
   }
-  if (b->profile->views & VIEW_GRAPH) compilation->graph_text = graph_text(s, true);
+  if (!(b->profile->views & VIEW_GRAPH)) return;
+  char *text = graph_text(s, true);
+  compilation->graph_text = format_text("%s", text);
+  free(text);
 }

@@ -9,7 +9,7 @@ import unittest
 from pathlib import Path
 
 from browser import Browser
-from harness import TIMEOUT_SECONDS, TRIFLE, run, run_with_events
+from harness import ROOT, TIMEOUT_SECONDS, TRIFLE, run, run_with_events
 
 # The simulator, with every compilation finished before the program goes on.
 SIMULATED = ["--jit=sim", "--compile-threshold=50", "--osr-threshold=1000000"]
@@ -94,6 +94,12 @@ class FileTest(Pages):
         for command in ("report", "compare"):
             result = self.trifle(command, "--jit=sim", "program.sl", "-o", "/dev/full", status=1)
             self.assertIn("cannot write '/dev/full'", result.stderr)
+
+    def test_the_page_takes_nothing_from_the_programs_heap(self):
+        result = self.trifle("report", "--max-heap=2M", "--jit=quick", ROOT / "examples/budget.sl",
+                             "-o", "page.html")
+        self.assertEqual(result.stderr, "")
+        self.assertIn("imul", self.page.read_text())
 
     def test_a_report_changes_no_decision_and_repeats(self):
         traced = [*SIMULATED, "--trace-inlining", "--trace-compilation-details", "--trace-deopt"]

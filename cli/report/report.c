@@ -13,7 +13,7 @@
 
 #include <limits.h>
 
-enum { HOTTEST_CALLEES = 8, SHOWN_SPENDERS = 3 };
+enum { HOTTEST_CALLEES = 8, SHOWN_SPENDERS = 3, PAGE_ROOM = 1 << 30 };
 
 // These two listeners stand on either side of the explanation's. Its search for flags can take
 // longer than the compilation, and must not show on the timeline.
@@ -26,7 +26,8 @@ typedef struct Observer {
 static void before_explaining(Listener *listener, Profile *profile, const Event *event) {
   Observer *observer = (Observer *)listener;
   if (event->kind == EVENT_STARTED) observer->left_at = profile_leave_clock(profile);
-  if (event->kind == EVENT_BUILT) LIST_ADD(observer->listed, event->compilation);
+  if (event->kind == EVENT_BUILT && event->compilation->listing)
+    LIST_ADD(observer->listed, event->compilation);
 }
 
 static void after_explaining(Listener *listener, Profile *profile, const Event *event) {
@@ -126,6 +127,7 @@ int command_report(const Options *options) {
   int status = run_program(&reported.run);
   if (program.count == 0) return status;
 
+  if (options->max_heap) heap_set_limit(options->max_heap + PAGE_ROOM); // That was the program's.
   const Engine *engine = reported.timeline->profile->engine;
   json_t *data = describe_run(options, engine, status);
   json_object_set_new(data, "source", describe_source(source, &program));

@@ -138,12 +138,14 @@ static const char *load_batch(TopTier *gcc, char **parts, int library_size) {
   Library *library =
       library_load(parts[PART_LIBRARY], (size_t)library_size, gcc->request_count, stem, &error);
   if (!library) return error;
+  Bytes listed = {0};
+  if (gcc->profile->views & VIEW_LISTING)
+    listed = keep_bytes(parts[PART_LIBRARY], (size_t)library_size);
   FOR_EACH (compilation, gcc->batch) {
     bool is_wanted = (*compilation)->promotion == PROMOTION_SENT;
     if (is_wanted && !take_over(gcc, *compilation, library, parts))
       error = "the library lacks a function";
-    if (is_wanted && (*compilation)->listing)
-      (*compilation)->listing->library = (Bytes){parts[PART_LIBRARY], (size_t)library_size};
+    if (is_wanted && (*compilation)->listing) (*compilation)->listing->library = listed;
   }
   library_release(library);
   return error;
