@@ -96,8 +96,7 @@ class FileTest(Pages):
             self.assertIn("cannot write '/dev/full'", result.stderr)
 
     def test_the_page_takes_nothing_from_the_programs_heap(self):
-        result = self.trifle("report", "--max-heap=2M", "--jit=quick", ROOT / "examples/budget.sl",
-                             "-o", "page.html")
+        result = self.trifle("report", "--max-heap=2M", ROOT / "bench/solver.sl", "-o", "page.html")
         self.assertEqual(result.stderr, "")
         self.assertIn("imul", self.page.read_text())
 
@@ -312,32 +311,63 @@ class PageTest(InBrowser):
             const { x, y } = site.getBoundingClientRect();
             document.elementFromPoint(x + 5, y + 5) === site }"""))
 
+
+class ExperimentTest(InBrowser):
     def test_compare_shows_the_measures_and_the_differences(self):
         result = self.show("compare", *SIMULATED, TIGHT, "--format=json")
         results = json.loads(result.stdout)["programs"][0]["results"]
-        self.assertEqual([(row[0], row[4], row[5]) for row in self.cells(".results")], [
-            (row["variant"], f"{row['code_bytes']:,}", f"{row['calls_left']:,}")
+        self.assertEqual([(row[0], row[3], row[4]) for row in self.cells(".results")], [
+            (row["variant"].replace(",", ", "), f"{row['code_bytes']:,}", f"{row['calls_left']:,}")
             for row in results])
         [row] = self.cells(".disagreements")
-        self.assertEqual(row, ["work → large 8:22return middle(x) + large(x);", "501",
-                               "not inlinedover budget", "inlined"])
+        self.assertEqual(row, [
+            "work → large 8:22501 calls of the calleereturn middle(x) + large(x);",
+            "not inlined over budget", "inlined hot"])
 
+    def test_sites_where_only_none_differs_are_set_apart(self):
+        self.show("compare", *SIMULATED, TIGHT, "--inline=default", "--inline=none")
+        self.assertEqual(self.browser.each(".card:has(.disagreements)", """[
+            e.firstChild.textContent, ...[...e.querySelectorAll("b")].map((b) => b.textContent)]"""),
+            [["Decisions that differ", "work → large"],
+             ["2 sites where only none differs", "work → middle", "middle → leaf"]])
+        self.show("compare", *SIMULATED, "--inline=none")
+        self.assertEqual(self.browser.each(".card:has(.disagreements) h3"),
+                         ["Decisions that differ"])
+
+    def test_several_programs_show_their_phases_and_intervals(self):
         shutil.copy(self.program, self.folder / "other.sl")
-        self.show("compare", "other.sl", *SIMULATED, TIGHT)
+        result = self.show("compare", "other.sl", "--inline=none", "--repeat=2", "--runs=3",
+                           "--format=json")
         self.assertEqual(self.browser.each("nav a"), ["Geometric mean", "program.sl", "other.sl"])
+        experiment = json.loads(result.stdout)
+        steady = self.browser.each("#mean [data-title^=Steady] .standing")
+        by_program = [cell for row in self.cells(".overview") for cell in row[1:]]
+        results = [result for each in experiment["programs"] for result in each["results"]]
+        for shown, result in zip(steady + by_program, experiment["variants"] + results, strict=True):
+            if result["steady_verdict"] == "fastest":
+                self.assertIn("fastest", shown)
+            else:
+                self.assertIn("{steady_ratio:.2f}× ({steady_ratio_low:.2f}–{steady_ratio_high:.2f})"
+                              .format(**result), shown)
 
-    def test_sweep_draws_a_curve_or_a_grid(self):
-        self.show("sweep", *SIMULATED, "--vary=budget=0,20,100")
+    def test_sweep_draws_a_curve_for_each_policy(self):
+        self.show("sweep", *SIMULATED, "--vary=budget=100,0,20", "--inline=default", "--inline=none")
         self.browser.evaluate("document.querySelector('select').focus()")
         self.browser.press(*["ArrowDown"] * 3)
-        self.assertEqual(self.browser.each(".curve title"),
-                         [f"{row[0]}: {row[5]}" for row in self.cells(".results")])
-        heights = self.browser.each(".curve circle", "e.cy.baseVal.value")
+        self.browser.settle()
+        self.assertCountEqual(self.browser.each(".curve title"),
+                              [f"{row[0]}: {row[4]}" for row in self.cells(".results")])
+        heights = self.browser.each(".series-0 circle", "e.cy.baseVal.value")
         self.assertLess(heights[0], heights[2])
+        self.assertEqual(self.browser.each(".curve .legend span"), ["default", "none"])
+        self.assertEqual(len(self.browser.each(".chart polyline")), 2)
 
-        self.show("sweep", *SIMULATED, "--vary=budget=0,20,100", "--vary=tiny=0,9")
+    def test_sweep_draws_a_grid_for_each_policy(self):
+        self.show("sweep", *SIMULATED, "--vary=budget=0,20,100", "--vary=tiny=0,9",
+                  "--inline=default", "--inline=none")
         self.assertEqual([cell.strip("★ ") for row in self.cells(".heat") for cell in row[1:]],
-                         [row[1] for row in self.cells(".results")])
+                         self.browser.each(".results [data-title^=Time] .meter"))
+        self.assertEqual(len(self.browser.each(".heat")), 2)
 
 
 if __name__ == "__main__":

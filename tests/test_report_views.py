@@ -7,7 +7,7 @@ import unittest
 
 import test_report
 from harness import ROOT, THROUGH_GCC
-from test_report import PROGRAM, SIMULATED, TIGHT
+from test_report import PROGRAM, SIMULATED
 
 # Each line has an operation of its own, so that its instructions can be told from the others'.
 OPERATIONS = """\
@@ -189,6 +189,9 @@ class NarrowTest(test_report.InBrowser):
                 self.assertEqual(set(self.browser.each(selector, self.IS_CUT)), {False})
                 self.assertNotIn("ellipsis",
                                  self.browser.each("main *", "getComputedStyle(e).textOverflow"))
+                # A column that is squeezed to a letter's width fits too, but cannot be read.
+                for cell in self.browser.each(".stacked td > div:not(:empty)", "e.offsetWidth"):
+                    self.assertGreater(cell, 120)
                 for height in self.browser.each(".chart text", "e.getBoundingClientRect().height"):
                     self.assertGreater(height, 11)
 
@@ -203,6 +206,15 @@ class NarrowTest(test_report.InBrowser):
         self.write_deep_program()
         self.write("report", *SIMULATED, "--never-inline=large")
         self.assert_fits(".call, .name small, .lane .label, .chart text, #summary td, header code")
+
+    def test_compare_and_sweep_fit(self):
+        self.write_deep_program()
+        self.write("compare", *SIMULATED, "--variant=--never-inline=large")
+        self.assert_fits("td > div, header code")
+        self.write("compare", *SIMULATED)
+        self.assert_fits("td > div")
+        self.write("sweep", *SIMULATED, "--vary=compile-threshold=1..100000", "--steps=20")
+        self.assert_fits("td > div, .chart text")
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ EMBED(page_css, "cli/report/web/page.css");
 // clang-format off
 #define SCRIPTS(X)                                                                        \
   X(widgets) X(charts) X(run) X(selection) X(summary) X(source) X(tree) X(code) X(details) \
-  X(timeline) X(warmup) X(workbench) X(report) X(experiment) X(main)
+  X(timeline) X(warmup) X(workbench) X(report) X(sweep) X(experiment) X(main)
 // clang-format on
 #define EMBED_SCRIPT(name) EMBED(name##_js, "cli/report/web/" #name ".js");
 #define SCRIPT_TEXT(name) name##_js,

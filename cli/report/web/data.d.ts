@@ -66,23 +66,25 @@ type Measure =
 
 interface Result extends Partial<Record<Measure, number | null>>, Ratios {
   variant: string; series?: string; values?: Record<string, number>;
-  min_ms: number; max_ms: number; ratio: number; best: boolean; within_noise: boolean;
+  min_ms: number; max_ms: number;
 }
 
 interface Disagreement extends Place {
   caller: string; callee: string; code: string; calls: number;
-  fates: Record<string, Fate>; reasons: Record<string, string>;
+  fates: Record<string, Fate>;
+  reasons: Record<string, string | undefined>; inlining_reasons: Record<string, string | undefined>;
 }
 
 interface Program {
   file: string; results: Result[]; disagreements: Disagreement[];
   output: {
-    same: boolean; varying_lines: number;
+    same: boolean | null; varying_lines: number;
     line?: number; sides?: { variant: string; text: string }[];
   };
 }
 
 interface Experiment {
-  command: "compare" | "sweep"; simulated: boolean; runs: number; complete: boolean;
-  lost: unknown[]; policy?: string; variants: Result[]; programs: Program[];
+  command: "compare" | "sweep"; simulated: boolean; runs: number; repeat: number; complete: boolean;
+  lost: { file: string; flags: string; reason: string }[]; warming_up: string[];
+  policy?: string; varied?: string[]; variants: Result[]; programs: Program[];
 }

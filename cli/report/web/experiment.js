@@ -1,4 +1,4 @@
-// The pages of `trifle compare` and `trifle sweep`: charts, measures, and the differing decisions.
+// The pages of `trifle compare` and `trifle sweep`: the measures, and the decisions that differ.
 
 /** @type {[Measure, string][]} */
 const MEASURES = [
@@ -10,41 +10,50 @@ const MEASURES = [
   ["calls_left", "Calls left"],
   ["deopts", "Deoptimizations"],
 ];
-
-/** @type {Partial<Record<Measure, Phase>>} */
+/** @type {Partial<Record<Measure, Phase>>} The times that are ranked, and how their keys start. */
 const PHASES = { time_ms: "", first_ms: "first_", steady_ms: "steady_" };
+/** @type {Record<string, string>} */
+const VERDICTS = { fastest: "★ fastest", "within noise": "within noise", unclear: "unclear" };
+// With more variants than this, a site lists them by fate instead of giving each a column.
+const MAX_VARIANT_COLUMNS = 7;
 
 /** @param {Result[]} results */
 const measuresOf = (results) =>
   MEASURES.filter(([key]) => results.every((result) => typeof result[key] === "number"));
-/** @param {Result} result */
-const standing = (result) => (result.best ? "★ fastest" : "");
+
+/** @param {Result} result @param {Measure} measure A count goes by the whole time. */
+const verdictOn = (result, measure) => result[`${PHASES[measure] ?? ""}verdict`];
 
 /**
- * A time's ratio to the fastest, with its confidence interval and what that says.
- * @param {Result} result
- * @param {Phase} phase
+ * The ratio to the fastest, its interval, and what that says.
+ * @param {Result} result @param {Phase} phase
  */
-function drawRatio(result, phase) {
+function drawStanding(result, phase) {
   const [ratio, low, high] = [
     result[`${phase}ratio`],
     result[`${phase}ratio_low`],
     result[`${phase}ratio_high`],
-  ].map((number) => number?.toFixed(2));
-  const verdict = result[`${phase}verdict`];
-  return [
-    `${ratio} `,
-    html("small", {}, verdict === "fastest" ? "★ fastest" : verdict === "slower" ? "" : verdict),
-    low !== high && html("small", { class: "below" }, `${low}–${high}`),
   ];
+  const verdict = result[`${phase}verdict`] ?? "";
+  const parts = [
+    verdict !== "fastest" && `${ratio?.toFixed(2)}×`,
+    low && high && low < high && `(${low.toFixed(2)}–${high.toFixed(2)})`,
+    VERDICTS[verdict],
+  ];
+  return html(
+    "small",
+    { class: "standing" },
+    parts.map((part) => part && [html("span", {}, part), " "]),
+  );
 }
 
 /**
  * A table whose cells are also bar charts.
  * @param {Result[]} results
  * @param {string} title
+ * @param {[Measure, string][]} measures
  */
-function drawResults(results, title) {
+function drawResults(results, title, measures) {
   const slowest = largest(results, (result) => result.max_ms);
   /** @param {Result} result */
   const range = ({ min_ms, max_ms }) =>
@@ -54,207 +63,163 @@ function drawResults(results, title) {
       title: `from ${duration(min_ms)} to ${duration(max_ms)}`,
     });
   /** @type {Column<Result>[]} */
-  const measures = measuresOf(results).flatMap(([key, heading]) => {
+  const columns = measures.map(([key, heading]) => {
     const most = key === "time_ms" ? slowest : largest(results, (result) => result[key] ?? 0);
     const phase = PHASES[key];
-    /** @type {Column<Result>} */
-    const column = {
+    return {
       title: heading,
       key: (result) => result[key] ?? 0,
-      cell: (result) => meter(result[key] ?? 0, most, key === "time_ms" && range(result)),
+      cell: (result) => [
+        meter(result[key] ?? 0, most, key === "time_ms" && range(result)),
+        phase !== undefined && drawStanding(result, phase),
+      ],
     };
-    if (phase === undefined) return [column];
-    return [column, { title: "Ratio", cell: (result) => drawRatio(result, phase) }];
   });
-  return html(
-    "div",
-    { class: "results" },
-    table([{ title, cell: (result) => html("b", {}, result.variant) }, ...measures], results),
-  );
+  /** @type {Column<Result>} */
+  const names = { title, cell: (result) => html("b", {}, spaced(result.variant)) };
+  return html("div", { class: "results" }, table([names, ...columns], results, { stacks: true }));
 }
 
-/**
- * One parameter: a point for each value, evenly spaced.
- * @param {Result[]} results
- * @param {Measure} measure
- * @param {string} key
- */
-function drawCurve(results, measure, key) {
-  const [width, height, left, top, bottom] = [1100, 300, 90, 14, 48];
-  const isTime = measure === "time_ms";
-  const most =
-    1.1 * largest(results, (result) => (isTime ? result.max_ms : (result[measure] ?? 0))) || 1;
-  const x = (/** @type {number} */ index) =>
-    left + ((width - left) * (index + 0.5)) / results.length;
-  const y = (/** @type {number} */ value) => top + (height - top - bottom) * (1 - value / most);
-  const points = results.map((result, index) => `${x(index)},${y(result[measure] ?? 0)}`);
-  const stride = Math.ceil(results.length / 16);
-  return svg(
-    "svg",
-    {
-      class: "curve",
-      viewBox: `0 0 ${width} ${height}`,
-      role: "img",
-      "aria-label": `By ${key}; the table has the numbers`,
-    },
-    ticks(most, 5).map((value) => [
-      svg("line", { x1: left, x2: width, y1: y(value), y2: y(value) }),
-      svg("text", { x: left - 8, y: y(value) + 4, "text-anchor": "end" }, figure(value)),
-    ]),
-    svg("polyline", { points: points.join(" ") }),
-    results.map((result, index) => {
-      const value = result[measure] ?? 0;
-      return svg(
-        "g",
-        { transform: `translate(${x(index)})`, "text-anchor": "middle" },
-        svg("title", {}, `${result.variant}: ${figure(value)}`),
-        isTime && svg("line", { class: "range", y1: y(result.min_ms), y2: y(result.max_ms) }),
-        svg("circle", { cy: y(value), r: 4.5 }),
-        result.best &&
-          svg(
-            "text",
-            { class: "best", y: y(value) + (value > most / 5 ? 24 : -14) },
-            standing(result),
-          ),
-        index % stride === 0 && svg("text", { y: height - bottom + 20 }, result.values?.[key]),
-      );
-    }),
-    svg("text", { x: (left + width) / 2, y: height - 6, "text-anchor": "middle" }, key),
-  );
+/** @param {string} variant Its name can then wrap. */
+const spaced = (variant) => variant.replace(/,/g, ", ");
+
+/** @param {Experiment} experiment */
+function describeMethod({ simulated, runs, repeat, complete, lost }) {
+  const times = simulated
+    ? "Times are on the simulator's clock, and repeat exactly."
+    : runs === 1
+      ? "Times are from one run each, so the noise is unknown."
+      : `Times are medians of ${complete && !lost.length ? "" : "up to "}${runs} runs, with a line for their range. A ratio is to the fastest, with its 95% interval. Within noise: that holds 1, and no more than 5% either way. Unclear: it holds 1, and is wider, so raise --runs.`;
+  const steady = `The steady state is the median of the last ${repeat >> 1} of ${repeat} calls of main.`;
+  return note(times, repeat > 1 && ` ${steady}`);
 }
 
-/**
- * Two parameters: a cell for each pair.
- * @param {Result[]} results
- * @param {Measure} measure
- * @param {string[]} keys
- */
-function drawGrid(results, measure, [down, across]) {
-  const most = largest(results, (result) => result[measure] ?? 0);
-  const least = most - largest(results, (result) => most - (result[measure] ?? 0));
-  const columns = [...groupBy(results, (result) => result.values?.[across]).keys()];
-  /** @param {Result | undefined} result */
-  function drawCell(result) {
-    if (!result) return html("td");
-    const value = result[measure] ?? 0;
-    return html(
-      "td",
-      { style: `--heat:${share(0.4 * (value - least), most - least)}`, title: result.variant },
-      result.best && "★ ",
-      figure(value),
-    );
-  }
+/** @param {Experiment} experiment @param {Result[]} results */
+function drawMeasures(experiment, results) {
+  const title = experiment.varied ? "Setting" : "Variant";
+  const measures = measuresOf(results);
+  // Three times and four costs are too many for one row.
+  const groups = groupBy(measures, ([key]) => experiment.repeat === 1 || key in PHASES);
   return [
-    html(
-      "div",
-      { class: "wide" },
-      html(
-        "table",
-        { class: "heat" },
-        html(
-          "tr",
-          {},
-          html("th", {}, `${down} ↓`, html("br"), `${across} →`),
-          columns.map((value) => html("th", { scope: "col" }, value)),
-        ),
-        [...groupBy(results, (result) => result.values?.[down])].map(([value, row]) =>
-          html(
-            "tr",
-            {},
-            html("th", { scope: "row" }, value),
-            columns.map((column) =>
-              drawCell(row.find((result) => result.values?.[across] === column)),
-            ),
-          ),
-        ),
+    experiment.varied && drawSweep(results, experiment.varied),
+    [...groups].map(([hasTimes, group]) =>
+      card(
+        !hasTimes ? "Costs" : groups.size > 1 ? "Times" : "Measures",
+        drawResults(results, title, group),
+        hasTimes && describeMethod(experiment),
       ),
     ),
-    note("A stronger shade is a larger number; ★ is the fastest."),
   ];
 }
 
 /**
- * @param {Result[]} results
- * @param {string} [series] Its name, if there are several.
+ * How each variant does on each program, which a mean hides.
+ * @param {Experiment} experiment
  */
-function drawSweep(results, series) {
-  const keys = Object.keys(results[0].values ?? {});
-  if (!keys.length) return false;
-  const measures = measuresOf(results);
-  const chart = html("div");
-  const chooser = html(
-    "select",
-    { onchange: update },
-    measures.map(([, title]) => html("option", {}, title)),
-  );
-  function update() {
-    const [measure] = measures[chooser.selectedIndex];
-    refill(
-      chart,
-      keys.length > 1 ? drawGrid(results, measure, keys) : drawCurve(results, measure, keys[0]),
-    );
-  }
-  update();
+function drawOverview({ programs, variants, repeat }) {
+  const phase = repeat > 1 ? "steady_" : "";
+  /** @type {Column<Program>[]} */
+  const columns = variants.map(({ variant }) => ({
+    title: spaced(variant),
+    cell: ({ results }) =>
+      results.map((result) => result.variant === variant && drawStanding(result, phase)),
+  }));
   return card(
-    `${series ? `${series}, by` : "By"} ${keys.join(" and ")}`,
-    html("div", { class: "controls" }, labelled("Show", chooser)),
-    chart,
+    `${repeat > 1 ? "Steady state" : "Time"} against the fastest, by program`,
+    html(
+      "div",
+      { class: "overview" },
+      table([{ title: "Program", cell: ({ file }) => file }, ...columns], programs, {
+        stacks: true,
+      }),
+    ),
   );
 }
 
-/** @param {Program} program */
-function drawDisagreements({ disagreements, results }) {
-  if (!disagreements.length)
-    return note("Every site that was compiled has the same fate throughout.");
+/** @param {Disagreement} site @param {string} variant */
+function drawFate({ fates, reasons, inlining_reasons: inliningReasons }, variant) {
+  const [inlined, refused] = [inliningReasons[variant], reasons[variant]];
+  const why = inlined && refused ? `${inlined}; refused: ${refused}` : (inlined ?? refused);
+  return [badge(fates[variant] ?? "unseen"), " ", html("small", { class: "why" }, why)];
+}
+
+/** @param {Disagreement} site @param {string[]} variants */
+function drawByFate(site, variants) {
+  const { fates, reasons, inlining_reasons: inliningReasons } = site;
+  const alike = groupBy(
+    variants,
+    (name) => `${fates[name]} ${reasons[name]} ${inliningReasons[name]}`,
+  );
+  return [...alike.values()].map((names) =>
+    html("p", { class: "by-fate" }, drawFate(site, names[0]), " ", names.map(spaced).join(" · ")),
+  );
+}
+
+/** @param {Disagreement[]} sites @param {string[]} variants @param {number} step */
+function drawDisagreements(sites, variants, step) {
   /** @type {Column<Disagreement>[]} */
-  const variants = results.map(({ variant }) => ({
-    title: variant.replace(/,/g, ", "),
+  const fates =
+    variants.length > MAX_VARIANT_COLUMNS
+      ? [{ title: "Fates", cell: (site) => drawByFate(site, variants) }]
+      : variants.map((name) => ({ title: spaced(name), cell: (site) => drawFate(site, name) }));
+  /** @type {Column<Disagreement>} */
+  const place = {
+    title: "Site",
+
     cell: (site) => [
-      badge(site.fates[variant] ?? "unseen"),
-      html("small", { class: "below" }, site.reasons[variant]),
+      html("b", {}, `${site.caller} → ${site.callee}`),
+      ` ${placeLabel(site)}`,
+      html("small", { class: "below" }, `${counted(site.calls, "call")} of the callee`),
+      html("code", { class: "below" }, site.code),
     ],
-  }));
-  // `none` disagrees on every inlined site, which would hide where the others disagree.
-  const isDisputed = (/** @type {Disagreement} */ { fates }) =>
-    Number(
-      new Set(
-        Object.keys(fates)
-          .filter((name) => name !== "none")
-          .map((name) => fates[name]),
-      ).size > 1,
-    );
+  };
+  const searchBy = (/** @type {Disagreement} */ site) => `${site.caller} ${site.callee}`;
   return html(
     "div",
     { class: "disagreements" },
-    table(
-      [
-        {
-          title: "Site",
-          cell: (site) => [
-            html("b", {}, `${site.caller} → ${site.callee}`),
-            ` ${placeLabel(site)}`,
-            html("code", { class: "below" }, site.code),
-          ],
-        },
-        {
-          title: "Callee's calls",
-          numeric: true,
-          key: (site) => site.calls,
-          cell: (site) => figure(site.calls),
-        },
-        ...variants,
-      ],
-      [...disagreements].sort((a, b) => isDisputed(b) - isDisputed(a)),
-      { step: 15, searchBy: (site) => `${site.caller} ${site.callee}` },
-    ),
+    table([place, ...fates], sites, { step, searchBy, stacks: true }),
   );
+}
+
+/**
+ * `none` differs on every inlined site, which would hide where the others do.
+ * @param {Program} program
+ */
+function drawDecisions({ disagreements, results }) {
+  const variants = results.map(({ variant }) => variant);
+  const others = variants.filter((name) => !/^none\b(?!\.)/.test(name));
+  /** @param {Disagreement} site */
+  const isDisputed = ({ fates }) =>
+    others.length < 2 || new Set(others.flatMap((name) => fates[name] ?? [])).size > 1;
+  const byDispute = groupBy(
+    disagreements,
+    (site) => others.length === variants.length || isDisputed(site),
+  );
+  const [disputed, rest] = [byDispute.get(true), byDispute.get(false)];
+  return [
+    card(
+      "Decisions that differ",
+      disputed
+        ? drawDisagreements(disputed, variants, 15)
+        : note(
+            `Every site that was compiled has the same fate${rest ? ", but for none" : " throughout"}.`,
+          ),
+    ),
+    rest &&
+      card(
+        `${counted(rest.length, "site")} where only none differs`,
+        drawDisagreements(rest, variants, 5),
+      ),
+  ];
 }
 
 /** @param {Program} program */
 function drawOutputCheck({ output }) {
   if (!output.same)
     return warning(
-      `The output differs at line ${output.line}.`,
+      output.same === false
+        ? `The output differs at line ${output.line}.`
+        : `There were too few runs to tell whether the program itself varies, at line ${output.line}.`,
       output.sides?.map(({ variant, text }) =>
         html("span", { class: "below" }, `${variant}: `, code(text)),
       ),
@@ -266,27 +231,29 @@ function drawOutputCheck({ output }) {
   );
 }
 
-/** @param {Experiment} experiment @returns {Page} */
-function experimentPage({ command, simulated, runs, complete, lost, policy, variants, programs }) {
-  const method = simulated
-    ? "Times are on the simulator's clock, and repeat exactly."
-    : runs === 1
-      ? "Times are from one run each, so the noise is unknown."
-      : `Times are medians of ${complete ? "" : "up to "}${runs} runs, with a line for their range. Below each ratio is its 95% confidence interval. Within noise: that holds 1, and no more than 5% either way. Unclear: it holds 1, and is wider.`;
-  /** @param {Result[]} results */
-  const drawMeasures = (results) => [
+/** @param {Experiment} experiment @param {string} [only] A program's file. */
+function drawCaveats({ complete, lost, warming_up: warming }, only) {
+  const isMeant = (/** @type {string} */ file) => !only || file === only;
+  const files = warming.filter(isMeant);
+  return [
     !complete && warning("Stopped early: these are the results so far."),
-    lost.length > 0 && warning(`Lost ${counted(lost.length, "run")}: these are the others.`),
-    command === "sweep" &&
-      [...groupBy(results, (result) => result.series)].map(([series, points]) =>
-        drawSweep(points, policy ? undefined : series),
+    lost
+      .filter(({ file }) => isMeant(file))
+      .map(({ file, flags, reason }) =>
+        warning(`A run of ${file} with `, code(flags), ` was lost: ${reason}`),
       ),
-    card(
-      "Measures",
-      drawResults(results, command === "sweep" ? "Setting" : "Policy"),
-      note(method),
-    ),
+    files.length > 0 &&
+      warning(
+        `In ${files.join(", ")}, code was still being made during the steady state. Raise `,
+        code("--repeat"),
+        ".",
+      ),
   ];
+}
+
+/** @param {Experiment} experiment @returns {Page} */
+function experimentPage(experiment) {
+  const { simulated, runs, policy, variants, programs } = experiment;
   const means = variants.filter((variant) => "time_ms" in variant);
   const sections = programs
     .filter(({ results }) => results.length)
@@ -295,12 +262,21 @@ function experimentPage({ command, simulated, runs, complete, lost, policy, vari
         `program-${index + 1}`,
         program.file,
         drawOutputCheck(program),
-        drawMeasures(program.results),
-        card("Decisions that differ", drawDisagreements(program)),
+        drawCaveats(experiment, program.file),
+        drawMeasures(experiment, program.results),
+        drawDecisions(program),
       ),
     );
   if (programs.length > 1 && means.length)
-    sections.unshift(section("mean", "Geometric mean", drawMeasures(means)));
+    sections.unshift(
+      section(
+        "mean",
+        "Geometric mean",
+        drawCaveats(experiment),
+        drawMeasures(experiment, means),
+        variants.length <= MAX_VARIANT_COLUMNS && drawOverview(experiment),
+      ),
+    );
   return {
     subject: programs.length > 1 ? counted(programs.length, "program") : programs[0].file,
     method: simulated ? "simulator" : counted(runs, "run"),

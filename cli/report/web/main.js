@@ -95,7 +95,7 @@ function drawPage({ data, given }) {
     ),
     html(
       "nav",
-      {},
+      { class: !page.search && "still" },
       page.sections.length > 1 && page.sections.map(sectionLink),
       html("div", { class: "tools" }, page.search, themeSwitch()),
     ),
