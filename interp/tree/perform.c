@@ -99,6 +99,10 @@ Value perform(Node *node, Frame *frame, Value *operands) {
   unsigned invalidations = engine->invalidations;
   Value result = perform_operation(frame->target, node, operands);
   if (result == VALUE_FAILED) throw_failure(engine, frame, node);
+  // As in write_element(), so that the hint is the same with and without the fast executors.
+  if (node->kind == NODE_WRITE_INDEX && frame->profiling && !is_int(operands[2]) &&
+      is_array(operands[0]) && is_in_bounds(operands[0], operands[1]))
+    node->property.writes_others = true;
   // A write that throws code away may have run before that code's exit or after it. The simulator
   // cannot tell which, so such a write teaches nothing in any run.
   if ((node->kind == NODE_WRITE_PROPERTY || node->kind == NODE_WRITE_INDEX) &&
