@@ -282,6 +282,25 @@ class TrialTest(FolderTest):
             with self.subTest(program):
                 self.assertEqual(self.events(program, "c.saved * 0"), self.events(program, "0"))
 
+    def test_a_trial_borrows_no_entry_from_a_megamorphic_node(self):
+        # If it did, the change to a class would throw the code of ask() away.
+        self.write("classes.sl", """
+            function size(self) { return 1; }
+            function ask(o) { return o:size(); }
+            function work(o) { return o.n + ask(o); }
+            function main() {
+              classes = []; class = 0; o = 0;
+              for (i = 0; i < 12; i = i + 1) {
+                class = new(); class.size = size; push(classes, class);
+                o = new(class); o.n = i; ask(o);
+              }
+              for (i = 0; i < 20000; i = i + 1) { work(o); }
+              class.extra = size;
+            }""")
+        program = self.folder / "classes.sl"
+        self.GREEDY = 'function decide(c) { return "" + %s; }'
+        self.assertEqual(self.events(program, "c.saved * 0"), self.events(program, "0"))
+
 
 class SubtreeTest(FolderTest):
     def take(self, calls, *flags):

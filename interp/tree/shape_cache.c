@@ -255,13 +255,14 @@ void lend_entry(Target *target, Node *node, const ShapeEntry *entry) {
   watch(entry, target, node);
 }
 
-bool rely_on_shape(Target *target, Node *node, ShapeId id) {
-  Shape *shape = &target->engine->shapes->all.items[id];
+bool has_stable_shape(const Engine *engine, const Node *node, ShapeId id) {
+  return cached_entry(node, id) && shape_with_id(engine, id)->is_stable;
+}
+
+void rely_on_shape(Target *target, Node *node, ShapeId id) {
   ShapeEntry *entry = cached_entry(node, id);
-  if (!entry || !shape->is_stable) return false;
-  if (!entry->is_relied_on) join(&shape->watchers, target, node);
+  if (!entry->is_relied_on) join(&target->engine->shapes->all.items[id].watchers, target, node);
   entry->is_relied_on = true;
-  return true;
 }
 
 void destabilize_shape(Engine *engine, ShapeId id) {

@@ -14,6 +14,8 @@ bool find_uncached_entry(Engine *engine, const Node *node, ShapeId shape, ShapeE
 void lend_entry(Target *target, Node *node, const ShapeEntry *entry);
 // Such as "2 shapes, holds integers".
 const char *describe_shape_cache(const Node *node);
-// Whether one of the node's shapes is stable: no object has ever left it. If so, the node rewrites
-// before one does, so compiled code need not check an object's shape again after a call.
-bool rely_on_shape(Target *target, Node *node, ShapeId shape);
+// Whether the node has cached the shape, and it is stable: no object has ever left it.
+bool has_stable_shape(const Engine *engine, const Node *node, ShapeId shape);
+// Has the node rewrite before an object leaves such a shape, so that compiled code need not check
+// it again after a call.
+void rely_on_shape(Target *target, Node *node, ShapeId shape);

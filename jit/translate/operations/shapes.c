@@ -153,7 +153,9 @@ static Ref is_shape_among(Builder *b, Ref shape, const ShapeSet *set) {
 
 static bool are_stable(const Builder *b, const ShapeSet *set) {
   for (int i = 0; i < set->count; i++)
-    if (!rely_on_shape(b->scope->call->target, b->node, set->items[i])) return false;
+    if (!has_stable_shape(b->engine, b->node, set->items[i])) return false;
+  for (int i = 0; i < set->count && !b->watch; i++)
+    rely_on_shape(b->scope->call->target, b->node, set->items[i]);
   return true;
 }
 
