@@ -100,6 +100,11 @@ class VariantTest(StudyTest):
         self.assertEqual((last["series"], last["max-caller-size"], last["call-cost"]),
                          ("none", "", "40.5"))
 
+    def test_a_parameter_hides_an_option_of_its_name(self):
+        for key, flag in ("max-depth", "--inline=v8:max-depth=9"), ("--max-depth", "--max-depth=9"):
+            data = self.data("sweep", "program.sl", "--jit=sim", "--inline=v8", f"--vary={key}=9")
+            self.assertEqual(data["variants"][0]["flags"].split()[-1], flag)
+
     def test_a_sweep_reads_sizes(self):
         results = self.results("sweep", "--vary=max-heap=64M,1G")
         self.assertEqual([result["values"] for result in results.values()],

@@ -30,6 +30,7 @@ WRITERS = {
     "report --jit=sim hot.sl -o {}": "</html>",
     "compare --jit=sim --inline=none hot.sl -o {}": "</html>",
     "sweep --jit=sim --vary=budget=1,2 hot.sl -o {}": "</html>",
+    "dataset --jit=sim hot.sl -o {}": "hot.sl,one,",
     "calibrate hot.sl -o {}": "trifle costs 2",
 }
 

@@ -66,6 +66,7 @@ void print_results(const json_t *experiment, const json_t *results, const char *
       table_cell(&table, "%s", "");
     add_measures(&table, result);
   }
+  if (table.rows.count == 1) say("  Nothing has a time for every program.");
   table_print(&table);
   putchar('\n');
 }

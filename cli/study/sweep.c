@@ -63,32 +63,34 @@ static void add_range(Axis *axis, double from, double to, int steps) {
   add_value(axis, to);
 }
 
-static void find_key(Axis *axis, Variants series) {
+// A parameter hides an option of the same name, such as max-depth, unless the key has its dashes.
+static void find_key(Axis *axis, const char *key, Variants series) {
+  const char *error = NULL;
+  axis->key = key + strspn(key, "-");
+  for (int i = series.count - 1; i >= 0; i--) {
+    const Inlining *inlining = series.items[i].inlining;
+    int index = inlining_find(inlining, key, &error);
+    if (index < 0) continue;
+    axis->parameter = inlining->policy->parameters[index];
+    return;
+  }
   Words names = {0};
   FOR_EACH_OPTION(option) {
     if (!can_vary(option)) continue;
     if (strcmp(option->name, axis->key) == 0) axis->option = option;
     words_add(&names, strdup(option->name));
   }
-  if (axis->option) return;
-  const char *error = NULL;
-  for (int i = series.count - 1; i >= 0; i--) {
-    const Inlining *inlining = series.items[i].inlining;
-    int index = inlining_find(inlining, axis->key, &error);
-    if (index < 0) continue;
-    axis->parameter = inlining->policy->parameters[index];
-    return;
-  }
-  usage_error("%s\n--vary also takes the engine's numeric options, such as compile-threshold%s",
-              error, did_you_mean(names, "", axis->key));
+  if (!axis->option)
+    usage_error("%s\n--vary also takes the engine's numeric options, such as compile-threshold%s",
+                error, did_you_mean(names, "", axis->key));
 }
 
 // Reads KEY=A..B or KEY=A,B,...
 static Axis read_axis(const char *text, const Options *options, Variants series, int steps) {
-  char *values = format_text("%s", text + strspn(text, "-"));
-  Axis axis = {.key = strsep(&values, "="), .options = options};
+  char *values = format_text("%s", text), *key = strsep(&values, "=");
+  Axis axis = {.options = options};
   if (!values) usage_error("--vary takes KEY=A..B or KEY=A,B,..., not '%s'", text);
-  find_key(&axis, series);
+  find_key(&axis, key, series);
   char *dots = strstr(values, "..");
   if (dots) {
     *dots = '\0';

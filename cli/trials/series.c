@@ -34,7 +34,7 @@ void run_series(Runner *runner, Series *all, int count, int timed_runs) {
   }
   run_trials(runner, trials, total);
   for (int i = 0; i < total; i++)
-    if (trials[i].measures) take_in(&all[i % count], &trials[i]);
+    if (trials[i].measures) take_in(&all[i % count], trial_copy(&trials[i]));
 }
 
 Samples series_samples(const Series *series, const char *key) {

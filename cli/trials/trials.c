@@ -30,6 +30,10 @@ typedef struct Child {
   FILE *output, *errors, *measures;
 } Child;
 
+const Trial *trial_copy(const Trial *trial) {
+  return memcpy(NEW(Trial), trial, sizeof *trial);
+}
+
 static void prepare(const Run *run, Profile *profile) {
   const Child *child = (const Child *)run;
   meter_install(profile, child->trial, child->measures);
@@ -118,7 +122,7 @@ static void collect(Runner *runner, Child *child, int wait_status) {
   if (trial->measures || runner->status) return;
   if (trial->loss) {
     complain("lost a run of %s under %s: %s", trial->source->path, flags_of(trial), trial->loss);
-    LIST_ADD(runner->lost, trial);
+    LIST_ADD(runner->lost, trial_copy(trial));
     return;
   }
   complain("%s failed under %s%s", trial->source->path, flags_of(trial),

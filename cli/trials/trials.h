@@ -30,6 +30,8 @@ typedef struct Trial {
 } Trial;
 
 typedef LIST(const Trial *) Trials;
+// A copy for such a list: a pointer into the middle of an array does not keep that alive.
+const Trial *trial_copy(const Trial *trial);
 
 // What the batches of one command share. Set `parallelism`; the rest starts at zero.
 typedef struct Runner {

@@ -98,10 +98,9 @@ static void add_summary(Table *summary, const char *path, const json_t *rows) {
 static json_t *list_sites(Dataset *dataset, Source *source) {
   Inlining *recording = inlining_copy(dataset->inlining);
   recording->records_properties = true;
-  Trial *survey = NEW(Trial);
-  *survey = (Trial){dataset->options, source, recording, .is_counted = true};
-  run_trials(&dataset->runner, survey, 1);
-  return json_object_get(survey->measures, "sites");
+  Trial survey = {dataset->options, source, recording, .is_counted = true};
+  run_trials(&dataset->runner, &survey, 1);
+  return json_object_get(survey.measures, "sites");
 }
 
 static void add_program(Dataset *dataset, Source *source) {
