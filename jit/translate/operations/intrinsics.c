@@ -107,10 +107,12 @@ Ref translate_builtin(Builder *b, const Builtin *builtin) {
   if (count < builtin->parameter_count) return call_builtin(b, builtin);
   if (builtin->id == BUILTIN_is_null)
     return identical(b, operand(b, 1), constant_value(b, VALUE_NULL));
+  if (builtin->id == BUILTIN_type_of) return translate_type_of(b, operand(b, 1));
+  // The rest ask the node for its builtin, which a site with several callees cannot tell.
+  if (!node_builtin(node)) return call_builtin(b, builtin);
   if (node->state & SAW_CHARACTER) return translate_substring(b);
   if (builtin->id == BUILTIN_new_array) return translate_new_array(b);
   if (builtin->id == BUILTIN_slice) return translate_slice(b);
-  if (builtin->id == BUILTIN_type_of) return translate_type_of(b, operand(b, 1));
   unsigned fast = SAW_INT | SAW_FLOAT | SAW_STRING | SAW_ARRAY | SAW_FLOAT_ARRAY;
   if (node->state & SAW_GENERIC || !(node->state & fast)) return call_builtin(b, builtin);
   translate_cases(b, fast, translate_builtin_case);
