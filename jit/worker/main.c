@@ -26,6 +26,8 @@ static const char *const gcc_options[] = {
     "-fno-semantic-interposition", "-fno-asynchronous-unwind-tables", "-fno-stack-protector",
     // Inlining is the policy's alone, or the traces would lie.
     "-fno-inline",
+    // Left to itself, GCC does not collect its garbage before it has 128 MB.
+    "--param=ggc-min-heapsize=4096", "--param=ggc-min-expand=30",
     // This would turn selects back into branches.
     "-fno-tree-sink",
     // The part of -O2 that is cheap and pays.

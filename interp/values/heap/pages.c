@@ -12,8 +12,8 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-// A page whose runs have become shorter than this, on average, is not worth going through again.
-enum { SHORTEST_RUN = 3 };
+// A page whose runs are down to this many bytes, on average, is not worth going through again.
+enum { SHORTEST_RUN = 512 };
 enum { MAX_GRANULES = MAX_SHARING_CELL / GRANULE };
 
 typedef struct SizeClass {
@@ -106,7 +106,7 @@ static bool is_fragmented(const Page *page) {
     cells += __builtin_popcountll(page->young[i]);
     runs += __builtin_popcountll(page->young[i] & ~(page->young[i] << 1));
   }
-  return !cells || (cells < SHORTEST_RUN * runs && cells * page->cell_size < PAGE_SIZE / 4);
+  return cells * (int)page->cell_size <= SHORTEST_RUN * runs;
 }
 
 // Goes on to the next run of the class, if it has one.
