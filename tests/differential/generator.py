@@ -176,6 +176,14 @@ class Program:
         lines = [f"println({parameters[-1]});"] if len(kinds) > 2 else []
         return function(name, parameters, lines + body.lines())
 
+    def redefinition(self, name: str) -> list[str]:
+        """A builtin that called itself would print until the stack overflows, which may come at
+        another depth in each tier."""
+        while True:
+            lines = self.callee(name)
+            if not any(f"{callee}(" in line for callee in self.world.callees for line in lines[1:]):
+                return lines
+
     def add_callees(self) -> None:
         for index in range(self.random.choice([1, 2, 3, 6, 10])):
             self.world.callees.append(f"callee{index}")
@@ -184,7 +192,7 @@ class Program:
         if "redefinition" not in self.features:
             return
         for when in ["{I} == {K}", "{b}"]:
-            text = " ".join(self.callee(self.random.choice(self.world.callees)))
+            text = " ".join(self.redefinition(self.random.choice(self.world.callees)))
             call = self.random.choice(["defineFunction(", 'eval("sl", '])
             self.statements.append(f'if ({when}) {{\n{call}"{text}");\n}}')
 
