@@ -63,7 +63,8 @@ static bool sees_every_call(const Profile *profile) {
 void set_alarm(const Profile *profile, Unit *unit) {
   uint64_t alarm = unit_count(unit) + ALARM_INTERVAL;
   if (awaits_code(profile, unit) && unit->threshold < alarm) alarm = unit->threshold;
-  if (unit->compilation) alarm = 0;
+  bool enters_code = unit->compilation && !unit->is_trivial;
+  if (enters_code) alarm = 0;
   if (unit->loop) {
     unit->loop->flow.loop->alarm = alarm;
     return;
@@ -71,7 +72,7 @@ void set_alarm(const Profile *profile, Unit *unit) {
   Target *target = unit->target;
   bool needs_hook = sees_every_call(profile) || unit->wants_split || target_is_stale(target);
   target->alarm = needs_hook ? 0 : alarm;
-  target->code = !needs_hook && unit->compilation ? unit->compilation->entry : NULL;
+  target->code = !needs_hook && enters_code ? unit->compilation->entry : NULL;
 }
 
 // Compiles the unit if it is hot. The frame and the node are for the trace of a policy's error.
@@ -91,6 +92,11 @@ static Value on_call(Frame *frame) {
   if (profile->counts_calls) tally_call(profile, frame);
   if (unit_of(frame->target, NULL)->wants_split && frame->site) split_call(profile, frame);
   Unit *unit = unit_of(frame->target, NULL);
+  if (unit->is_trivial && frame->site && frame->caller->profiling) {
+    put_off_if_due(unit);
+    set_alarm(profile, unit);
+    return interpret_call(frame);
+  }
   if (!unit->compilation) review(profile, unit, frame->site ? frame->caller : NULL, frame->site);
   if (unit->compilation) return profile->backend->run(profile->backend, unit->compilation, frame);
   return interpret_call(frame);

@@ -22,15 +22,19 @@ typedef enum QueueOrder { QUEUE_HOTTEST_FIRST, QUEUE_FIRST_COME } QueueOrder;
 
 // See splitting.c.
 typedef struct SplitLimits {
-  uint64_t size;          // Of a function with its function expressions, in nodes.
+  uint64_t size;          // The nodes of a function with its function expressions, after the fact,
+  uint64_t helper_size;   // and ahead of time.
   uint64_t budget;        // Nodes in all clones together.
   uint64_t levels;        // How far up the callers a mark may travel.
   uint64_t clones;        // Of one function, after the fact,
   uint64_t helper_clones; // and ahead of time.
 } SplitLimits;
 
-#define DEFAULT_SPLIT_LIMITS \
-  { .size = 300, .budget = 20000, .levels = 4, .clones = 32, .helper_clones = 256 }
+#define DEFAULT_SPLIT_LIMITS                                                    \
+  {                                                                             \
+    .size = 40, .helper_size = 300, .budget = 20000, .levels = 4, .clones = 32, \
+    .helper_clones = 256                                                        \
+  }
 
 typedef struct Tiering {
   // Either of these two is 0 unless the user gave it; see ripeness.c.
@@ -61,8 +65,12 @@ struct Unit {
   int invalidations;
   // In runs, which are calls of a function or iterations of a loop. The second is 0 until known.
   uint64_t interpreted_since, ripe_at;
-  int haste;       // What its first default wait is divided by.
-  bool has_failed; // No graph can be built for it.
+  uint64_t calls_at_review; // For a loop, those of its function when it was last considered.
+  int haste;                // What its first default wait is divided by.
+  bool has_failed;          // No graph can be built for it.
+  // Whether crossing into its code would take longer than interpreting it. It is then compiled only
+  // for compiled callers, and only they enter its code.
+  bool is_trivial;
 
   // For a function only.
   LIST(Compilation *) dependents; // Those that contain its nodes.

@@ -7,9 +7,11 @@
 #include "profile/tiering.h"
 
 enum {
-  WORK_PER_NODE = 600, // The nodes that the interpreter runs in the time that one is compiled.
+  WORK_PER_NODE = 400, // The nodes that the interpreter runs in the time that one is compiled.
   FIXED_SIZE = 20,     // What any compilation costs, in nodes compiled.
   CALL_WORK = 4,       // A call, or a crossing into compiled code, in nodes run.
+  TRIVIAL_NODES = 5,   // As in `{ return a + 1; }`.
+  FREQUENT_CALLS = 4,  // Of a function, while one of its loops reaches its threshold.
   MAX_BACKOFF = 2,     // How often the wait after an invalidation doubles.
   // Trees past this many nodes no longer fit in the processor's cache, and so take about this many
   // times as long to interpret.
@@ -29,7 +31,16 @@ uint64_t first_threshold(const Tiering *tiering, bool is_loop) {
   return given ? given : DEFAULT_THRESHOLD;
 }
 
+static bool is_trivial(const Target *target) {
+  const Node *body = target->body;
+  if (!body || target->node_count > TRIVIAL_NODES) return false;
+  if (!body->child_count) return true;
+  const Node *only = body->children[0];
+  return only->kind == NODE_RETURN && only->children[0]->kind != NODE_CALL;
+}
+
 void start_profiling(Profile *profile, Unit *unit) {
+  unit->is_trivial = !unit->loop && !given_threshold(unit) && is_trivial(unit->target);
   if (!unit->loop) profile->warm_nodes += (uint64_t)unit->target->node_count;
   bool is_uncached = !unit->loop && profile->warm_nodes > CACHED_NODES;
   unit->haste = is_uncached && !given_threshold(unit) ? UNCACHED_FACTOR : 1;
@@ -52,7 +63,25 @@ static double interpreted_work(const Call *call) {
   return work;
 }
 
+// The wait is a prime, so that callers who take turns are not always met at the same turn.
+void put_off_if_due(Unit *unit) {
+  enum { WAIT = 997 };
+  if (unit_count(unit) >= unit->threshold) unit->threshold = unit_count(unit) + WAIT;
+}
+
+// A loop whose function keeps being called will soon be compiled as a part of that function.
+static bool is_left_to_function(Unit *unit) {
+  uint64_t calls = unit->target->calls - unit->calls_at_review;
+  unit->calls_at_review = unit->target->calls;
+  return unit->loop && !given_threshold(unit) && calls >= FREQUENT_CALLS &&
+         !unit_of(unit->target, NULL)->has_failed;
+}
+
 bool is_ripening(Unit *unit) {
+  if (is_left_to_function(unit)) {
+    put_off_if_due(unit);
+    return true;
+  }
   if (runs_of(unit) >= unit->ripe_at) return false;
   unit->threshold = unit_count(unit) + unit->ripe_at - runs_of(unit);
   return true;

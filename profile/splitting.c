@@ -24,14 +24,15 @@ static int cloned_size(const Target *target) {
   return size;
 }
 
-static bool has_room_for(const Profile *profile, const Target *target, uint64_t most_clones) {
+static bool has_room_for(const Profile *profile, const Target *target, uint64_t most_nodes,
+                         uint64_t most_clones) {
   int size = cloned_size(target);
-  return size <= (int)limits_of(profile).size && target->original->clone_count < (int)most_clones &&
+  return size <= (int)most_nodes && target->original->clone_count < (int)most_clones &&
          profile->cloned_nodes + size <= (int)limits_of(profile).budget;
 }
 
 static bool can_split(const Profile *profile, const Target *target) {
-  return has_room_for(profile, target, limits_of(profile).clones);
+  return has_room_for(profile, target, limits_of(profile).size, limits_of(profile).clones);
 }
 
 static Function **function_arguments_of(const Target *target) {
@@ -116,7 +117,8 @@ static Target *find_copy_for(Target *caller, const Target *callee, Function *con
 
 static void split_for_functions(Profile *profile, const Rewrite *link) {
   DirectCall *entry = find_entry(link->node, function_of(link->operands[0]));
-  if (!entry || !entry->target->body || entry->target->node_count > (int)limits_of(profile).size)
+  if (!entry || !entry->target->body ||
+      entry->target->node_count > (int)limits_of(profile).helper_size)
     return;
   Target *callee = entry->target;
   Function **functions =
@@ -124,7 +126,8 @@ static void split_for_functions(Profile *profile, const Rewrite *link) {
   if (!functions || !may_call_any(callee, functions)) return;
   if (!function_arguments_of(callee)) unit_of(callee, NULL)->function_arguments = functions;
   Target *copy = find_copy_for(link->target, callee, functions);
-  if (!copy && has_room_for(profile, callee, limits_of(profile).helper_clones)) {
+  if (!copy && has_room_for(profile, callee, limits_of(profile).helper_size,
+                            limits_of(profile).helper_clones)) {
     copy = split(profile, callee, link->target, link->node);
     copy->unit->function_arguments = functions;
   }

@@ -24,6 +24,8 @@ void start_profiling(Profile *profile, Unit *unit);
 // threshold of a unit that must wait.
 bool starts_ripening(Unit *unit, const Plan *plan);
 bool is_ripening(Unit *unit);
+// If it has reached its threshold, gives it a later one.
+void put_off_if_due(Unit *unit);
 // Sets the wait of a unit whose code has been thrown away.
 void profile_again(const Profile *profile, Unit *unit);
 
