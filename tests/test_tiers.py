@@ -40,7 +40,7 @@ class Thresholds(unittest.TestCase):
             for threshold in [1, 777, 5000]:
                 with self.subTest(jit=jit, threshold=threshold):
                     [queued] = events_of(CALLS, "opt queued", jit, NO_LOOPS,
-                                         f"--gcc-threshold={threshold}")
+                                         "--compile-threshold=1000", f"--gcc-threshold={threshold}")
                     self.assertEqual(queued["heat"], threshold)
 
     def test_gcc_is_not_started_in_a_short_run(self):
@@ -68,6 +68,31 @@ class Thresholds(unittest.TestCase):
 
         self.assertGreater(calls_before_compiling(256), 10 * calls_before_compiling(2))
         self.assertEqual(calls_before_compiling(256, "--compile-threshold=1000"), 1000)
+
+    def test_only_compiled_callers_enter_the_code_of_a_trivial_function(self):
+        # The loop gets compiled, and the recursion is too short to be.
+        source = """function f(x) { return x + 1; }
+            function few(n) { if (n > 0) { f(n); few(n - 1); } }
+            function main() { for (i = 0; i < 20000; i = i + 1) { f(i); } few(COUNT); }"""
+
+        def calls(count, *flags):
+            rows = events_of(source.replace("COUNT", str(count)), "calls", "--inline=none", *flags)
+            return next(row for row in rows if row["function"] == "f")
+
+        for jit in ["--jit=quick", "--jit=sim"]:
+            with self.subTest(jit):
+                self.assertEqual(calls(0, jit, NO_LOOPS)["interpreted"], 20000)
+                self.assertLess(calls(0, jit)["interpreted"], 10000)
+                self.assertEqual(calls(50, jit)["interpreted"], calls(0, jit)["interpreted"] + 50)
+
+    def test_a_short_loop_is_compiled_only_with_its_function(self):
+        def compiled(length, calls):
+            source = f"""function f() {{ for (i = 0; i < {length}; i = i + 1) {{ x = i * i; }} }}
+                function main() {{ {"f(); " * calls} }}"""
+            return [event["loop"] for event in events_of(source, "opt done")]
+
+        self.assertEqual(compiled(50, 500), [False])
+        self.assertEqual(compiled(25000, 1), [True])
 
     def test_functions_that_outgrow_the_cache_are_compiled_sooner(self):
         body = "x = x + 1; " * 100
