@@ -91,7 +91,7 @@ struct Engine {
 
   FILE *input, *output, *errors;
   const Source *kept_input; // What `input` reads, if that is in the heap.
-  bool describes_rewrites;  // Only listeners read that text, and it takes time.
+  bool describes_rewrites;  // That takes time, so whoever reads the text must ask for it.
   bool warns;               // Of likely slips in the program, before it runs.
   bool has_read_input, has_read_carriage_return;
   char **words; // For arguments().

@@ -3,7 +3,6 @@
 
 void profile_listen(Profile *profile, Listener *listener) {
   LIST_ADD(profile->listeners, listener);
-  profile->engine->describes_rewrites = true;
 }
 
 static void emit_collection(void *profile, const Collection *collection) {

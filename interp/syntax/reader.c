@@ -44,15 +44,26 @@ void expect(Reader *reader, TokenKind kind) {
   if (!accept_token(reader, kind)) reject_token(reader, format_text("'%s'", token_spelling(kind)));
 }
 
-Name *expect_name(Reader *reader, const char *expected) {
-  if (!accept_token(reader, TOKEN_NAME)) reject_token(reader, expected);
-  Token token = reader->previous;
-  String *text = string_new(reader->source->text + token.start, token.end - token.start);
+static Name *find_name(Reader *reader, const char *bytes, uint32_t size) {
+  String *text = string_new(bytes, size);
   const Value *known = dictionary_find(reader->names, from_cell(text));
   Name *name = known ? as_cell(*known) : name_new(intern(reader->engine, text->bytes, text->size));
   if (!known) dictionary_add(reader->names, from_cell(name->symbol), from_cell(name));
-  reader->may_inspect_frames |= name->can_inspect_frames;
   return name;
+}
+
+// Most names have just been read, and finding those makes no string.
+Name *expect_name(Reader *reader, const char *expected) {
+  if (!accept_token(reader, TOKEN_NAME)) reject_token(reader, expected);
+  const char *bytes = reader->source->text + reader->previous.start;
+  uint32_t size = reader->previous.end - reader->previous.start;
+  Name **name =
+      &reader->recent_names[((uint32_t)bytes[0] * 5 + (uint32_t)bytes[size - 1] * 3 + size) %
+                            RECENT_NAMES];
+  if (!*name || (*name)->symbol->size != size || memcmp((*name)->symbol->bytes, bytes, size) != 0)
+    *name = find_name(reader, bytes, size);
+  reader->may_inspect_frames |= (*name)->can_inspect_frames;
+  return *name;
 }
 
 static void check_depth(Reader *reader, uint32_t depth, uint32_t position) {

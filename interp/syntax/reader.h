@@ -8,13 +8,16 @@
 
 #include <setjmp.h>
 
+enum { RECENT_NAMES = 32 };
+
 typedef struct Reader {
   Engine *engine;
   Source *source;
   Token token; // The next one to read.
   Token previous;
-  Token statement;   // The first token of the current statement or function.
-  Dictionary *names; // From a text to its Name.
+  Token statement;                  // The first token of the current statement or function.
+  Dictionary *names;                // From a text to its Name.
+  Name *recent_names[RECENT_NAMES]; // Some of those, by a hash.
   uint8_t hidden_constants;
   bool may_inspect_frames; // Whether the current function mentions a name that can.
   LIST(Node *) pending;    // A stack of nodes that wait for their parent.

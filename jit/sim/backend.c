@@ -189,6 +189,7 @@ Backend *simulator_new(Profile *profile, const Costs *costs, WhatIf what_if) {
                      .what_if = what_if};
   if (what_if.call_cost != AS_MODELLED) sim->costs.of[COST_CALL] = what_if.call_cost;
   if (what_if.deopt_cost != AS_MODELLED) sim->costs.of[COST_DEOPT] = what_if.deopt_cost;
+  profile->engine->describes_rewrites = true; // Its exits come after their rewrites.
   hooks->call = on_call;
   hooks->rewritten = on_rewrite;
   hooks->redefined = on_redefinition;
