@@ -73,7 +73,10 @@ static double weigh_benefit(Plan *plan, Call *call, const double *values, double
     int saved = total_overheads(call_savings(plan, call)->removed);
     benefit += plain * values[SAVED_BONUS] * fmax(0, saved);
   }
-  if (benefit < needed) plan_note(call, "cost", cost);
+  if (benefit >= needed) return benefit;
+  plan_note(call, "cost", cost);
+  plan_note(call, "benefit", benefit);
+  plan_note(call, "minBenefit", needed);
   return benefit;
 }
 
@@ -101,8 +104,7 @@ static void decide_by_benefit(Plan *plan, Call *call, const double *values) {
   double share = plan->compiled_before < values[RAMP] ? plan->compiled_before / values[RAMP] : 1;
   double needed = values[MIN_BENEFIT] * share, benefit = weigh_benefit(plan, call, values, needed);
   if (benefit < needed)
-    plan_refuse_by(plan, call, format_text("benefit %.2g, below %.2g", benefit, needed),
-                   MIN_BENEFIT, benefit / share);
+    plan_refuse_by(plan, call, "too little benefit", MIN_BENEFIT, benefit / share);
   else if (call->recursion)
     decide_recursion(plan, call, values);
   else if (calls_itself(plan, call))

@@ -210,16 +210,18 @@ static const char *outline_after(const char *text, double compiled_nodes) {
 TEST(default_asks_for_more_benefit_as_the_run_compiles_more) {
   PROGRAM({"root", 20, "a(i); b(i);"}, {"a", 50, ""}, {"b", 100, ""});
   assert_string_equal(outline_after(WEIGHING, 500), "a() b()");
-  assert_string_equal(outline_after(WEIGHING, 600), "a() b[benefit 0.01, below 0.012]");
-  assert_string_equal(outline_after(WEIGHING, 9000), "a() b[benefit 0.01, below 0.02]");
+  assert_string_equal(outline_after(WEIGHING, 600), "a() b[too little benefit]");
+  assert_string_equal(outline_after(WEIGHING, 9000), "a() b[too little benefit]");
+  assert_float_equal(plan_after(policy(WEIGHING), 800)->root->children.items[1]->margin.needed,
+                     0.0125, 1e-6);
   pretend_compiled("a", 200);
-  assert_string_equal(outline_after(WEIGHING, 500), "a[benefit 0.005, below 0.01] b()");
+  assert_string_equal(outline_after(WEIGHING, 500), "a[too little benefit] b()");
 }
 
 TEST(default_counts_allocations_closures_and_trials_as_benefit) {
   PROGRAM({"root", 30, "a(new()); b(i); c(a); d(true);"}, {"a", 100, ""}, {"b", 100, "return [i];"},
           {"c", 200, ""}, {"d", 100, "if (i) { 0; }"});
-  assert_string_equal(outline_after(WEIGHING, 1000), "a() b() c() d[benefit 0.01, below 0.02]");
+  assert_string_equal(outline_after(WEIGHING, 1000), "a() b() c() d[too little benefit]");
   assert_string_equal(outline_after(WEIGHING ",saved-bonus=1", 1000), "a() b() c() d()");
   assert_null(strstr(outline_after(WEIGHING ",fresh-bonus=0,closure-bonus=0", 1000), "()"));
 }
