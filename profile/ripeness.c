@@ -51,11 +51,18 @@ static uint64_t runs_of(const Unit *unit) {
   return unit->loop ? unit_count(unit) : unit->target->calls;
 }
 
+static bool is_in_compiled_loop(const Node *node) {
+  while (node &&
+         !(node->kind == NODE_LOOP && node->flow.loop->unit && node->flow.loop->unit->compilation))
+    node = node->parent;
+  return node != NULL;
+}
+
 // The nodes that one run of the root leaves to the interpreter. The root's own count has its
 // recursive calls in it already.
 static double interpreted_work(const Call *call) {
   const Unit *unit = call->target->unit;
-  if (call->recursion) return 0;
+  if (call->recursion || (call->parent && is_in_compiled_loop(call->site))) return 0;
   if (call->parent && unit && unit->compilation) return call->frequency * CALL_WORK;
   double work = call->frequency * (CALL_WORK + call_work(call, true));
   FOR_EACH (child, call->children)
