@@ -107,6 +107,20 @@ class FaithfulnessTest(unittest.TestCase):
             }"""
         self.check([("usable", source, ["--no-split", "--specialization-stats"], "")], SIMULATED)
 
+    def test_a_write_that_an_exit_finishes_teaches_the_same(self):
+        # Only that write stores a float. What it teaches shows in the size of the next graph.
+        source = """
+            function put(items, x) { items[0] = x + 1; }
+            function main() {
+              for (i = 0; i < 400; i = i + 1) { x = i; if (i == 50) { x = 0.5; } put([0], x); }
+            }"""
+        flags = ["--compile-threshold=20", "--osr-threshold=1000", "--trace-compilation"]
+        quick, simulated = (
+            re.findall(r"GraalNodes([^|]*)", harness.run_source(source, *jit, *flags).stderr)
+            for jit in [QUICK, SIMULATED])
+        self.assertEqual(len(quick), 2)
+        self.assertEqual(quick, simulated)
+
     def test_recursion_that_outgrows_the_first_share_of_the_stack(self):
         # The variables that live across the call make its frames large, in every tier.
         names = [f"v{index}" for index in range(24)]

@@ -1,8 +1,10 @@
 // Compiled code keeps a stable shape across calls, so it must go when a callee changes that shape:
-// by adding a property that hides an inherited one, by spilling, or by ending a field of floats.
+// by adding a property that hides an inherited one, by spilling, by ending a field of floats, or by
+// turning a record into a table.
 // expect: an object changed its shape from {size} from Shape
 // expect: an object changed its shape from {ratio}
 // expect: an object changed its shape from {a}
+// expect: an object changed its shape from {word}
 Shape = new();
 Shape.area = function (self) { return self.size; };
 
@@ -43,6 +45,16 @@ function spills(pair, other) {
   return total;
 }
 
+function tables(record, other) {
+  total = 0;
+  for (i = 0; i < 20000; i = i + 1) {
+    total = total + record.word;
+    put([other, record][i / 19990], "no name", i, 5);
+    total = total + record.word;
+  }
+  return total;
+}
+
 function main() {
   shape = new(Shape);
   shape.size = 1;
@@ -56,4 +68,7 @@ function main() {
   pair = new();
   pair.a = 1;
   println(spills(pair, other));
+  record = new();
+  put(record, "word", 1, 0);
+  println(tables(record, other));
 }
