@@ -17,7 +17,7 @@ FEATURES = {
     "objects": 0.45, "keys": 0.12, "shapes": 0.15, "mixed": 0.3, "loops": 0.55, "helpers": 0.6,
     "callees": 0.2, "recursion": 0.12, "parameters": 0.12, "variables": 0.08, "frames": 0.1,
     "redefinition": 0.12, "error": 0.2, "overflow": 0.02, "probes": 0.3, "extremes": 0.3,
-    "fields": 0.15, "closures": 0.35, "classes": 0.3, "constants": 0.25,
+    "fields": 0.15, "closures": 0.35, "classes": 0.3, "constants": 0.25, "growth": 0.1,
 }
 NEEDS = {
     "keys": "objects", "shapes": "objects", "redefinition": "callees", "closures": "callees",
@@ -253,6 +253,25 @@ class Program:
         self.lines += function("fill", parameters, [*lines, "return box.held;"])
         return "fill({I})"
 
+    def add_growth(self) -> str:
+        """Late on, a callee changes the shape of an object that its caller goes on reading."""
+        random = self.random
+        self.lines += ["Parent = new();", "Parent.shared = 1;", "Growths = [0];"]
+        self.lines += function("put", ["object", "key", "value", "depth"], [
+            "if (depth > 0) {", "return put(object, key, value, depth - 1);", "}",
+            "object[key] = value;",
+        ])
+        key = random.choice(['"shared"', '"own"', '"no name"', "0"])
+        self.lines += function("grow", ["value"], [
+            "Growths[0] = Growths[0] + 1;", "object = new(Parent);",
+            f"object.own = {random.choice(['value', '0.5'])};",
+            "pair = [null, object];", "put(pair, 0, new(), 5);",
+            "before = [object.own, object.shared];",
+            f"put(pair[Growths[0] / {random.randint(WARM_UP, ROUNDS)} & 1], {key}, [value], 5);",
+            "return [before, object.own, object.shared];",
+        ])
+        return "grow({I})"
+
     def add_subject(self, kinds: list[Type], calls: list[str], always: list[str]) -> None:
         """It returns most of its variables, what its objects hold, and some small probes.
 
@@ -328,6 +347,7 @@ class Program:
             calls.append(self.add_helper("recursive", True))
         always = self.add_extremes("extreme") if "extremes" in self.features else []
         always += [self.add_field_writer()] if "fields" in self.features else []
+        always += [self.add_growth()] if "growth" in self.features else []
         kinds = self.parameter_types()
         self.add_subject(kinds, calls, always)
         self.add_main(kinds)

@@ -3,6 +3,11 @@
 from expressions import Expressions, Variable, World
 from values import Type
 
+PAD = "while (length(list) < 24) {\npush(list, 1);\n}\n"
+ADD_UP = (
+    "total = 0;\nfor (at = 0; at < length(list); at = at + 1) {\ntotal = total + list[at];\n}\n"
+    "println(total);"
+)
 RULES = {
     "": ["println({v});"],
     "ranges": ["if ({I1} > {K2}) {\nprintln({I1} - {K2});\n}"],
@@ -20,6 +25,24 @@ RULES = {
         "list = newArray(20 + ({i} & 3), {n});\nlast = 19 + ({i} & 3);\n"
         "for (at = 1; at <= last; at = at + 1) {\nif (at + 1 == length(list)) {\nbreak;\n}\n"
         "list[at + 1] = list[at - 1] + at;\n}\nprintln(list);",
+        # Long loops over integers, until the number that goes in is something else.
+        "list = newArray(24, 3);\nlist[2 + ({i} & 15)] = {n!};\n" + ADD_UP,
+        "list = newArray(24, 3);\npush(list, {n!});\n" + ADD_UP,
+        "list = slice([1, 2, {n!}, 4], {i} & 1, 3 + ({i} & 1));\n" + PAD + ADD_UP,
+        "list = newArray(1 + ({i} & 3), {n!});\n" + PAD + ADD_UP,
+        "source = newArray(24, 3);\nsource[9] = {n!};\nlist = newArray(24, 0);\n"
+        "for (at = 0; at < 24; at = at + 1) {\nlist[at] = source[at];\n}\n" + ADD_UP,
+        "pair = [1, {n!}];\nlist = newArray(24, 3);\nalias = [list, list][{i} & 1];\ntotal = 0;\n"
+        "for (at = 0; at < 23; at = at + 1) {\ntotal = total + list[at];\n"
+        "alias[at + 1] = pair[at / 12];\n}\nprintln(total);",
+        # Counting down, from a start that may be past the end.
+        "list = newArray(24, {n});\nfor (at = 20 + ({i} & 7); at >= 1; at = at - 1) {\n"
+        "if (at < 24) {\nlist[at - 1] = list[at] + at;\n}\n}\nprintln(list);",
+        "list = newArray(44, {n});\nat = 42 + ({i} & 1);\nwhile (at > 1) {\nat = at - 2;\n"
+        "list[at] = list[at + 2] + at;\n}\nprintln(list);",
+        # Sizes on both sides of what is made inline, and a site that has another callee too.
+        "list = newArray({i} & 15, {v});\nprintln(slice(list, length(list) / 3, length(list)));",
+        "println([newArray, function (count, item) { return item; }][{i} & 1]({i} & 3, {n}));",
     ],
     "keys": [
         "{O}.extra = {v};", "{O}[2 + ({i} & 3)] = {I};", '{O}["k" + ({i} & 31)] = {I};',
