@@ -199,6 +199,10 @@ class PageTest(InBrowser):
         self.show("report", *SIMULATED, TIGHT)
         self.assertEqual(self.cells("#summary")[0][:4],
                          ["large", "501", "work 8:22", "over budget"])
+        explained = self.trifle("explain", "program.sl", *SIMULATED, TIGHT, "--format=json",
+                                "--no-rerun")
+        self.assertEqual(self.browser.each("#summary .flag"),
+                         [callee["flag"] for callee in json.loads(explained.stdout)["hottest"]])
         self.browser.click(".site.unseen")
         self.browser.click("#summary .link", "work 8:22")
         self.assertIn("work → large", self.browser.text(".details h3"))

@@ -61,6 +61,7 @@ class SelectionTest(test_report.InBrowser):
         self.assertEqual(self.browser.each(".details h4"),
                          ["Where it was not inlined", "Where it was inlined"])
         self.assertEqual([row[0] for row in self.cells(".details")], ["work 8:22", "middle 2:29"])
+        self.assertEqual(self.browser.each(".related .call"), ["leaf", "leaf"])
         self.assertIn("inlined at 1, not inlined at 1", self.browser.text(".details"))
         self.browser.click(".details table a", "work 8:22")
         self.assertEqual(self.selection()[2], "not inlined work → leaf at 8:22")

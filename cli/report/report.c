@@ -13,7 +13,7 @@
 
 #include <limits.h>
 
-enum { HOTTEST_CALLEES = 8, SHOWN_SPENDERS = 3, PAGE_ROOM = 1 << 30 };
+enum { SHOWN_SPENDERS = 3, PAGE_ROOM = 1 << 30 };
 
 // These two listeners stand on either side of the explanation's. Its search for flags can take
 // longer than the compilation, and must not show on the timeline.
@@ -90,13 +90,14 @@ static void keep_first(json_t *array, size_t count) {
     json_array_remove(array, json_array_size(array) - 1);
 }
 
-// Marks the most frequent site of each with the number of its calls.
-static void mark_hottest_callees(json_t *explanation) {
+// Marks the most frequent site of each with the number of its calls, and a flag for them all.
+static void mark_hottest_callees(json_t *explanation, const Run *run) {
   json_t *callees = callees_left(explanation);
-  keep_first(callees, HOTTEST_CALLEES);
+  propose_cures(callees, run);
   FOR_EACH_JSON (callee, callees) {
     json_t *site = json_array_get(largest_first(json_object_get(callee, "sites"), "frequency"), 0);
     json_object_set(site, "calls_left", json_object_get(callee, "calls"));
+    json_object_set(site, "callee_flag", json_object_get(callee, "flag"));
   }
 }
 
@@ -106,6 +107,7 @@ static void trim_calls(json_t *explanation, const Source *source) {
     FOR_EACH_JSON (call, json_object_get(compilation, "calls")) {
       keep_first(json_object_get(call, "spenders"), SHOWN_SPENDERS);
       json_object_del(call, "path");
+      json_object_del(call, "changes");
       if (strcmp(text_at(call, "file"), valid_utf8(source->path)) == 0)
         json_object_del(call, "file");
     }
@@ -131,7 +133,7 @@ int command_report(const Options *options) {
   const Engine *engine = reported.timeline->profile->engine;
   json_t *data = describe_run(options, engine, status);
   json_object_set_new(data, "source", describe_source(source, &program));
-  mark_hottest_callees(reported.explanation);
+  mark_hottest_callees(reported.explanation, &reported.run);
   trim_calls(reported.explanation, source);
   json_object_set_new(data, "explanation", reported.explanation);
   json_object_set_new(data, "code", describe_code(reported.observer.listed, source));

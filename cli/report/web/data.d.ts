@@ -5,7 +5,8 @@ interface Place { line: number; column: number }
 interface PlannedCall extends Place {
   caller: string; callee: string;
   file?: string; // Only for code from eval() or defineFunction().
-  calls_left?: number; // At the most frequent site of each of the most called callees.
+  // At the most frequent site of each of the most called callees.
+  calls_left?: number; callee_flag?: string;
   depth: number; size: number; frequency: number;
   fate: "inlined" | "refused" | "indirect"; reason: string; decider: string;
   figures: Record<string, number>;

@@ -66,7 +66,8 @@ function selectDeopt(run, deopt) {
 }
 
 /**
- * A function is shown in its own code if that lasted, or else in the code that calls it most.
+ * A function is shown in its own code if that lasted and has calls to show, or else in the code that
+ * calls it most.
  * @param {Run} run @param {string} name @param {Compilation | undefined} chosen
  * @returns {Selected | undefined}
  */
@@ -74,7 +75,8 @@ function selectFunction(run, name, chosen) {
   if (!run.functions.has(name)) return undefined;
   const [own] = run.compilationsOf(name);
   const caller = run.byCallee.get(name)?.[0].compilation;
-  const compilation = chosen ?? (own && (!caller || lasted(own) >= lasted(caller)) ? own : caller);
+  const prefersOwn = !caller || (own?.calls.length && lasted(own) >= lasted(caller));
+  const compilation = chosen ?? (prefersOwn ? own : caller);
   return { kind: "function", name, compilation, place: wholeLine(run.lines.get(name)) };
 }
 

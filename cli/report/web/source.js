@@ -127,12 +127,12 @@ class SourceView {
   }
 
   /**
-   * Marks a site, or the line if there is none in that column.
+   * Marks a site, or else the line.
    * @param {Selected} selected
    */
-  follow({ place }) {
-    const site = place && this.sites.get(placeLabel(place))?.button;
-    const element = site ?? (place && this.lines[place.line - 1]);
+  follow({ kind, place }) {
+    const site = place && kind !== "deopt" && this.sites.get(placeLabel(place))?.button;
+    const element = site || (place && this.lines[place.line - 1]);
     makeCurrent(this.pane, element);
     if (element) scrollWithin(this.pane, element);
     if (site) makeTabStop(this.pane, site);

@@ -82,7 +82,7 @@ function drawHottest(selector) {
       { title: "Reason", cell: ({ call }) => call.reason },
       {
         title: "To inline it",
-        cell: ({ call }) => [call.flag ?? call.force_flag].map((text) => text && flag(text)),
+        cell: ({ call }) => call.callee_flag && flag(call.callee_flag),
       },
     ],
     hottest,
