@@ -133,7 +133,8 @@ class Browser:
     def settle(self):
         """Waits until what is drawn for its width has been."""
         self.evaluate("""(async () => {
-            for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame) })()""")
+            for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+        })()""")
 
     def click(self, selector, text=""):
         """Clicks with the mouse on the first match that holds the text."""

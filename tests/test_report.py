@@ -330,10 +330,9 @@ class ExperimentTest(InBrowser):
 
     def test_sites_where_only_none_differs_are_set_apart(self):
         self.show("compare", *SIMULATED, TIGHT, "--inline=default", "--inline=none")
-        self.assertEqual(self.browser.each(".card:has(.disagreements)", """[
-            e.firstChild.textContent, ...[...e.querySelectorAll("b")].map((b) => b.textContent)]"""),
-            [["Decisions that differ", "work → large"],
-             ["2 sites where only none differs", "work → middle", "middle → leaf"]])
+        self.assertEqual(self.browser.each(".card:has(.disagreements) :is(h3, b)"), [
+            "Decisions that differ", "work → large",
+            "2 sites where only none differs", "work → middle", "middle → leaf"])
         self.show("compare", *SIMULATED, "--inline=none")
         self.assertEqual(self.browser.each(".card:has(.disagreements) h3"),
                          ["Decisions that differ"])
@@ -347,7 +346,8 @@ class ExperimentTest(InBrowser):
         steady = self.browser.each("#mean [data-title^=Steady] .standing")
         by_program = [cell for row in self.cells(".overview") for cell in row[1:]]
         results = [result for each in experiment["programs"] for result in each["results"]]
-        for shown, result in zip(steady + by_program, experiment["variants"] + results, strict=True):
+        expected = experiment["variants"] + results
+        for shown, result in zip(steady + by_program, expected, strict=True):
             if result["steady_verdict"] == "fastest":
                 self.assertIn("fastest", shown)
             else:
@@ -355,7 +355,8 @@ class ExperimentTest(InBrowser):
                               .format(**result), shown)
 
     def test_sweep_draws_a_curve_for_each_policy(self):
-        self.show("sweep", *SIMULATED, "--vary=budget=100,0,20", "--inline=default", "--inline=none")
+        self.show("sweep", *SIMULATED, "--vary=budget=100,0,20",
+                  "--inline=default", "--inline=none")
         self.browser.evaluate("document.querySelector('select').focus()")
         self.browser.press(*["ArrowDown"] * 3)
         self.browser.settle()

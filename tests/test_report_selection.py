@@ -36,7 +36,8 @@ class SelectionTest(test_report.InBrowser):
 
         self.browser.click(".site", "large")
         lines, [compilation], heading, rows = self.selection()
-        self.assertEqual((lines, heading, rows), ([8], "not inlined work → large at 8:22", ["work"]))
+        self.assertEqual((lines, heading, rows),
+                         ([8], "not inlined work → large at 8:22", ["work"]))
         self.assertIn("work", compilation)
 
     def test_the_mark_of_a_deoptimization_leads_to_its_story(self):

@@ -137,10 +137,11 @@ class WarmUpTest(test_report.InBrowser):
             for (j = 0; j < 20; j = j + 1) { if (j % 2 == 0) { continue; } b = mix(b); }
             return sqrt"""))
         expected = 1 + 3000 * (1 + 3 + 20 + 10)
-        for options, tiers in ((["--jit=off"], {"interpreted"}),
-                               (["--jit=quick"], {"interpreted", "quick"}),
-                               (["--jit=quick", "--inline=none"], {"interpreted", "quick"}),
-                               (["--sync", "--gcc-threshold=2000"], {"interpreted", "quick", "gcc"})):
+        for options, tiers in (
+                (["--jit=off"], {"interpreted"}),
+                (["--jit=quick"], {"interpreted", "quick"}),
+                (["--jit=quick", "--inline=none"], {"interpreted", "quick"}),
+                (["--sync", "--gcc-threshold=2000"], {"interpreted", "quick", "gcc"})):
             with self.subTest(options):
                 self.show("report", *options)
                 samples = json.loads(self.browser.text("#data"))["data"]["samples"]

@@ -151,7 +151,7 @@ function drawByFate(site, variants) {
     (name) => `${fates[name]} ${reasons[name]} ${inliningReasons[name]}`,
   );
   return [...alike.values()].map((names) =>
-    html("p", { class: "by-fate" }, drawFate(site, names[0]), " ", names.map(spaced).join(" · ")),
+    html("p", { class: "by-fate" }, drawFate(site, names[0]), " ", joined(names.map(code), " ")),
   );
 }
 

@@ -80,7 +80,9 @@ function inBlocks(lines) {
   const blocks = [];
   for (let first = 0; first < lines.length; first += BLOCK_LINES) {
     const some = lines.slice(first, first + BLOCK_LINES);
-    blocks.push(html("div", { class: "block", style: `--lines:${some.length}` }, some));
+    const columns = largest(some, (line) => line.textContent?.length ?? 0);
+    const style = `--lines:${some.length};--columns:${columns}`;
+    blocks.push(html("div", { class: "block", style }, some));
   }
   return blocks;
 }
