@@ -137,7 +137,7 @@ static Listing *start_listing(const Subject *s) {
   int64_t left_at = profile_leave_clock(s->b->profile);
   listing->graph_text = graph_text(s, false);
   FOR_EACH (block, s->graph->blocks) {
-    listing->rows[listing->row_count++] = (GraphRow){NONE};
+    listing->rows[listing->row_count++] = (GraphRow){.ref = NONE};
     FOR_INSTRUCTIONS (ref, s->graph, block) {
       listing->rows[listing->row_count++] = (GraphRow){ref, listed_origin(s, ref)};
       if (listing->has_refs_as_lines) s->graph->instructions.items[ref].line = ref;

@@ -198,10 +198,11 @@ struct Profile {
   Backend *backend;       // NULL for the interpreter alone.
   bool has_policy_failed; // Nothing more is compiled then.
   LIST(struct Listener *) listeners;
-  unsigned views; // A set of Views.
+  unsigned views;       // A set of Views.
+  bool counts_progress; // For the warm-up curve.
+  _Atomic bool is_off_clock;
   int64_t started_at;
   LIST(int64_t) main_returned_at; // By profile_now().
-  _Atomic bool is_off_clock;
 
   Compilations live;  // Those that are installed.
   Compilations queue; // Those that wait for GCC, in the order of their arrival.
@@ -217,8 +218,7 @@ struct Profile {
   Targets called; // The originals with a tally.
   OperationCounts operations[NODE_KIND_COUNT], calls[CALL_KIND_COUNT];
 
-  // For the warm-up curve, whose signal handler walks the units of the functions that have run.
-  bool counts_progress;
+  // With `counts_progress`, the units of the functions that have run. A signal handler walks them.
   Unit *_Atomic newest_function;
 };
 
