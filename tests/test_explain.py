@@ -10,6 +10,7 @@ from terminal import run_in_terminal
 from test_policies import FolderTest
 
 BUDGET = ROOT / "examples/budget.sl"
+UNTIL_IT_RUNS_OUT = "--inline=default:min-benefit=0"
 
 # work() calls eight helpers every time, and rare() one time in twenty.
 HELPER = "(x) { " + "x = (x * 75 + 74) % 65537; " * 12 + "return x; }\n"
@@ -77,7 +78,7 @@ class CoverageTest(ExplainTest):
                 self.check_hottest(BUDGET, f"--inline={policy}")
 
     def test_a_flag_is_for_all_of_a_callees_paths(self):
-        self.assertGreater(self.check_hottest(BUDGET), 0.9)
+        self.assertGreater(self.check_hottest(BUDGET, UNTIL_IT_RUNS_OUT), 0.9)
 
     def test_an_override_is_overridden(self):
         self.assertGreater(self.check_hottest(BUDGET, "--never-inline=stir"), 0.5)
@@ -122,7 +123,8 @@ class TerminalTest(ExplainTest):
 
     def test_a_wide_terminal_has_the_flag_beside_the_calls(self):
         self.assertRegex(self.screen(BUDGET, columns=200).text, r"stir\d* .* --inline=")
-        self.assertRegex(self.screen(BUDGET, columns=60).text, r"\(covers [\d,]+.*\):\n *--")
+        self.assertRegex(self.screen(BUDGET, UNTIL_IT_RUNS_OUT, columns=60).text,
+                         r"\(covers [\d,]+.*\):\n *--")
 
     def test_the_caret_is_under_the_call(self):
         self.write("wide.sl", 'function f() {}\nfunction main() {\n\tx = "' + "日\t" * 60
