@@ -185,6 +185,11 @@ class LayoutTest(StudyTest):
                     self.assertTrue(figures[0])
                     self.assertEqual(*map(sorted, figures))
 
+    def test_texts_wrap_at_spaces_before_a_name_is_broken(self):
+        screen = run_in_terminal("policies")
+        self.assertEqual(screen.wider_than(80), [])
+        self.assertIn(" max-inlined-bytecode-size-cumulative ", screen.text)
+
     def test_a_name_cannot_command_the_terminal(self):
         self.write("\x1b[2J.sl", PROGRAM)
         self.assertNotIn("\x1b[2J", self.screen(["compare", "\x1b[2J.sl", "--jit=sim"], 80).raw)

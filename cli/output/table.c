@@ -125,17 +125,33 @@ static int width_when_wrapped(const Layout *layout, Column column) {
   return width;
 }
 
-// The widest texts give way, down to a third of the line.
-static void narrow_texts(const Layout *layout, Columns columns) {
-  while (total_width(columns) > layout->room) {
-    Column *widest = NULL;
-    FOR_EACH (column, columns)
-      if (!column->is_right && !column->has_bars && (!widest || column->width > widest->width))
-        widest = column;
-    if (!widest || widest->width <= layout->room / 3) return;
-    widest->width--;
-    if (widest->width == layout->room / 3) widest->width = width_when_wrapped(layout, *widest);
+// The least width at which the column wraps only at spaces.
+static int width_for_words(const Layout *layout, Column column) {
+  int width = 0;
+  FOR_EACH (row, layout->table->rows) {
+    char *rest = format_text("%s", shown(layout->terminal, cell_at(row, column.index).text));
+    for (int indent = 0; rest; indent = HANGING) {
+      int word = indent + display_width(strsep(&rest, " "));
+      width = MAX(width, word);
+    }
   }
+  return width;
+}
+
+// The texts give way, down to a third of the line.
+static void narrow_texts(const Layout *layout, Columns columns, bool breaks_words) {
+  for (int limit = layout->room; total_width(columns) > layout->room && limit >= layout->room / 3;
+       limit--)
+    FOR_EACH (column, columns) {
+      if (column->is_right || column->has_bars || column->width <= limit) continue;
+      column->width =
+          breaks_words ? limit : MIN(column->width, MAX(limit, width_for_words(layout, *column)));
+    }
+}
+
+static void tighten(const Layout *layout, Columns columns) {
+  FOR_EACH (column, columns)
+    if (!column->has_bars) column->width = width_when_wrapped(layout, *column);
 }
 
 static void print_row(const Layout *layout, Columns columns, const Row *row) {
@@ -204,7 +220,9 @@ void table_print(const Table *table) {
   Layout layout = {table, terminal, terminal.is_present ? terminal.width : INT_MAX};
   Columns columns = measure_columns(&layout, false);
   if (total_width(columns) > layout.room) columns = measure_columns(&layout, true);
-  narrow_texts(&layout, columns);
+  narrow_texts(&layout, columns, false);
+  tighten(&layout, columns);
+  narrow_texts(&layout, columns, true);
   for (int next = 0; next < columns.count;) {
     if (next) putchar('\n');
     print_block(&layout, take_block(&layout, columns, &next));

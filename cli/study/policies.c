@@ -5,7 +5,7 @@
 
 static void print_policy(const Inlining *inlining) {
   const Policy *policy = inlining->policy;
-  printf("%s: %s\n", policy->name, policy->summary);
+  say("%s: %s", policy->name, policy->summary);
   Table table = {.alignment = "lrl"};
   for (int i = 0; i < policy->parameter_count; i++) {
     table_row(&table);
@@ -28,8 +28,8 @@ int command_policies(const Options *options) {
     LIST_ADD(chosen, inlining_with_policy(options, (*policy)->name));
   FOR_EACH (inlining, chosen)
     print_policy(*inlining);
-  printf("Choose with --inline=POLICY[:KEY=VALUE,...], or write your own as --inline=NAME.sl.\n"
-         "Inlining stops at %d nodes or %d times the root, whichever is more, and at %d levels.\n",
-         MAX_PLAN_SIZE, MAX_PLAN_GROWTH, MAX_PLAN_DEPTH);
+  say("Choose with --inline=POLICY[:KEY=VALUE,...], or write your own as --inline=NAME.sl.");
+  say("Inlining stops at %d nodes or %d times the root, whichever is more, and at %d levels.",
+      MAX_PLAN_SIZE, MAX_PLAN_GROWTH, MAX_PLAN_DEPTH);
   return 0;
 }

@@ -124,7 +124,7 @@ static void add_program(Dataset *dataset, Source *source) {
 // The heading is that of a row about nothing, so that an empty dataset has one too.
 static void print_rows(const void *content, FILE *stream) {
   const Dataset *dataset = content;
-  Series nothing = {.model = {dataset->options, source_new("", "", 0)}};
+  Series nothing = {.model = {dataset->options, .source = source_new("", "", 0)}};
   print_csv(stream, row_of(dataset, "", NULL, &nothing, &nothing), dataset->rows);
 }
 

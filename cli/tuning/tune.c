@@ -49,8 +49,9 @@ static json_t *confirm(Search *search) {
                                          [VERDICT_UNCLEAR] = "unclear"};
   const Options *real = search->options;
   if (real->jit == JIT_SIM) real = options_with(real, "--jit=gcc");
-  Series sides[] = {{.model = {real, search->source, search->inlining}},
-                    {.model = {real, search->source, inlining_of(search, search->best, NULL)}}};
+  Series sides[] = {
+      {.model = {real, search->source, .inlining = search->inlining}},
+      {.model = {real, search->source, .inlining = inlining_of(search, search->best, NULL)}}};
   if (!real->launcher) search->runner.parallelism = 1;
   run_series(&search->runner, sides, 2, (int)real->confirmations);
   if (search->runner.status || !sides[0].timed.count || !sides[1].timed.count) return json_null();
