@@ -4,7 +4,8 @@
     examples/policies/fit.py data.csv > fitted.sl
 
 The tree says whether inlining pays. Each site weighs as much as its decision mattered, so one hot
-site outweighs many that never run. A leaf's mean benefit becomes its priority.
+site outweighs many that never run. A leaf's mean benefit becomes its priority. Refusing a hot
+call costs far more than inlining a cold one, so a leaf refuses only if inlining never paid there.
 """
 
 import csv
@@ -53,7 +54,8 @@ def tree(sites: list[Site], depth: int) -> list[str]:
     question = best_question(sites) if depth else None
     if not question:
         benefit = sum(site["benefit"] for site in sites) / len(sites)
-        return [f"return {100 * benefit:.3f};" if benefit > 0 else REFUSAL]
+        never_paid = all(site["benefit"] <= 0 for site in sites)
+        return [REFUSAL if never_paid else f"return {100 * benefit:.3f};"]
     feature, limit = question
     below, above = (tree(part, depth - 1) for part in divide(sites, feature, limit))
     if below == above:
