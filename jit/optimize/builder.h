@@ -148,6 +148,7 @@ typedef struct Builder {
   State *spare_states;
   bool makes_calls; // To code that may call again, and so use up the stack.
   bool is_copying;
+  int loop_count;           // Of those begun so far.
   uint64_t changed_aliases; // Since the innermost loop began.
 
   Ref loop_start; // Older instructions are the same in each of the innermost loop's iterations.

@@ -1,20 +1,21 @@
 // Loops.
 //
-// A small innermost loop is peeled: its first iteration is translated on its own. What that checks
+// A small loop is peeled: its first iteration is translated on its own. What that checks
 // and loads is then known in the loop proper, which hoists it without any guard that could fail
-// where the interpreter's node would not. One that usually runs long may then get a second version;
-// see versions.c.
+// where the interpreter's node would not. An innermost one that usually runs long may then get a
+// second version; see versions.c.
 
 #include "jit/translate/translate.h"
 
 enum { MAX_PEELED_SIZE = 240, MIN_PEELED_ITERATIONS = 3, MIN_VERSIONED_ITERATIONS = 16 };
+enum { INNER_LOOP_COPIES = 3 }; // Its own peeled iteration, and two versions.
 
-// With what is inlined in it. An inner loop counts as too much, and the count stops there.
+// With what is inlined in it. The count stops once it is too much.
 static int size_for_peeling(const Call *call, const Node *node) {
-  if (node->kind == NODE_LOOP) return MAX_PEELED_SIZE + 1;
   int size = node->kind != NODE_BLOCK && node->kind != NODE_EXPRESSION;
   for (uint32_t i = 0; i < node->child_count && size <= MAX_PEELED_SIZE; i++)
     if (node_child_has_run(node, i)) size += size_for_peeling(call, node->children[i]);
+  if (node->kind == NODE_LOOP) return size * INNER_LOOP_COPIES;
   if (node->kind != NODE_CALL) return size;
   CallList callees = plan_calls_at(call, node);
   FOR_EACH (child, callees) {
@@ -131,9 +132,10 @@ static void translate_versions(Builder *b, LoopScope *loop) {
     trust_again(b, loop->node, 1 << ALIAS_MIXED); // What it copies is now known to be an integer.
     translate_loop_proper(b, loop, &versions);
     arrive_at(b, &with_checks);
+    bool was_copying = b->is_copying;
     b->is_copying = true;
     translate_loop_proper(b, loop, NULL);
-    b->is_copying = false;
+    b->is_copying = was_copying;
   }
   release_state(b, checkpoint.state);
 }
@@ -143,13 +145,15 @@ void translate_loop(Builder *b, Node *node) {
   b->scope->loop = &loop;
   b->node = node;
   forget_dead_variables(b, node->children[STEP]);
-  bool peels = should_peel(b, node);
+  bool peels = should_peel(b, node), was_copying = b->is_copying;
+  int loops_before = ++b->loop_count;
   if (peels) {
     b->is_copying = true;
     translate_iteration(b, &loop);
-    b->is_copying = false;
+    b->is_copying = was_copying;
   }
-  if (peels && is_reachable(b) && usually_runs(node, MIN_VERSIONED_ITERATIONS))
+  if (peels && b->loop_count == loops_before && is_reachable(b) &&
+      usually_runs(node, MIN_VERSIONED_ITERATIONS))
     translate_versions(b, &loop);
   else
     translate_loop_proper(b, &loop, NULL);
