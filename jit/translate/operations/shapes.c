@@ -9,6 +9,7 @@
 
 // Past this many, a megamorphic node is quicker without its groups.
 enum { MAX_MEGAMORPHIC_GROUPS = 2 };
+enum { MAX_TABLE_SIZE = 1024 }; // For a set of shapes.
 
 bool includes_shape(const ShapeSet *set, ShapeId shape) {
   for (int i = 0; i < set->count; i++)
@@ -127,11 +128,20 @@ static bool fill_table(ShapeId *table, size_t size, const ShapeSet *set) {
   return true;
 }
 
+static Ref is_any_of(Builder *b, Ref shape, const ShapeSet *set) {
+  if (!set->count) return constant_bool(b, false);
+  Ref any = emit_with(b, OP_EQUAL, shape, set->items[0]);
+  for (int i = 1; i < set->count; i++)
+    any = emit(b, OP_EITHER, any, emit_with(b, OP_EQUAL, shape, set->items[i]));
+  return any;
+}
+
 // A perfect hash table takes one comparison, and no branch depends on which shape it was.
 static Ref is_in_table(Builder *b, Ref shape, const ShapeSet *set) {
   size_t size = 2;
-  while (!fill_table(ARENA_TAKE(b->arena, ShapeId, size), size, set))
+  while (size <= MAX_TABLE_SIZE && !fill_table(ARENA_TAKE(b->arena, ShapeId, size), size, set))
     size *= 2;
+  if (size > MAX_TABLE_SIZE) return is_any_of(b, shape, set);
   ShapeId *table = allocate_plain(size * sizeof(ShapeId));
   fill_table(table, size, set);
   LIST_ADD(b->folded, (Value)table);
@@ -146,9 +156,7 @@ static Ref is_shape_among(Builder *b, Ref shape, const ShapeSet *set) {
   for (int i = 0; i < set->count; i++)
     if (set->items[i] >= type.low && set->items[i] <= type.high)
       possible.items[possible.count++] = set->items[i];
-  if (!possible.count) return constant_bool(b, false);
-  return possible.count == 1 ? emit_with(b, OP_EQUAL, shape, possible.items[0])
-                             : is_in_table(b, shape, &possible);
+  return (possible.count < 2 ? is_any_of : is_in_table)(b, shape, &possible);
 }
 
 static bool are_stable(const Builder *b, const ShapeSet *set) {
