@@ -34,7 +34,8 @@ typedef struct Hooks {
   // Sees every specializing node act. Set it before loading: it turns the fast executors off.
   void (*performed)(Engine *engine, Node *node);
   // Runs a probe that heads each function's body, branch and loop's body, and ends with
-  // execute_next(). Its parent is the block, whose index it shares. Set it before loading.
+  // execute_next(). Its parent is the block, whose index it shares. One follows each loop too, and
+  // takes the loop's step for its block. Set it before loading.
   Executor entered;
   // Stands in for a property that an object lacks. Returns VALUE_UNSET if it cannot; may fail.
   Value (*missing)(Engine *engine, Value object, String *name);

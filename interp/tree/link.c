@@ -69,14 +69,17 @@ static Node end_of_loop = {.execute = execute_constant, .constant = VALUE_BREAK}
 
 static Node *chain_block(const Engine *engine, Node *block, Node *next, Node *step);
 
-// For a block that control jumps to: a function's body, a branch or a loop's body.
-static Node *chain_destination(const Engine *engine, Node *block, Node *next, Node *step) {
-  Node *first = chain_block(engine, block, next, step);
+static Node *with_probe(const Engine *engine, Node *block, Node *first) {
   if (!engine->hooks.entered) return first;
   Node *probe = NEW(Node);
   *probe = (Node){
       .execute = engine->hooks.entered, .parent = block, .index = block->index, .flow.next = first};
-  return block->flow.next = probe;
+  return probe;
+}
+
+// For a block that control jumps to: a function's body, a branch or a loop's body.
+static Node *chain_destination(const Engine *engine, Node *block, Node *next, Node *step) {
+  return block->flow.next = with_probe(engine, block, chain_block(engine, block, next, step));
 }
 
 // Returns what to run for the statement. `step` is where `continue` leads.
@@ -93,6 +96,7 @@ static Node *chain_statement(const Engine *engine, Node *node, Node *next, Node 
     return node;
   case NODE_LOOP:
     node->flow.loop = NEW(LoopProfile);
+    node->flow.next = with_probe(engine, node->children[STEP], next);
     step = chain_block(engine, node->children[STEP], &end_of_iteration, NULL);
     chain_destination(engine, node->children[BODY], step, step);
     return node;

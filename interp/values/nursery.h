@@ -38,6 +38,9 @@ typedef enum Contents {
 enum { MAX_SHARING_CELL = 2048, PAGE_SIZE = 4096, MAX_YOUNG_CELL = 32 * PAGE_SIZE };
 enum { SIZE_CLASS_COUNT = 1 + MAX_SHARING_CELL / GRANULE + MAX_YOUNG_CELL / PAGE_SIZE };
 
+// Large enough for most cells to die in, and small enough to be marked in a few milliseconds.
+enum { NURSERY_SIZE = 4 << 20 };
+
 // Free cells of one size, side by side. Compiled code takes from these too.
 typedef struct FreeRun {
   char *next, *limit;
@@ -59,6 +62,13 @@ static inline void *allocate_young(Contents contents, size_t size) {
 
 // Any size. Past MAX_YOUNG_CELL the cell is old from the start, and so needs the barrier.
 void *allocate_store(Contents contents, size_t size);
+
+// What allocate_store() has been asked for, which the simulator charges.
+typedef struct StoreTotals {
+  uint64_t count, bytes;
+} StoreTotals;
+
+extern StoreTotals store_totals;
 
 // Points `*place` at a new store of `size` bytes, which starts with the `used` bytes of the old
 // one.

@@ -7,7 +7,8 @@
 #include "jit/sim/simulator.h"
 #include "jit/trial.h"
 
-enum { BODY_INDEX = 0 }; // Nodes are numbered in preorder.
+enum { BODY_INDEX = 0 };     // Nodes are numbered in preorder.
+enum { CACHED_SIZE = 4096 }; // The operations or nodes that the processor's first cache holds.
 #define END_OF_TIME ((uint64_t)100 * 24 * 3600 * 1000 * 1000 * 1000 * 1000) // 100 days.
 
 static Simulator *simulator_of(const Engine *engine) {
@@ -29,16 +30,36 @@ __attribute__((noinline)) static Value renew_and_enter(Node *probe, Frame *frame
       fail(engine, "Resource exhausted: The virtual clock has passed 100 days");
     throw_failure(engine, NULL, NULL);
   }
-  if (!sim->context && !frame->target->context) frame->target->context = context_new(frame->target);
-  Context *context = sim->context ? sim->context : frame->target->context;
-  renew_price(sim, context, probe->parent);
+  if (!sim->paid[COST_PARSE]) pay(sim, COST_PARSE, frame->target->source->size);
+  pay_for_stores(sim);
+  count_live_data_if_due(sim, frame, probe->parent);
+  renew_price(sim, sim->context ? sim->context : interpreter_context(frame->target), probe->parent);
   return execute(probe, frame);
+}
+
+static void predict(Simulator *sim, uint32_t site, uint8_t outcome) {
+  if (is_mispredicted(sim->predictor, site, outcome)) spend_running(sim, COST_SURPRISE, 1);
+}
+
+static bool is_uncached(const Simulator *sim, const Spot *spot) {
+  return sim->fetched - spot->fetched_at >= CACHED_SIZE;
+}
+
+__attribute__((noinline)) static Value fetch_and_enter(Simulator *sim, Spot *spot, Node *probe,
+                                                       Frame *frame) {
+  if (spot->branch) predict(sim, spot->branch, spot->is_taken);
+  if (is_uncached(sim, spot)) {
+    spend_running(sim, sim->context ? COST_UNCACHED_CODE : COST_UNCACHED_NODE, spot->size);
+    spot->fetched_at = sim->fetched += spot->size;
+  }
+  return execute_next(probe, frame);
 }
 
 ALWAYS_INLINE Value charge_stretch(Simulator *sim, Spot *spot, Node *probe, Frame *frame) {
   if (UNLIKELY(!spot->runs_left)) return renew_and_enter(probe, frame);
   spot->runs_left--;
   sim->now += spot->price;
+  if (spot->branch || is_uncached(sim, spot)) return fetch_and_enter(sim, spot, probe, frame);
   return execute_next(probe, frame);
 }
 
@@ -72,6 +93,7 @@ ALWAYS_INLINE void leave_if_invalid(Simulator *sim, Node *node) {
 
 static void on_rewrite(const Rewrite *rewrite) {
   Simulator *sim = simulator_of(rewrite->target->engine);
+  pay(sim, COST_REWRITE, 1);
   // A rewrite with no operands is a side effect of the running node, as when a field widens.
   if (sim->context && rewrite->operands)
     leave_compiled_code(sim, (Deopt){.cause = DEOPT_GUARD,
@@ -146,9 +168,16 @@ __attribute__((noinline)) static Value call_from_outside(Simulator *sim, Frame *
   return result;
 }
 
+__attribute__((noinline)) static void predict_callee(Simulator *sim, const Frame *frame) {
+  const Context *caller = sim->context ? sim->context : interpreter_context(frame->caller->target);
+  predict(sim, site_number(caller, frame->site),
+          (uint8_t)(frame->target->position * 0x9e3779b1 >> 24));
+}
+
 static Value on_call(Frame *frame) {
   Simulator *sim = simulator_of(frame->target->engine);
   if (UNLIKELY(!frame->site)) return call_from_outside(sim, frame);
+  if (frame->site->call.cache->count > 1) predict_callee(sim, frame);
   if (UNLIKELY(!sim->context)) return sim->profile_hooks.call(frame);
   Context *callee = inlined_at(sim->context, frame->site, frame->target);
   return callee ? run_inlined(sim, callee, frame) : call_out(sim, frame);
@@ -186,6 +215,9 @@ Backend *simulator_new(Profile *profile, const Costs *costs, WhatIf what_if) {
                      .costs = *costs,
                      .profile = profile,
                      .profile_hooks = *hooks,
+                     .fetched = CACHED_SIZE,
+                     .predictor = memset(allocate_plain(sizeof(Predictor)), 0, sizeof(Predictor)),
+                     .nursery.stores = store_totals,
                      .what_if = what_if};
   if (what_if.call_cost != AS_MODELLED) sim->costs.of[COST_CALL] = what_if.call_cost;
   if (what_if.deopt_cost != AS_MODELLED) sim->costs.of[COST_DEOPT] = what_if.deopt_cost;

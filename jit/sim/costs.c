@@ -24,8 +24,8 @@ static const char *const meanings[] = {COSTS(X)};
 #undef X
 
 uint64_t max_cost(Cost cost) {
-  bool is_frequent =
-      cost < COST_DEOPT || cost == COST_BUILD || cost == COST_LOWER || cost >= COST_CODE_BYTES;
+  bool is_frequent = cost < COST_DEOPT || cost == COST_PLAN || cost == COST_BUILD ||
+                     cost == COST_LOWER || cost >= COST_CODE_BYTES;
   return is_frequent ? MAX_STEP_COST : MAX_EVENT_COST;
 }
 

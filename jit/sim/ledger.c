@@ -10,6 +10,24 @@
 enum { MAX_RUNS_AT_ONE_PRICE = 1 << 14, DROP_INTERVAL = 1024 };
 #define FIRST_SAMPLE_TIME 100000000 // 0.1 ms; each later one is at half as much again.
 
+static const Account accounts[TIER_COUNT] = {[TIER_INTERPRETER] = ACCOUNT_INTERPRETER,
+                                             [TIER_QUICK] = ACCOUNT_QUICK,
+                                             [TIER_GCC] = ACCOUNT_GCC};
+
+void spend(Simulator *sim, Account account, Cost cost, uint64_t thousandths) {
+  uint64_t each = sim->costs.of[cost];
+  uint64_t time = thousandths / ONCE * each + thousandths % ONCE * each / ONCE;
+  sim->now += time;
+  sim->settled.spent[account] += time;
+  sim->settled.counts[cost] += (double)thousandths / ONCE;
+  sim->settled.progress += (double)time;
+}
+
+void spend_running(Simulator *sim, Cost cost, uint64_t times) {
+  Tier tier = sim->context ? compilation_tier(sim->context->compilation) : TIER_INTERPRETER;
+  spend(sim, accounts[tier], cost, ONCE * times);
+}
+
 static uint64_t price_of(const Simulator *sim, const Work *work) {
   unsigned __int128 price = 0;
   for (int class = 0; class < WORK_CLASS_COUNT; class ++)
@@ -20,9 +38,6 @@ static uint64_t price_of(const Simulator *sim, const Work *work) {
 static void enter_runs(Ledger *ledger, const Stretch *stretch) {
   const Spot *spot = &stretch->context->spots[stretch->block->index];
   int runs = stretch->runs - spot->runs_left;
-  static const Account accounts[TIER_COUNT] = {[TIER_INTERPRETER] = ACCOUNT_INTERPRETER,
-                                               [TIER_QUICK] = ACCOUNT_QUICK,
-                                               [TIER_GCC] = ACCOUNT_GCC};
   ledger->spent[accounts[stretch->tier]] += spot->price * (uint64_t)runs;
   ledger->progress += (double)stretch->interpreted_price * runs;
   for (int class = 0; class < WORK_CLASS_COUNT; class ++)
@@ -31,6 +46,9 @@ static void enter_runs(Ledger *ledger, const Stretch *stretch) {
 
 static Account account_of(Cost cost) {
   switch (cost) {
+  case COST_PARSE:
+  case COST_REWRITE: return ACCOUNT_INTERPRETER;
+  case COST_PLAN:
   case COST_BUILD: return ACCOUNT_BUILDING;
   case COST_LOWER:
   case COST_PLACE: return ACCOUNT_LOWERING;
@@ -72,7 +90,11 @@ static void sample_if_due(Simulator *sim) {
 
 static void settle(Simulator *sim, Stretch *stretch) {
   enter_runs(&sim->settled, stretch);
-  stretch->runs = stretch->context->spots[stretch->block->index].runs_left = 0;
+  Spot *spot = &stretch->context->spots[stretch->block->index];
+  uint64_t runs = (uint64_t)(stretch->runs - spot->runs_left);
+  note_heap_use(sim, runs * stretch->work.of[COST_YOUNG_BYTE] / ONCE,
+                runs * stretch->work.of[COST_MEMORY] / ONCE);
+  stretch->runs = spot->runs_left = 0;
 }
 
 // Settles the stretches of replaced functions, whose trees the list would else keep for ever. One
@@ -125,6 +147,11 @@ static void set_price(const Simulator *sim, Stretch *stretch, Spot *spot) {
   stretch->interpreted_price = price_of(sim, &interpreted);
   stretch->tier = compilation ? compilation_tier(compilation) : TIER_INTERPRETER;
   stretch->work = compilation ? work_of_stretch(stretch->context, stretch->block) : interpreted;
+  spot->size = (uint32_t)(stretch->work.of[compilation ? COST_QUICK : COST_NODE] / ONCE);
+  const Node *block = stretch->block;
+  spot->branch =
+      is_branched_to(stretch->context, block) ? site_number(stretch->context, block->parent) : 0;
+  spot->is_taken = block->parent && block->parent->children[THEN] == block;
   if (stretch->tier == TIER_GCC) stretch->work.of[COST_QUICK] = 0;
   spot->price = price_of(sim, &stretch->work);
 }

@@ -3,6 +3,7 @@
 
 #include "jit/compile.h"
 #include "jit/sim/backend.h"
+#include "jit/sim/predictor.h"
 #include "profile/queue.h"
 
 enum { ONCE = 1000 };
@@ -29,7 +30,12 @@ typedef struct Spot {
   // For a block: its stretch, what that costs, and for how many more runs.
   uint64_t price;
   int runs_left;
+  uint32_t size;       // In operations or nodes.
+  uint64_t fetched_at; // See `fetched`.
+  uint32_t branch;     // The site that the predictor knows the way here by, or 0.
+  bool is_taken;
   Stretch *stretch;
+
   Context *inlined; // For a call: the first callee that is inlined here.
   Work *work;       // What the node was compiled to.
 } Spot;
@@ -41,6 +47,8 @@ struct Context {
   const Call *call;
   Context *parent, *next;    // Its caller, and the next callee inlined at the same site.
   LIST(Stretch *) stretches; // For a root: those of its whole compilation.
+  uint32_t seed;             // Tells its sites from those of other contexts.
+  int captures;              // Belongs to census.c.
   Spot spots[];              // By node index.
 };
 
@@ -49,6 +57,7 @@ typedef enum Account {
   ACCOUNT_QUICK,
   ACCOUNT_GCC,
   ACCOUNT_CALLS,
+  ACCOUNT_HEAP,
   ACCOUNT_BUILDING,
   ACCOUNT_LOWERING,
   ACCOUNT_WAITING,
@@ -75,6 +84,12 @@ typedef struct Thread {
   uint64_t done_at;
 } Thread;
 
+// In bytes.
+typedef struct Nursery {
+  uint64_t allocated, next_census, live, most_live;
+  StoreTotals stores; // Those that have been paid for.
+} Nursery;
+
 typedef struct Simulator {
   Backend backend;
   uint64_t now;
@@ -85,6 +100,11 @@ typedef struct Simulator {
   Costs costs;
   Profile *profile;
   Hooks profile_hooks;
+
+  // The processor's cache holds the code that was fetched last. This counts all that ever was.
+  uint64_t fetched;
+  Predictor *predictor;
+  Nursery nursery;
 
   Ledger settled; // The stretches' runs at earlier prices, and the waiting.
   LIST(Stretch *) stretches;
@@ -102,21 +122,47 @@ static inline void pay(Simulator *sim, Cost cost, uint64_t times) {
   sim->paid[cost] += times;
 }
 
+// The block of the probe that follows a loop.
+static inline bool is_after_loop(const Node *block) {
+  return block->parent && block->parent->kind == NODE_LOOP &&
+         block->parent->children[STEP] == block;
+}
+
+static inline uint32_t site_number(const Context *context, const Node *node) {
+  return (context->seed + node->index) * 0x9e3779b1 | 1;
+}
+
+// census.c
+enum { MAX_CENSUS = 8 << 20 };
+// What a frame that is entering this block can still reach, counted up to about MAX_CENSUS.
+uint64_t live_bytes(const Frame *frame, const Node *block);
+
+// nursery.c
+void note_heap_use(Simulator *sim, uint64_t bytes, uint64_t loads);
+void pay_for_stores(Simulator *sim);
+void count_live_data_if_due(Simulator *sim, const Frame *frame, const Node *block);
+
 // compiler.c
 const char *compile_virtually(Backend *backend, Compilation *compilation);
 // Promotes what GCC has finished by now, and gives it more.
 void advance_gcc(Simulator *sim);
 
 // work.c
-Context *context_new(Target *target);
+Context *interpreter_context(Target *target);
 // The contexts of a compilation, with the work that its graph has for each node. Returns the root.
 Context *contexts_from_graph(Compilation *compilation, const Graph *graph,
                              const Provenance *provenance);
 // The work from the head of a block up to the next branch. With no context, it is the
 // interpreter's.
 Work work_of_stretch(const Context *context, const Node *block);
+// Whether the processor has to guess that this block comes next.
+bool is_branched_to(const Context *context, const Node *block);
 
 // ledger.c
+// Pays a cost for so many thousandths of a time.
+void spend(Simulator *sim, Account account, Cost cost, uint64_t thousandths);
+// The same for whole times, from the account of the running tier.
+void spend_running(Simulator *sim, Cost cost, uint64_t times);
 // Prices a block's stretch for its next runs.
 void renew_price(Simulator *sim, Context *context, const Node *block);
 // Makes each stretch of a compilation renew its price before it next runs.

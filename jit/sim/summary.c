@@ -6,11 +6,15 @@
 
 static const char full_bar[] = " ========================================";
 
-static const char *const account_names[ACCOUNT_COUNT] = {
-    [ACCOUNT_INTERPRETER] = "interpreter",  [ACCOUNT_QUICK] = "quick code",
-    [ACCOUNT_GCC] = "GCC's code",           [ACCOUNT_CALLS] = "calls",
-    [ACCOUNT_BUILDING] = "building graphs", [ACCOUNT_LOWERING] = "quick back end",
-    [ACCOUNT_WAITING] = "waiting",          [ACCOUNT_DEOPT] = "deoptimization"};
+static const char *const account_names[ACCOUNT_COUNT] = {[ACCOUNT_INTERPRETER] = "interpreter",
+                                                         [ACCOUNT_QUICK] = "quick code",
+                                                         [ACCOUNT_GCC] = "GCC's code",
+                                                         [ACCOUNT_CALLS] = "calls",
+                                                         [ACCOUNT_HEAP] = "heap",
+                                                         [ACCOUNT_BUILDING] = "building graphs",
+                                                         [ACCOUNT_LOWERING] = "quick back end",
+                                                         [ACCOUNT_WAITING] = "waiting",
+                                                         [ACCOUNT_DEOPT] = "deoptimization"};
 
 static double milliseconds(uint64_t picoseconds) {
   return (double)picoseconds / 1e9;

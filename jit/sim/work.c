@@ -3,20 +3,29 @@
 // Interpreted work is read off the tree. Compiled work is read off the real graph, node by node
 // for each inlined call, so whatever inlining lets the compiler remove is not charged.
 #include "interp/builtins.h"
+#include "interp/values/strings/layout.h"
 #include "jit/sim/simulator.h"
 
 #include <math.h>
 
 enum { FREE = WORK_CLASS_COUNT };
+enum { USUAL_CELL = 48 }; // In bytes, where only the runtime knows the size.
 
-Context *context_new(Target *target) {
+static Context *context_new(Target *target, uint32_t number) {
   Context *context = allocate(sizeof(Context) + (size_t)target->node_count * sizeof(Spot));
   context->target = target;
+  context->seed = mix_bits(target->position, number);
   return context;
 }
 
+Context *interpreter_context(Target *target) {
+  if (!target->context) target->context = context_new(target, (uint32_t)target->clone_number);
+  return target->context;
+}
+
 static Context *make_contexts(Compilation *compilation, const Call *call) {
-  Context *context = context_new(call->target);
+  Context *context =
+      context_new(call->target, (uint32_t)compilation->id << 16 ^ (uint32_t)call->order);
   context->compilation = compilation;
   context->call = call;
   FOR_EACH (child, call->children) {
@@ -34,7 +43,39 @@ static Context *context_of(Context *root, const Call *call) {
   return call->parent ? inlined_at(context_of(root, call->parent), call->site, call->target) : root;
 }
 
-static int class_of(const Graph *graph, const Instruction *instruction) {
+// A stretch is first priced before its calls have met their callees.
+static const Builtin *expected_builtin(const Node *call) {
+  const Node *callee = call->children[0];
+  return callee->kind == NODE_FUNCTION ? as_function(callee->constant)->target->builtin
+                                       : node_builtin(call);
+}
+
+static Cost class_of_builtin(BuiltinId id) {
+  switch (id) {
+  case BUILTIN_has: return COST_LOOKUP;
+  case BUILTIN_new:
+  case BUILTIN_push:
+  case BUILTIN_pop:
+  case BUILTIN_length:
+  case BUILTIN_char_code:
+  case BUILTIN_type_of:
+  case BUILTIN_is_instance: return COST_HELPER;
+  default: return COST_RUNTIME;
+  }
+}
+
+// For when a node calls the runtime, which is the same in all tiers.
+static Cost class_of_runtime_call(const Node *node) {
+  const Builtin *builtin = node->kind == NODE_CALL ? expected_builtin(node) : NULL;
+  if (builtin) return class_of_builtin(builtin->id);
+  if (node->state & SAW_BIG) return COST_RUNTIME;
+  if (node->kind == NODE_ADD) return COST_CONCATENATE;
+  bool is_access = node->kind >= NODE_READ_PROPERTY && node->kind <= NODE_WRITE_INDEX;
+  return is_access && node->state & (SAW_INT | SAW_STRING | SAW_GENERIC) ? COST_LOOKUP
+                                                                         : COST_HELPER;
+}
+
+static int class_of(const Graph *graph, const Instruction *instruction, const Node *node) {
   switch (instruction->op) {
   case OP_PARAMETER:
   case OP_PHI:
@@ -44,20 +85,27 @@ static int class_of(const Graph *graph, const Instruction *instruction) {
   case OP_JUMP:
   case OP_EXIT:
   case OP_RETURN: return FREE;
-  case OP_GUARD:
-  case OP_BRANCH: return COST_CHECK;
+  case OP_GUARD: return COST_CHECK;
+  case OP_BRANCH: return COST_BRANCH;
+  case OP_MULTIPLY:
+  case OP_CHECKED_MULTIPLY: return COST_MULTIPLY;
+  case OP_STORE:
+  case OP_STORE_32:
+  case OP_STORE_FLOAT: return COST_STORE;
   case OP_DIVIDE:
   case OP_DIVIDE_UNSIGNED:
   case OP_DIVIDE_32:
   case OP_FLOAT_DIVIDE:
   case OP_FLOAT_SQRT: return COST_DIVIDE;
   case OP_ALLOCATE: return COST_ALLOCATE;
-  case OP_BARRIER: return COST_CHECK;
+  case OP_BARRIER: return COST_BARRIER;
   case OP_FLOAT_CALL: return COST_RUNTIME;
   case OP_TAG_FLOAT: return COST_FLOAT;
-  // A call to a guest function is paid for when it happens.
+  // The rest of a call to a guest function is paid for when it happens.
   case OP_CALL:
-    return graph->instructions.items[instruction->a].op == OP_CONSTANT ? COST_RUNTIME : FREE;
+    return instruction->a != NONE && graph->instructions.items[instruction->a].op == OP_CONSTANT
+               ? class_of_runtime_call(node)
+               : COST_ARGUMENT;
   default:
     if (instruction->op >= OP_LOAD && instruction->op < OP_ALLOCATE) return COST_MEMORY;
     return instruction->representation == FLOAT ? COST_FLOAT : COST_SIMPLE;
@@ -84,12 +132,9 @@ static double *estimate_likelihoods(const Graph *graph) {
   return likelihoods;
 }
 
-// `&&`, `||` and the cases of an operator have no measured odds.
-static uint64_t surprises_of(const Instruction *instruction, const Node *node) {
-  bool has_odds = node->kind == NODE_IF || node->kind == NODE_LOOP || node->kind == NODE_CALL;
-  if (instruction->op != OP_BRANCH || !has_odds) return 0;
-  int64_t share = instruction->number;
-  return (uint64_t)(share < CERTAIN / 2 ? share : CERTAIN - share) * ONCE / CERTAIN;
+static void add_work(Work *work, int class, uint64_t share) {
+  work->of[class] += share;
+  if (class == COST_CONCATENATE) work->of[COST_YOUNG_BYTE] += share * USUAL_CELL;
 }
 
 // A node's work, and the likelihood of the block where it begins.
@@ -99,14 +144,17 @@ typedef struct NodeWork {
 } NodeWork;
 
 // A node with several cases runs only one, so its instructions count by their blocks' likelihoods.
-static void add_instruction(Spot *spot, int class, uint64_t surprises, double likelihood) {
+static void add_instruction(Spot *spot, const Instruction *instruction, int class,
+                            double likelihood) {
   if (!spot->work) spot->work = &NEW(NodeWork)->work;
   NodeWork *node = (NodeWork *)spot->work;
   node->likelihood = fmax(node->likelihood, likelihood);
-  double share = likelihood / node->likelihood;
-  node->work.of[class] += (uint64_t)(share * ONCE);
-  node->work.of[COST_QUICK] += (uint64_t)(share * ONCE);
-  node->work.of[COST_SURPRISE] += (uint64_t)(share * (double)surprises);
+  uint64_t share = (uint64_t)(likelihood / node->likelihood * ONCE);
+  add_work(&node->work, class,
+           class == COST_ARGUMENT ? share * (uint64_t)(instruction->list_size - 1) : share);
+  node->work.of[COST_QUICK] += share;
+  if (class == COST_ALLOCATE)
+    node->work.of[COST_YOUNG_BYTE] += share * (uint64_t)instruction->number;
 }
 
 Context *contexts_from_graph(Compilation *compilation, const Graph *graph,
@@ -117,35 +165,30 @@ Context *contexts_from_graph(Compilation *compilation, const Graph *graph,
     FOR_INSTRUCTIONS (ref, graph, &graph->blocks.items[i]) {
       const Instruction *instruction = &graph->instructions.items[ref];
       const Node *node = provenance[ref].node;
-      int class = class_of(graph, instruction);
-      if (!node || class == FREE) continue;
+      int class = node ? class_of(graph, instruction, node) : FREE;
+      if (class == FREE) continue;
       Context *context = context_of(root, provenance[ref].call);
       // Until its first operation, an inlined body is still filed under its call node.
       if (node_is_within(node, context->target->body))
-        add_instruction(&context->spots[node->index], class, surprises_of(instruction, node),
-                        likelihoods[i]);
+        add_instruction(&context->spots[node->index], instruction, class, likelihoods[i]);
     }
   }
   return root;
 }
 
-// A stretch is first priced before its calls have met their callees.
-static const Builtin *expected_builtin(const Node *call) {
-  const Node *callee = call->children[0];
-  return callee->kind == NODE_FUNCTION ? as_function(callee->constant)->target->builtin
-                                       : node_builtin(call);
-}
-
 // What an interpreted node does beyond its own dispatch.
 static int extra_class_of(const Node *node) {
   const Builtin *builtin = node->kind == NODE_CALL ? expected_builtin(node) : NULL;
-  if (node->kind == NODE_ARRAY || (builtin && builtin->id == BUILTIN_new)) return COST_ALLOCATE;
+  if (node->kind == NODE_ARRAY || node->kind == NODE_CLOSURE ||
+      (builtin && builtin->id == BUILTIN_new))
+    return COST_ALLOCATE;
   if (builtin) {
     bool is_quick = node->state & ~(SAW_DIRECT | SAW_GENERIC) || builtin->id == BUILTIN_is_null;
-    return is_quick ? COST_NODE : COST_RUNTIME;
+    return is_quick ? COST_NODE : class_of_builtin(builtin->id);
   }
   if (node->kind == NODE_CALL) return COST_INTERPRETED_CALL;
-  if (node->state & (SAW_STRING | SAW_BIG | SAW_GENERIC)) return COST_RUNTIME;
+  if (node->state & (SAW_STRING | SAW_TEXT | SAW_BIG | SAW_GENERIC))
+    return class_of_runtime_call(node);
   return node->kind == NODE_DIVIDE || node->kind == NODE_REMAINDER ? COST_DIVIDE : FREE;
 }
 
@@ -157,7 +200,8 @@ static void add_node(Work *work, const Context *context, const Node *node, uint6
   } else if (node_family(node) != FAMILY_LEAF && node->kind != NODE_EXPRESSION) {
     work->of[COST_NODE] += share;
     int extra = extra_class_of(node);
-    if (extra != FREE) work->of[extra] += share;
+    if (extra != FREE) add_work(work, extra, share);
+    if (extra == COST_ALLOCATE) work->of[COST_YOUNG_BYTE] += share * USUAL_CELL;
   }
 }
 
@@ -176,21 +220,41 @@ static void add_tree(Work *work, const Context *context, const Node *node, uint6
                is_logical && i ? share_of_right_side(node, share) : share);
 }
 
-// Follows the chain that link_tree() made. What comes after a loop is paid for before it, and a
-// loop's condition at the end of each iteration as well as before the first.
+// Follows the chain that link_tree() made. A loop's condition is paid for before the first
+// iteration, and at the end of each.
 Work work_of_stretch(const Context *context, const Node *block) {
   Work work = {0};
-  const Node *node = block->flow.next->flow.next;
+  const Node *probe = is_after_loop(block) ? block->parent->flow.next : block->flow.next;
+  const Node *node = probe->flow.next;
   for (; node->kind > NODE_BLOCK; node = node->flow.next) {
     add_tree(&work, context, node, ONCE);
-    if (node->kind == NODE_IF) return work;
+    if (node->kind == NODE_IF || node->kind == NODE_LOOP) return work;
   }
   if (node->parent) {
     add_tree(&work, context, node->parent, ONCE); // A return statement.
   } else if (node->constant == VALUE_CONTINUE) {
+    if (is_after_loop(block)) block = block->parent->parent;
     while (block->kind != NODE_LOOP)
       block = block->parent;
     add_tree(&work, context, block, ONCE);
   }
   return work;
+}
+
+// An inlined predicate may hold the branches of a condition.
+static bool has_branch(const Context *context, const Node *node) {
+  const Spot *spot = &context->spots[node->index];
+  if (spot->inlined || (spot->work && spot->work->of[COST_BRANCH])) return true;
+  for (uint32_t i = 0; i < node->child_count; i++)
+    if (node->children[i]->kind != NODE_BLOCK && has_branch(context, node->children[i]))
+      return true;
+  return false;
+}
+
+// An `if` that has gone only one way is a guard, and a small one may be a conditional move.
+bool is_branched_to(const Context *context, const Node *block) {
+  const Node *owner = block->parent;
+  if (!owner || owner->kind == NODE_LOOP) return owner != NULL;
+  return (owner->state & SAW_TRUE) && (owner->state & SAW_FALSE) &&
+         (!context->compilation || has_branch(context, owner));
 }

@@ -31,8 +31,6 @@ enum {
   SMALLEST_BUDGET = 2 * MEGABYTE,
   GENEROUS_BUDGET = 24 * MEGABYTE,
   GENEROUS_FACTOR = 8,
-  // Large enough for most cells to die in, and small enough to be marked in a few milliseconds.
-  NURSERY_SIZE = 4 * MEGABYTE,
   NURSERY_SHARE = 8, // Of the heap's limit, at most.
   STRESS_DIVISOR = 32,
   // Under stress the nursery grows by a byte after this many collections, so that a long run ends.

@@ -23,6 +23,7 @@ typedef struct SizeClass {
 } SizeClass;
 
 FreeRun young_runs[CONTENTS_COUNT][SIZE_CLASS_COUNT];
+StoreTotals store_totals;
 Page *page_table[PAGE_TABLE_SIZE];
 
 static struct {
@@ -151,6 +152,8 @@ static size_t rounded_size(size_t size) {
 }
 
 void *allocate_store(Contents contents, size_t size) {
+  store_totals.count++;
+  store_totals.bytes += size;
   if (size > MAX_YOUNG_CELL) return contents == HOLDS_BYTES ? allocate_plain(size) : allocate(size);
   if (size <= MAX_SHARING_CELL)
     return allocate_young(contents, size > MAX_SMALL_CELL ? rounded_size(size) : MAX(size, 1));
