@@ -44,7 +44,10 @@ bool compile_unit(Profile *profile, Unit *unit) {
     fail(profile->engine, "%s", plan->error);
     return false;
   }
-  if (starts_ripening(unit, plan)) return true;
+  if (starts_ripening(unit, plan)) {
+    profile->dropped_plan_nodes += (uint64_t)plan->explored_size;
+    return true;
+  }
   Compilation *compilation = NEW(Compilation);
   *compilation = (Compilation){
       .id = ++profile->compilation_count, .unit = unit, .plan = plan, .started_at = started_at};

@@ -57,3 +57,17 @@ QuickCode quick_compile(Graph *graph, Heat *heat, CodeMarks *marks) {
   obstack_free(&q.arena, NULL);
   return code;
 }
+
+static void *collected_chunk(long size) {
+  return allocate((size_t)size);
+}
+
+double *block_frequencies(const Graph *graph) {
+  Quick q = {.graph = (Graph *)graph};
+  obstack_specify_allocation(&q.arena, ARENA_CHUNK_SIZE, 0, collected_chunk, NULL);
+  order_blocks(&q);
+  double *frequencies = NEW_ARRAY(double, graph->blocks.count);
+  for (int i = 0; i < graph->blocks.count; i++)
+    frequencies[i] = q.blocks[i].frequency;
+  return frequencies;
+}

@@ -38,3 +38,6 @@ QuickCode quick_compile(Graph *graph, Heat *heat, CodeMarks *marks);
 void quick_free(QuickCode code);
 // Safe in a signal handler.
 bool quick_contains(const void *address);
+
+// How often each block runs for each entry, by the branches' odds.
+double *block_frequencies(const Graph *graph);

@@ -8,7 +8,7 @@
 #include "jit/trial.h"
 
 enum { BODY_INDEX = 0 };     // Nodes are numbered in preorder.
-enum { CACHED_SIZE = 4096 }; // The operations or nodes that the processor's first cache holds.
+enum { CACHED_SIZE = 2048 }; // The operations or nodes that the processor's first cache holds.
 #define END_OF_TIME ((uint64_t)100 * 24 * 3600 * 1000 * 1000 * 1000 * 1000) // 100 days.
 
 static Simulator *simulator_of(const Engine *engine) {
@@ -31,6 +31,7 @@ __attribute__((noinline)) static Value renew_and_enter(Node *probe, Frame *frame
     throw_failure(engine, NULL, NULL);
   }
   if (!sim->paid[COST_PARSE]) pay(sim, COST_PARSE, frame->target->source->size);
+  pay(sim, COST_PLAN, sim->profile->dropped_plan_nodes - sim->paid[COST_PLAN]);
   pay_for_stores(sim);
   count_live_data_if_due(sim, frame, probe->parent);
   renew_price(sim, sim->context ? sim->context : interpreter_context(frame->target), probe->parent);

@@ -47,7 +47,6 @@ const char *compile_virtually(Backend *backend, Compilation *compilation) {
   const char *failure;
   const Graph *graph = build_graph(sim->profile, compilation, &provenance, &failure);
   if (!graph) return failure;
-  pay(sim, COST_PLAN, (uint64_t)compilation->plan->explored_size);
   pay(sim, COST_BUILD, (uint64_t)compilation->built_size);
   compilation->built_at = profile_now(sim->profile);
   pay(sim, COST_LOWER, (uint64_t)compilation->graph_size);

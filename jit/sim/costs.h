@@ -41,12 +41,12 @@
   X(BUFFER_BYTE, "buffer-byte", "added for each of its bytes")                                  \
   X(FRESH_BYTE, "fresh-byte", "the first use of a byte of the heap")                            \
   X(SURVIVOR_BYTE, "survivor-byte", "collecting, for each byte allocated while much is live")   \
-  X(FAR_LOAD, "far-load", "added to a compiled load while much is live")                        \
+  X(FAR_READ, "far-read", "added to reading a property or element while much is live")          \
   X(PARSE, "parse", "each byte of the program's source")                                        \
   X(REWRITE, "rewrite", "a node that meets a new case")                                         \
   X(DEOPT, "deopt", "an exit from compiled code")                                               \
-  X(PLAN, "plan", "planning, for each node that it looks at")                                   \
-  X(BUILD, "build", "building the graph, for each instruction")                                 \
+  X(PLAN, "plan", "each node of a plan that is dropped, as its unit is not ripe")               \
+  X(BUILD, "build", "planning and building the graph, for each instruction")                    \
   X(LOWER, "quick-instruction", "making quick code, for each instruction")                      \
   X(PLACE, "quick-compilation", "added once to that, for mapping the code")                     \
   X(COMPILER_START, "compiler-start", "starting GCC's process")                                 \

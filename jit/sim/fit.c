@@ -29,7 +29,7 @@ Costs typical_costs(void) {
       [COST_BUFFER_BYTE] = 100,
       [COST_FRESH_BYTE] = 200,
       [COST_SURVIVOR_BYTE] = 300,
-      [COST_FAR_LOAD] = 300,
+      [COST_FAR_READ] = 1000,
       [COST_PARSE] = 20000,
       [COST_REWRITE] = 150000,
       [COST_PLAN] = 50000,

@@ -93,7 +93,7 @@ static void settle(Simulator *sim, Stretch *stretch) {
   Spot *spot = &stretch->context->spots[stretch->block->index];
   uint64_t runs = (uint64_t)(stretch->runs - spot->runs_left);
   note_heap_use(sim, runs * stretch->work.of[COST_YOUNG_BYTE] / ONCE,
-                runs * stretch->work.of[COST_MEMORY] / ONCE);
+                runs * stretch->work.reads / ONCE);
   stretch->runs = spot->runs_left = 0;
 }
 
@@ -147,6 +147,7 @@ static void set_price(const Simulator *sim, Stretch *stretch, Spot *spot) {
   stretch->interpreted_price = price_of(sim, &interpreted);
   stretch->tier = compilation ? compilation_tier(compilation) : TIER_INTERPRETER;
   stretch->work = compilation ? work_of_stretch(stretch->context, stretch->block) : interpreted;
+  stretch->work.reads = interpreted.reads;
   spot->size = (uint32_t)(stretch->work.of[compilation ? COST_QUICK : COST_NODE] / ONCE);
   const Node *block = stretch->block;
   spot->branch =

@@ -2,7 +2,7 @@
 //
 // The nursery costs what survives. That is taken to grow with the live data: nothing survives in a
 // program that keeps nothing, and a fixed share in one that keeps many nurseries' worth. The same
-// data is what outgrows the processor's cache, so loads get slower in step.
+// data is what outgrows the processor's cache, so reads get slower in step.
 #include "jit/sim/simulator.h"
 
 #include <sys/param.h>
@@ -17,14 +17,14 @@ static void pay_for_heap(Simulator *sim, Cost cost, uint64_t thousandths) {
   spend(sim, ACCOUNT_HEAP, cost, thousandths);
 }
 
-void note_heap_use(Simulator *sim, uint64_t bytes, uint64_t loads) {
+void note_heap_use(Simulator *sim, uint64_t bytes, uint64_t reads) {
   Nursery *nursery = &sim->nursery;
   uint64_t crowding = ONCE * nursery->live / (nursery->live + HALF_CROWDED);
   if (nursery->allocated < NURSERY_SIZE)
     pay_for_heap(sim, COST_FRESH_BYTE, ONCE * MIN(bytes, NURSERY_SIZE - nursery->allocated));
   nursery->allocated += bytes;
   pay_for_heap(sim, COST_SURVIVOR_BYTE, bytes * crowding);
-  pay_for_heap(sim, COST_FAR_LOAD, loads * crowding);
+  pay_for_heap(sim, COST_FAR_READ, reads * crowding);
 }
 
 // Compiled code would have asked the runtime for the same stores as the interpreter has.

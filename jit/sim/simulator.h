@@ -11,6 +11,7 @@ enum { ONCE = 1000 };
 // An amount of each class of work, where ONCE is one operation.
 typedef struct Work {
   uint64_t of[WORK_CLASS_COUNT];
+  uint64_t reads; // Of properties and elements. Inlining spares no trip to memory, so all count.
 } Work;
 
 typedef struct Context Context;
@@ -38,6 +39,7 @@ typedef struct Spot {
 
   Context *inlined; // For a call: the first callee that is inlined here.
   Work *work;       // What the node was compiled to.
+  double frequency; // For a statement: that of its busiest block in the graph.
 } Spot;
 
 // One copy of a function's code: the interpreter's, or a compilation's root or inlined call.
@@ -138,7 +140,7 @@ enum { MAX_CENSUS = 8 << 20 };
 uint64_t live_bytes(const Frame *frame, const Node *block);
 
 // nursery.c
-void note_heap_use(Simulator *sim, uint64_t bytes, uint64_t loads);
+void note_heap_use(Simulator *sim, uint64_t bytes, uint64_t reads);
 void pay_for_stores(Simulator *sim);
 void count_live_data_if_due(Simulator *sim, const Frame *frame, const Node *block);
 

@@ -4,6 +4,7 @@
 // for each inlined call, so whatever inlining lets the compiler remove is not charged.
 #include "interp/builtins.h"
 #include "interp/values/strings/layout.h"
+#include "jit/quick/quick.h"
 #include "jit/sim/simulator.h"
 
 #include <math.h>
@@ -112,67 +113,59 @@ static int class_of(const Graph *graph, const Instruction *instruction, const No
   }
 }
 
-// How likely each block is, by the branches' estimates. Blocks are numbered in the order of flow,
-// and only nearby ones are ever compared, so jumps back can be left out.
-static double *estimate_likelihoods(const Graph *graph) {
-  const double least = 1e-200;
-  double *likelihoods = NEW_ARRAY(double, graph->blocks.count);
-  likelihoods[0] = 1;
-  for (int i = 0; i < graph->blocks.count; i++) {
-    const Block *block = &graph->blocks.items[i];
-    if (!block->first) continue;
-    likelihoods[i] = fmax(likelihoods[i], least);
-    const Instruction *last = &graph->instructions.items[block->last];
-    double share = last->op == OP_BRANCH ? (double)last->number / CERTAIN : 1;
-    int exits = last->op == OP_BRANCH ? 2 : last->op == OP_JUMP;
-    for (int side = 0; side < exits; side++)
-      if (block->successors[side] > i)
-        likelihoods[block->successors[side]] += likelihoods[i] * (side ? 1 - share : share);
-  }
-  return likelihoods;
-}
-
 static void add_work(Work *work, int class, uint64_t share) {
   work->of[class] += share;
   if (class == COST_CONCATENATE) work->of[COST_YOUNG_BYTE] += share * USUAL_CELL;
 }
 
-// A node's work, and the likelihood of the block where it begins.
-typedef struct NodeWork {
-  Work work;
-  double likelihood;
-} NodeWork;
-
-// A node with several cases runs only one, so its instructions count by their blocks' likelihoods.
-static void add_instruction(Spot *spot, const Instruction *instruction, int class,
-                            double likelihood) {
-  if (!spot->work) spot->work = &NEW(NodeWork)->work;
-  NodeWork *node = (NodeWork *)spot->work;
-  node->likelihood = fmax(node->likelihood, likelihood);
-  uint64_t share = (uint64_t)(likelihood / node->likelihood * ONCE);
-  add_work(&node->work, class,
-           class == COST_ARGUMENT ? share * (uint64_t)(instruction->list_size - 1) : share);
-  node->work.of[COST_QUICK] += share;
+static void add_instruction(Spot *spot, const Instruction *instruction, int class, uint64_t share) {
+  if (!spot->work) spot->work = NEW(Work);
+  uint64_t times = class == COST_ARGUMENT ? (uint64_t)instruction->list_size - 1 : 1;
+  add_work(spot->work, class, share * times);
+  spot->work->of[COST_QUICK] += share;
   if (class == COST_ALLOCATE)
-    node->work.of[COST_YOUNG_BYTE] += share * (uint64_t)instruction->number;
+    spot->work->of[COST_YOUNG_BYTE] += share * (uint64_t)instruction->number;
 }
 
+// An instruction that costs something, and where it belongs.
+typedef struct Filed {
+  const Instruction *instruction;
+  int class;
+  double frequency;
+  Spot *spot, *statement;
+} Filed;
+
+static const Node *statement_of(const Node *node) {
+  while (node->parent && node->parent->kind != NODE_BLOCK)
+    node = node->parent;
+  return node;
+}
+
+// A statement may have cases, slow paths and a right side of `&&`, of which only some run. So each
+// instruction counts by how often its block runs, compared with the statement's busiest.
 Context *contexts_from_graph(Compilation *compilation, const Graph *graph,
                              const Provenance *provenance) {
   Context *root = make_contexts(compilation, compilation->plan->root);
-  const double *likelihoods = estimate_likelihoods(graph);
+  const double *frequencies = block_frequencies(graph);
+  LIST(Filed) all = {0};
   for (int i = 0; i < graph->blocks.count; i++) {
     FOR_INSTRUCTIONS (ref, graph, &graph->blocks.items[i]) {
       const Instruction *instruction = &graph->instructions.items[ref];
       const Node *node = provenance[ref].node;
       int class = node ? class_of(graph, instruction, node) : FREE;
-      if (class == FREE) continue;
+      if (class == FREE || frequencies[i] == 0) continue;
       Context *context = context_of(root, provenance[ref].call);
       // Until its first operation, an inlined body is still filed under its call node.
-      if (node_is_within(node, context->target->body))
-        add_instruction(&context->spots[node->index], instruction, class, likelihoods[i]);
+      if (!node_is_within(node, context->target->body)) continue;
+      Spot *statement = &context->spots[statement_of(node)->index];
+      statement->frequency = fmax(statement->frequency, frequencies[i]);
+      LIST_ADD(all, (Filed){instruction, class, frequencies[i], &context->spots[node->index],
+                            statement});
     }
   }
+  FOR_EACH (filed, all)
+    add_instruction(filed->spot, filed->instruction, filed->class,
+                    (uint64_t)(filed->frequency / filed->statement->frequency * ONCE));
   return root;
 }
 
@@ -199,13 +192,15 @@ static void add_node(Work *work, const Context *context, const Node *node, uint6
       work->of[class] += own->of[class] * share / ONCE;
   } else if (node_family(node) != FAMILY_LEAF && node->kind != NODE_EXPRESSION) {
     work->of[COST_NODE] += share;
+    if (node->kind == NODE_READ_PROPERTY || node->kind == NODE_READ_INDEX) work->reads += share;
     int extra = extra_class_of(node);
     if (extra != FREE) add_work(work, extra, share);
     if (extra == COST_ALLOCATE) work->of[COST_YOUNG_BYTE] += share * USUAL_CELL;
   }
 }
 
-// The right side of `&&` or `||` is taken to run never, always, or half the time.
+// In the interpreter, the right side of `&&` or `||` is taken to run never, always, or half the
+// time.
 static uint64_t share_of_right_side(const Node *node, uint64_t share) {
   if (!node_child_has_run(node, 1)) return 0;
   return node->state == (SAW_TRUE | SAW_FALSE) ? share / 2 : share;
@@ -217,7 +212,7 @@ static void add_tree(Work *work, const Context *context, const Node *node, uint6
   for (uint32_t i = 0; i < node->child_count; i++)
     if (node->children[i]->kind != NODE_BLOCK)
       add_tree(work, context, node->children[i],
-               is_logical && i ? share_of_right_side(node, share) : share);
+               is_logical && i && !context ? share_of_right_side(node, share) : share);
 }
 
 // Follows the chain that link_tree() made. A loop's condition is paid for before the first
