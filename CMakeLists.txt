@@ -35,7 +35,7 @@ add_layer(interp libgc.a gmp unistring m)
 add_layer(profile interp jansson)
 add_layer(jit profile ${CMAKE_DL_LIBS})
 add_layer(cli jit)
-file(GLOB embedded jit/sim/default.costs bench/*.sl)
+file(GLOB embedded jit/sim/default.costs bench/*.sl bench/large/*.sl)
 set_source_files_properties(jit/sim/costs.c cli/tuning/calibrate.c
                             PROPERTIES OBJECT_DEPENDS "${embedded}")
 

@@ -23,6 +23,21 @@ function main() {
 }"""
 EARLY = "--compile-threshold=1000"  # Compiles `twice` before the loop has inlined it.
 
+# Makes 200,000 objects of every kind of part, and does something with each.
+KEEPING = """
+function make(i) {
+  o = new();
+  o.name = "n" + i;
+  o[o.name] = [i * 3, 0.5, toNumber("1")];
+  o.count = function () { i = i + 1; return i; };
+  return o;
+}
+function main() {
+  kept = [0];
+  for (i = 0; i < 200000; i = i + 1) { o = make(i); %s }
+  println(length(kept));
+}"""
+
 LARGE_BODY = "x = (x * 3 + 1) % 1001; " * 80 + "return x;"
 # Four functions that are hot together, and too large to share a batch.
 CROWDED = "".join(
@@ -137,6 +152,66 @@ class ClockTest(SimulatorTest):
         self.assertIn("The virtual clock has passed 100 days", result.stderr)
 
 
+class ModelTest(SimulatorTest):
+    def paid(self, cost, source, *flags):
+        """How often the program pays a cost."""
+        return round(1000 * self.accounts(source, self.only(**{cost: 1000}), *flags)["total"])
+
+    def test_only_a_branch_with_no_pattern_is_a_surprise(self):
+        source = """function f() { return println; }
+            function main() {
+              x = 1;
+              for (i = 0; i < 20000; i = i + 1) {
+                x = x * 48271 %% 2147483647;
+                if (%s) { f()(""); }
+              }
+            }"""
+        for flags in [[], ["--osr-threshold=100000"]]:
+            self.assertLess(self.paid("surprise", source % "i % 2 == 0", *flags), 100)
+            self.assertLess(self.paid("surprise", source % "i % 7 < 3", *flags), 100)
+            self.assertAlmostEqual(self.paid("surprise", source % "x % 2 == 0", *flags), 10000,
+                                   delta=1000)
+
+    def test_a_callee_or_a_loops_end_can_be_one_too(self):
+        source = """function a() {} function b() {}
+            function main() {
+              x = 1;
+              for (i = 0; i < 20000; i = i + 1) { x = x * 48271 %% 2147483647; %s }
+            }"""
+        for step in ["[a, b][N % 2]();", "for (k = N % 2; k < 3; k = k + 1) {}"]:
+            self.assertLess(self.paid("surprise", source % step.replace("N", "i")), 100)
+            self.assertGreater(self.paid("surprise", source % step.replace("N", "x")), 9000)
+
+    def test_what_follows_a_loop_is_charged_only_if_it_runs(self):
+        source = """function f(x) { while (x < 7) { return 0; } return x / 2; }
+            function main() { for (i = 0; i < 10; i = i + 1) { f(i); } }"""
+        self.assertEqual(self.paid("divide", source), 3)
+
+    def test_code_that_outgrows_the_cache_is_fetched_again(self):
+        def fetched(count):
+            functions = "".join(f"function f{n}(x) {{ {LARGE_BODY} }}" for n in range(count))
+            calls = "".join(f"f{n}(i);" for n in range(count))
+            source = f"{functions} function main() {{ for (i = 0; i < 99; i = i + 1) {{{calls}}} }}"
+            return self.paid("uncached_node", source) / count
+        self.assertGreater(fetched(20), 50 * fetched(2))
+
+    def test_collecting_costs_what_is_kept(self):
+        dropped, kept = (self.paid("survivor_byte", KEEPING % step)
+                         for step in ["kept[0] = o;", "push(kept, o);"])
+        self.assertGreater(kept, 10_000_000)
+        self.assertLess(dropped, kept / 100)
+
+    def test_the_real_collector_does_not_move_the_clock(self):
+        source = KEEPING % "if (i % 9 == 0) { push(kept, o); }"
+        self.assertEqual(self.accounts(source),
+                         self.accounts(source, "--max-heap=24M", "--specialization-stats"))
+
+    def test_a_large_array_costs_by_its_size(self):
+        source = "function main() { newArray(%d, 0); for (i = 0; i < 2; i = i + 1) {} }"
+        small, large = (self.paid("buffer_byte", source % size) for size in (1000, 101000))
+        self.assertEqual(large - small, 800000)
+
+
 class WhatIfTest(SimulatorTest):
     def test_call_cost(self):
         flags = ["--inline=none", self.only()]
@@ -192,16 +267,19 @@ class CostFileTest(SimulatorTest):
             costs = self.write("my.costs", text)
             self.assertEqual(self.accounts(SURPRISED, EARLY, f"--costs={costs}"), expected)
 
-    def test_a_file_of_version_1_keeps_its_costs_and_gets_the_quick_tiers(self):
+    def test_a_file_of_version_1_keeps_its_costs_and_gets_the_newer_ones(self):
         old = (harness.ROOT / "tests/released/default.costs").read_text().splitlines()[2:]
         given = dict(line.split()[:2] for line in old)
         defaults = dict(line.split()[:2] for line in DEFAULT_COSTS.splitlines()[2:])
         self.assertLess(given.keys(), defaults.keys())
-        lines = [f"{name} {cost}\n" for name, cost in {**defaults, **given}.items()]
+        parts = {part: given[whole] for part, whole in [
+            ("multiply", "simple"), ("store", "memory"), ("branch", "check"),
+            ("helper", "runtime"), ("lookup", "runtime"), ("concatenate", "runtime")]}
+        lines = [f"{name} {cost}\n" for name, cost in {**defaults, **parts, **given}.items()]
         same = self.write("same.costs", "trifle costs 2\n" + "".join(lines))
-        self.assertEqual(
-            self.accounts(DISTANCES, f"--costs={harness.ROOT}/tests/released/default.costs"),
-            self.accounts(DISTANCES, f"--costs={same}"))
+        released = harness.ROOT / "tests/released/default.costs"
+        self.assertEqual(self.accounts(KEEPING % "push(kept, o);", f"--costs={released}"),
+                         self.accounts(KEEPING % "push(kept, o);", f"--costs={same}"))
 
     def test_mistakes_are_named(self):
         for text, message in [

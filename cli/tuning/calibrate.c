@@ -15,28 +15,41 @@
 #include <math.h>
 #include <stdlib.h>
 
-// Half of the benchmarks, with each kind of work. The others measure the model's accuracy.
+// Half of the benchmarks, with each kind of work, and the size of a round. The others measure the
+// model's accuracy. A large one takes a few rounds to warm up.
 // clang-format off
-#define TRAINING_SET(X) \
-  X(avl) X(collatz) X(evaluator) X(fib) X(json) X(mandelbrot) X(nbody) X(pipeline) X(scheduler) \
-  X(sieve)
+#define SMALL_PROGRAMS(X) \
+  X(avl, 30000) X(collatz, 120000) X(evaluator, 300) X(fib, 50) X(json, 100) X(mandelbrot, 300) \
+  X(nbody, 160000) X(pipeline, 470) X(scheduler, 1400000) X(sieve, 450)
+#define LARGE_PROGRAMS(X) X(checkers, 400) X(layout, 38) X(query, 30000) X(spreadsheet, 800)
 // clang-format on
-#define X(name) EMBED(name##_benchmark, "bench/" #name ".sl");
-TRAINING_SET(X)
+#define X(name, size) EMBED(name##_benchmark, "bench/" #name ".sl");
+SMALL_PROGRAMS(X)
+#undef X
+#define X(name, size) EMBED(name##_benchmark, "bench/large/" #name ".sl");
+LARGE_PROGRAMS(X)
 #undef X
 
-enum { REAL_RUNS = 2, PROMPT_GCC_THRESHOLD = 1000 };
+enum { REAL_RUNS = 3, LARGE_ROUNDS = 4, BRIEF_DIVISOR = 4, PROMPT_GCC_THRESHOLD = 1000 };
 
-// How each program is run. Between them, these spend their time in each of the three tiers, and in
-// crossing from compiled loops to interpreted functions.
+typedef struct Program {
+  Source *source;
+  int size, rounds; // 0 for one of the user's, which gets the user's words.
+} Program;
+
+typedef LIST(Program) Programs;
+
+// How each program is run. Between them, these spend their time in each of the three tiers, in
+// warming up, and in crossing from compiled loops to interpreted functions.
 typedef struct Setup {
   const char *policy;
-  bool compiles_loops, compiles_functions, promotes;
+  bool compiles_loops, compiles_functions, promotes, is_brief;
 } Setup;
 
 static const Setup setups[] = {
-    {"none", true, true, true},   {"default", true, true, true}, {"default", true, true, false},
-    {"none", true, false, false}, {"none", false, false, false},
+    {"default", true, true, true, false}, {"default", true, true, false, false},
+    {"none", true, true, false, false},   {"hotspot", true, true, false, true},
+    {"none", true, false, false, true},   {"none", false, false, false, true},
 };
 enum { SETUP_COUNT = sizeof setups / sizeof *setups };
 
@@ -48,7 +61,7 @@ typedef struct Phase {
 } Phase;
 
 static const Phase phases[] = {
-    {"running", "run_ms", COST_NODE, COST_DEOPT, 1e9},
+    {"running", "run_ms", COST_NODE, COST_PLAN, 1e9},
     {"building graphs", "build_ms", COST_BUILD, COST_BUILD, 1e9},
     {"making quick code", "lower_ms", COST_LOWER, COST_PLACE, 1e9},
     {"starting GCC", "queue_ms", COST_COMPILER_START, COST_COMPILER_START, 1e9},
@@ -57,49 +70,53 @@ static const Phase phases[] = {
 };
 enum { PHASE_COUNT = sizeof phases / sizeof *phases };
 
-typedef LIST(Source *) Sources;
+static Program benchmark(const char *name, const char *text, int size, int rounds) {
+  return (Program){source_new(name, text, strlen(text)), size, rounds};
+}
 
-static Sources one_round_of_each_benchmark(Words *words) {
-  static char size[] = "usual", rounds[] = "1";
-  *words = (Words){0};
-  words_add(words, size);
-  words_add(words, rounds);
-  Sources programs = {0};
-#define X(name) \
-  LIST_ADD(programs, source_new(#name ".sl", name##_benchmark, strlen(name##_benchmark)));
-  TRAINING_SET(X)
+static Programs choose_programs(const Options *options) {
+  Programs programs = {0};
+  FOR_EACH (path, options->operands)
+    LIST_ADD(programs, (Program){.source = read_program(*path)});
+  if (programs.count) return programs;
+#define X(name, size) LIST_ADD(programs, benchmark(#name ".sl", name##_benchmark, size, 1));
+  SMALL_PROGRAMS(X)
+#undef X
+#define X(name, size) \
+  LIST_ADD(programs, benchmark(#name ".sl", name##_benchmark, size, LARGE_ROUNDS));
+  LARGE_PROGRAMS(X)
 #undef X
   return programs;
 }
 
-// Also sets the words that the programs get.
-static Sources choose_programs(Options *options) {
-  if (!options->operands.count) return one_round_of_each_benchmark(&options->words);
-  Sources programs = {0};
-  FOR_EACH (path, options->operands)
-    LIST_ADD(programs, read_program(*path));
-  return programs;
+static Words words_for(const Program *program, const Setup *setup) {
+  return words_split(setup->is_brief ? format_text("%d 1", program->size / BRIEF_DIVISOR)
+                                     : format_text("%d %d", program->size, program->rounds),
+                     " ");
 }
 
-static const Options *options_for(const Setup *setup, const Options *given) {
+static Trial trial_for(const Program *program, const Setup *setup, const Options *given) {
   Options *options = NEW(Options);
   *options = *given;
+  if (program->size) options->words = words_for(program, setup);
   if (!setup->compiles_loops) options->osr_threshold = INT64_MAX;
   if (!setup->compiles_functions) options->compile_threshold = INT64_MAX;
-  options->gcc_threshold = setup->promotes ? PROMPT_GCC_THRESHOLD : INT64_MAX;
-  return options;
+  options->gcc_threshold = program->size ? DEFAULT_GCC_THRESHOLD : PROMPT_GCC_THRESHOLD;
+  if (!setup->promotes) options->gcc_threshold = INT64_MAX;
+  return (Trial){.options = options,
+                 .source = program->source,
+                 .inlining = inlining_with_policy(given, setup->policy)};
 }
 
-// Runs each program in each setup, `rounds` times over.
-static Trial *run_all(Runner *runner, Options options, Jit jit, Sources programs, int rounds) {
+// Runs each program in each setup, `runs` times over.
+static Trial *run_all(Runner *runner, Options options, Jit jit, Programs programs, int runs) {
   options.jit = jit;
   options.sync = true;
-  int count = rounds * programs.count * SETUP_COUNT;
+  int count = runs * programs.count * SETUP_COUNT;
   Trial *trials = NEW_ARRAY(Trial, count);
   for (int i = 0; i < count; i++)
-    trials[i] = (Trial){.options = options_for(&setups[i % SETUP_COUNT], &options),
-                        .source = programs.items[i / SETUP_COUNT % programs.count],
-                        .inlining = inlining_with_policy(&options, setups[i % SETUP_COUNT].policy)};
+    trials[i] = trial_for(&programs.items[i / SETUP_COUNT % programs.count],
+                          &setups[i % SETUP_COUNT], &options);
   runner->parallelism = parallelism_for(&options);
   run_trials(runner, trials, count);
   return trials;
@@ -153,17 +170,16 @@ int command_calibrate(const Options *options) {
   if (options->jit != JIT_GCC || options->policies.count)
     usage_error("'trifle calibrate' chooses its own back ends and policies");
   refuse_listeners(options);
-  Options chosen = *options;
-  Sources programs = choose_programs(&chosen);
+  Programs programs = choose_programs(options);
   int count = programs.count * SETUP_COUNT;
   Runner runner = {0};
-  Trial *real = run_all(&runner, chosen, JIT_GCC, programs, REAL_RUNS);
+  Trial *real = run_all(&runner, *options, JIT_GCC, programs, REAL_RUNS);
   if (runner.status) return stopped_early(options, runner.status);
   if (measures_of(real, count, 1, "gcc_ms").items[count - 1] == 0) {
     complain("GCC compiled nothing; calibration needs libgccjit, and programs that get hot");
     return STATUS_FAILED;
   }
-  Trial *simulated = run_all(&runner, chosen, JIT_SIM, programs, 1);
+  Trial *simulated = run_all(&runner, *options, JIT_SIM, programs, 1);
   if (runner.status) return stopped_early(options, runner.status);
   for (int i = 0; i < count * REAL_RUNS; i++)
     add_running_time(real[i].measures);
@@ -181,8 +197,8 @@ int command_calibrate(const Options *options) {
   bool is_written = write_output(options->output_path, text);
   free(text);
   if (!is_written) return STATUS_FAILED;
-  printf("Wrote %s. How well it fits the %s that it was made from:\n", options->output_path,
-         counted(programs.count, "program"));
+  say("Wrote %s. How well it fits the %s that it was made from:", options->output_path,
+      counted(programs.count, "program"));
   table_print(&table);
   return 0;
 }

@@ -64,7 +64,7 @@ static void *collected_chunk(long size) {
 
 double *block_frequencies(const Graph *graph) {
   Quick q = {.graph = (Graph *)graph};
-  obstack_specify_allocation(&q.arena, ARENA_CHUNK_SIZE, 0, collected_chunk, NULL);
+  obstack_specify_allocation(&q.arena, 0, 0, collected_chunk, NULL);
   order_blocks(&q);
   double *frequencies = NEW_ARRAY(double, graph->blocks.count);
   for (int i = 0; i < graph->blocks.count; i++)

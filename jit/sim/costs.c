@@ -9,7 +9,7 @@
 
 #define HEADER "trifle costs"
 #define VERSION "2"
-#define FIRST_VERSION "1" // Has no costs for the quick tier, which keep their defaults.
+#define FIRST_VERSION "1"
 #define DIGITS "0123456789"
 
 enum { DECIMALS = 3, MAX_DIGITS = 15, MAX_WORDS = 4 };
@@ -22,6 +22,12 @@ static const char *const names[] = {COSTS(X)};
 #define X(id, name, meaning) meaning,
 static const char *const meanings[] = {COSTS(X)};
 #undef X
+
+// Version 1 had one price for each of these pairs, so there the second sets the first too.
+static const Cost divided_since[][2] = {
+    {COST_MULTIPLY, COST_SIMPLE}, {COST_STORE, COST_MEMORY},   {COST_BRANCH, COST_CHECK},
+    {COST_HELPER, COST_RUNTIME},  {COST_LOOKUP, COST_RUNTIME}, {COST_CONCATENATE, COST_RUNTIME},
+};
 
 uint64_t max_cost(Cost cost) {
   bool is_frequent = cost < COST_DEOPT || cost == COST_PLAN || cost == COST_BUILD ||
@@ -79,10 +85,17 @@ static const char *read_cost(Costs *costs, bool *is_given, char **words, int cou
                      names[cost], max_cost(cost) / 1000);
 }
 
+static void upgrade(Costs *costs, const bool *is_given) {
+  for (size_t i = 0; i < sizeof divided_since / sizeof *divided_since; i++) {
+    Cost part = divided_since[i][0], whole = divided_since[i][1];
+    if (is_given[whole] && !is_given[part]) costs->of[part] = costs->of[whole];
+  }
+}
+
 static const Costs *parse_over(Costs base, Source *source, const char **error) {
   Costs *costs = NEW(Costs);
   *costs = base;
-  bool has_header = false, is_given[COST_COUNT] = {0};
+  bool has_header = false, is_first_version = false, is_given[COST_COUNT] = {0};
   *error = hidden_character_problem(source);
   if (*error) return NULL;
   for (int line = 1; line <= source_line_count(source); line++) {
@@ -91,11 +104,13 @@ static const Costs *parse_over(Costs base, Source *source, const char **error) {
     if (!count) continue;
     const char *problem =
         has_header ? read_cost(costs, is_given, words, count) : check_header(words, count);
+    if (!problem && !has_header) is_first_version = strcmp(words[2], FIRST_VERSION) == 0;
     has_header = true;
     if (!problem) continue;
     *error = format_text("%s:%d: %s", source->path, line, problem);
     return NULL;
   }
+  if (is_first_version) upgrade(costs, is_given);
   if (!has_header) *error = format_text("%s: %s", source->path, check_header(NULL, 0));
   return has_header ? costs : NULL;
 }
