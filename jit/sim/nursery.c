@@ -2,13 +2,15 @@
 //
 // The nursery costs what survives. That is taken to grow with the live data: nothing survives in a
 // program that keeps nothing, and a fixed share in one that keeps many nurseries' worth. The same
-// data is what outgrows the processor's cache, so reads get slower in step.
+// data is what outgrows the processor's cache, so reads get slower too.
 #include "jit/sim/simulator.h"
 
 #include <sys/param.h>
 
 enum {
-  HALF_CROWDED = 2 << 20, // The live bytes at which these costs are half their most.
+  // The live bytes at which each of these costs is half its most.
+  HALF_SURVIVING = NURSERY_SIZE / 2,
+  HALF_FAR = MAX_CENSUS,
   FIRST_CENSUS = 1 << 18,
   CENSUS_SPACING = 16, // Between two, the program allocates up to this many times what is live.
 };
@@ -17,14 +19,18 @@ static void pay_for_heap(Simulator *sim, Cost cost, uint64_t thousandths) {
   spend(sim, ACCOUNT_HEAP, cost, thousandths);
 }
 
+// In thousandths.
+static uint64_t crowding(const Nursery *nursery, uint64_t half) {
+  return ONCE * nursery->live / (nursery->live + half);
+}
+
 void note_heap_use(Simulator *sim, uint64_t bytes, uint64_t reads) {
   Nursery *nursery = &sim->nursery;
-  uint64_t crowding = ONCE * nursery->live / (nursery->live + HALF_CROWDED);
   if (nursery->allocated < NURSERY_SIZE)
     pay_for_heap(sim, COST_FRESH_BYTE, ONCE * MIN(bytes, NURSERY_SIZE - nursery->allocated));
   nursery->allocated += bytes;
-  pay_for_heap(sim, COST_SURVIVOR_BYTE, bytes * crowding);
-  pay_for_heap(sim, COST_FAR_READ, reads * crowding);
+  pay_for_heap(sim, COST_SURVIVOR_BYTE, bytes * crowding(nursery, HALF_SURVIVING));
+  pay_for_heap(sim, COST_FAR_READ, reads * crowding(nursery, HALF_FAR));
 }
 
 // Compiled code would have asked the runtime for the same stores as the interpreter has.
