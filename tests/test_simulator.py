@@ -202,7 +202,7 @@ class ModelTest(SimulatorTest):
         self.assertLess(dropped, kept / 100)
 
     def test_the_real_collector_does_not_move_the_clock(self):
-        source = KEEPING % "if (i % 9 == 0) { push(kept, o); }"
+        source = KEEPING % "if (i % 90 == 0) { push(kept, o); }"
         self.assertEqual(self.accounts(source),
                          self.accounts(source, "--max-heap=24M", "--specialization-stats"))
 

@@ -62,9 +62,13 @@ static void *collected_chunk(long size) {
   return allocate((size_t)size);
 }
 
+static void leave_chunk(void *chunk) {
+  (void)chunk;
+}
+
 double *block_frequencies(const Graph *graph) {
   Quick q = {.graph = (Graph *)graph};
-  obstack_specify_allocation(&q.arena, 0, 0, collected_chunk, NULL);
+  obstack_specify_allocation(&q.arena, 0, 0, collected_chunk, leave_chunk);
   order_blocks(&q);
   double *frequencies = NEW_ARRAY(double, graph->blocks.count);
   for (int i = 0; i < graph->blocks.count; i++)

@@ -12,8 +12,8 @@ static void recovers_the_costs_that_made_the_measurements(void **state) {
   truth.of[COST_CALL] *= 4;
   truth.of[COST_ALLOCATE] /= 3;
   Observations observations = {0};
-  for (int i = 0; i <= 20; i++) {
-    Observation observation = {.counts = {[COST_CALL] = 50 * i, [COST_ALLOCATE] = 100 * (20 - i)}};
+  for (int i = 0; i <= 80; i++) {
+    Observation observation = {.counts = {[COST_CALL] = 50 * i, [COST_ALLOCATE] = 100 * (80 - i)}};
     observation.measured = predict(&observation, &truth);
     LIST_ADD(observations, observation);
   }
