@@ -12,6 +12,7 @@
 Costs typical_costs(void) {
   return (Costs){{
       [COST_NODE] = 1500,
+      [COST_POLYMORPHIC_NODE] = 4000,
       [COST_INTERPRETED_CALL] = 3000,
       [COST_SIMPLE] = 50,
       [COST_MULTIPLY] = 150,

@@ -192,6 +192,8 @@ static void add_node(Work *work, const Context *context, const Node *node, uint6
       work->of[class] += own->of[class] * share / ONCE;
   } else if (node_family(node) != FAMILY_LEAF && node->kind != NODE_EXPRESSION) {
     work->of[COST_NODE] += share;
+    if (node_specializes(node) && node_is_polymorphic(node))
+      work->of[COST_POLYMORPHIC_NODE] += share;
     if (node->kind == NODE_READ_PROPERTY || node->kind == NODE_READ_INDEX) work->reads += share;
     int extra = extra_class_of(node);
     if (extra != FREE) add_work(work, extra, share);
