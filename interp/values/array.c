@@ -29,7 +29,7 @@ void remember_element(Value value, Value index) {
 Array *array_new(size_t size) {
   bool is_inline = size <= MAX_INLINE_ELEMENTS;
   size_t capacity = is_inline ? inline_capacity(size) : size;
-  Value *store = is_inline ? NULL : allocate_store(HOLDS_VALUES, size * sizeof(Value));
+  Value *store = is_inline ? NULL : allocate_store(HOLDS_VALUES, count_store(size * sizeof(Value)));
   Array *array =
       allocate_young(HOLDS_HEADER, sizeof(Array) + (is_inline ? capacity * sizeof(Value) : 0));
   *array = (Array){SHAPE_ARRAY,
@@ -79,7 +79,7 @@ void array_reserve(Array *array, size_t size) {
   size_t doubled = MIN(MAX((size_t)array->capacity * 2, FIRST_GROWTH), MAX_ARRAY_SIZE);
   size_t capacity = MAX(size, doubled), used = (size_t)as_int(array_length(array)) * sizeof(Value);
   bool was_inline = array->elements == (Value *)(array + 1);
-  grow_store(&array->elements, used, capacity * sizeof(Value));
+  grow_store(&array->elements, used, count_store(capacity * sizeof(Value)));
   // Copies that stayed in the array's cell would keep their values alive.
   if (was_inline) memset(array + 1, 0, used);
   array->capacity = (uint32_t)capacity;

@@ -63,12 +63,19 @@ static inline void *allocate_young(Contents contents, size_t size) {
 // Any size. Past MAX_YOUNG_CELL the cell is old from the start, and so needs the barrier.
 void *allocate_store(Contents contents, size_t size);
 
-// What allocate_store() has been asked for, which the simulator charges.
+// The stores of arrays, long strings and large integers so far, which the simulator charges.
 typedef struct StoreTotals {
   uint64_t count, bytes;
 } StoreTotals;
 
 extern StoreTotals store_totals;
+
+// Returns the size.
+static inline size_t count_store(size_t size) {
+  store_totals.count++;
+  store_totals.bytes += size;
+  return size;
+}
 
 // Points `*place` at a new store of `size` bytes, which starts with the `used` bytes of the old
 // one.

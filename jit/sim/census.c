@@ -11,8 +11,8 @@
 #include <stdlib.h>
 
 enum {
-  MAX_CELLS = MAX_CENSUS / GRANULE,
-  TABLE_SIZE = 2 * MAX_CELLS,
+  SMALLEST_LIMIT = 1 << 18,
+  LARGEST_LIMIT = 64 << 20,
   // In a larger function, liveness may give up and name variables that a small frame leaves unset.
   LARGEST_ANALYZED = 50000,
 };
@@ -20,16 +20,17 @@ enum {
 // Its memory is not the heap's, whose limit is for the program.
 typedef struct Census {
   Engine *engine;
-  uint64_t bytes;
+  uint64_t bytes, limit;
   int count;
-  Value found[MAX_CELLS];
-  int32_t table[TABLE_SIZE]; // A hash set of indexes in `found`, plus 1.
+  Value *found;
+  uint32_t mask;
+  int32_t *table; // A hash set of indexes in `found`, plus 1.
 } Census;
 
 static void reach(Census *census, Value value) {
-  if (!is_cell(value) || census->bytes >= MAX_CENSUS) return;
-  uint32_t at = mix_bits(value, 0) % TABLE_SIZE;
-  for (; census->table[at]; at = (at + 1) % TABLE_SIZE)
+  if (!is_cell(value) || census->bytes >= census->limit) return;
+  uint32_t at = mix_bits(value, 0) & census->mask;
+  for (; census->table[at]; at = (at + 1) & census->mask)
     if (census->found[census->table[at] - 1] == value) return;
   census->found[census->count++] = value;
   census->table[at] = census->count;
@@ -37,7 +38,7 @@ static void reach(Census *census, Value value) {
 }
 
 static void reach_all(Census *census, const Value *values, size_t count) {
-  for (size_t i = 0; i < count && census->bytes < MAX_CENSUS; i++) {
+  for (size_t i = 0; i < count && census->bytes < census->limit; i++) {
     reach(census, values[i]);
     census->bytes += sizeof(Value);
   }
@@ -107,14 +108,29 @@ static void reach_roots(Census *census, const Frame *frame, const Node *block) {
     reach(census, ((const Constant *)as_cell(constants->entries.items[i].value))->value);
 }
 
-uint64_t live_bytes(const Frame *frame, const Node *block) {
-  Census *census = calloc(1, sizeof(Census));
-  if (!census) return MAX_CENSUS;
-  census->engine = frame->target->engine;
-  reach_roots(census, frame, block);
-  for (int i = 0; i < census->count && census->bytes < MAX_CENSUS; i++)
-    scan(census, census->found[i]);
-  uint64_t bytes = census->bytes;
-  free(census);
-  return bytes;
+// The limit is a power of two. With no memory to count in, it is taken to be reached.
+static uint64_t count_up_to(uint64_t limit, const Frame *frame, const Node *block) {
+  size_t cells = limit / GRANULE;
+  Census census = {.engine = frame->target->engine,
+                   .limit = limit,
+                   .found = calloc(cells, sizeof(Value)),
+                   .mask = (uint32_t)(2 * cells - 1),
+                   .table = calloc(2 * cells, sizeof(int32_t))};
+  if (census.found && census.table)
+    reach_roots(&census, frame, block);
+  else
+    census.bytes = limit;
+  for (int i = 0; i < census.count && census.bytes < limit; i++)
+    scan(&census, census.found[i]);
+  free(census.found);
+  free(census.table);
+  return census.bytes;
+}
+
+uint64_t live_bytes(const Frame *frame, const Node *block, uint64_t expected) {
+  for (uint64_t limit = SMALLEST_LIMIT;; limit *= 4) {
+    if (limit < 2 * expected && limit < LARGEST_LIMIT) continue;
+    uint64_t bytes = count_up_to(limit, frame, block);
+    if (bytes < limit || limit >= LARGEST_LIMIT) return bytes;
+  }
 }

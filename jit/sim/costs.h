@@ -38,9 +38,10 @@
   X(SURPRISE, "surprise", "a branch or call that the processor mispredicts, in any tier")          \
   X(UNCACHED_CODE, "uncached-code", "a compiled operation that has left the processor's cache")    \
   X(UNCACHED_NODE, "uncached-node", "an interpreted node that has")                                \
-  X(BUFFER, "buffer", "new room for an array, a table, a long string or a large integer")          \
+  X(BUFFER, "buffer", "new room for an array, a long string or a large integer")                   \
   X(BUFFER_BYTE, "buffer-byte", "added for each of its bytes")                                     \
-  X(FRESH_BYTE, "fresh-byte", "the first use of a byte of the heap")                               \
+  X(FRESH_BYTE, "fresh-byte", "the first use of a byte of the nursery")                            \
+  X(KEPT_BYTE, "kept-byte", "a byte by which the live data outgrows its peak")                     \
   X(SURVIVOR_BYTE, "survivor-byte", "collecting, for each byte allocated while much is live")      \
   X(FAR_READ, "far-read", "added to reading a property or element while much is live")             \
   X(PARSE, "parse", "each byte of the program's source")                                           \

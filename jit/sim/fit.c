@@ -11,7 +11,7 @@
 
 Costs typical_costs(void) {
   return (Costs){{
-      [COST_NODE] = 1500,
+      [COST_NODE] = 2200,
       [COST_POLYMORPHIC_NODE] = 4000,
       [COST_INTERPRETED_CALL] = 3000,
       [COST_SIMPLE] = 50,
@@ -40,13 +40,14 @@ Costs typical_costs(void) {
       [COST_BUFFER] = 20000,
       [COST_BUFFER_BYTE] = 100,
       [COST_FRESH_BYTE] = 200,
+      [COST_KEPT_BYTE] = 3000,
       [COST_SURVIVOR_BYTE] = 200,
       [COST_FAR_READ] = 3000,
       [COST_PARSE] = 20000,
       [COST_REWRITE] = 150000,
       [COST_DEOPT] = 1000000,
       [COST_PLAN] = 200000,
-      [COST_BUILD] = 1800000,
+      [COST_BUILD] = 1500000,
       [COST_LOWER] = 500000,
       [COST_PLACE] = 10000000,
       [COST_COMPILER_START] = 5000000000,

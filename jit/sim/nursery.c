@@ -10,7 +10,7 @@
 enum {
   // The live bytes at which each of these costs is half its most.
   HALF_SURVIVING = NURSERY_SIZE / 2,
-  HALF_FAR = MAX_CENSUS,
+  HALF_FAR = 8 << 20,
   FIRST_CENSUS = 1 << 18,
   CENSUS_SPACING = 16, // Between two, the program allocates up to this many times what is live.
 };
@@ -46,11 +46,12 @@ void pay_for_stores(Simulator *sim) {
 void count_live_data_if_due(Simulator *sim, const Frame *frame, const Node *block) {
   Nursery *nursery = &sim->nursery;
   if (nursery->allocated < MAX(nursery->next_census, FIRST_CENSUS)) return;
-  uint64_t live = live_bytes(frame, block), spacing = MAX(NURSERY_SIZE, CENSUS_SPACING * live);
+  uint64_t live = live_bytes(frame, block, nursery->live),
+           spacing = MAX(NURSERY_SIZE, CENSUS_SPACING * live);
   if (live > nursery->most_live) {
-    pay_for_heap(sim, COST_FRESH_BYTE, ONCE * (live - nursery->most_live));
+    pay_for_heap(sim, COST_KEPT_BYTE, ONCE * (live - nursery->most_live));
     nursery->most_live = live;
   }
   nursery->live = MAX(live, (nursery->live + live) / 2);
-  nursery->next_census = nursery->allocated + MIN(spacing, nursery->allocated);
+  nursery->next_census = nursery->allocated + MIN(spacing, nursery->allocated / 2);
 }

@@ -135,9 +135,9 @@ static inline uint32_t site_number(const Context *context, const Node *node) {
 }
 
 // census.c
-enum { MAX_CENSUS = 8 << 20 };
-// What a frame that is entering this block can still reach, counted up to about MAX_CENSUS.
-uint64_t live_bytes(const Frame *frame, const Node *block);
+// What a frame that is entering this block can still reach, counted up to about 64 MB. It is
+// quickest if that is near `expected`.
+uint64_t live_bytes(const Frame *frame, const Node *block, uint64_t expected);
 
 // nursery.c
 void note_heap_use(Simulator *sim, uint64_t bytes, uint64_t reads);

@@ -152,8 +152,6 @@ static size_t rounded_size(size_t size) {
 }
 
 void *allocate_store(Contents contents, size_t size) {
-  store_totals.count++;
-  store_totals.bytes += size;
   if (size > MAX_YOUNG_CELL) return contents == HOLDS_BYTES ? allocate_plain(size) : allocate(size);
   if (size <= MAX_SHARING_CELL)
     return allocate_young(contents, size > MAX_SMALL_CELL ? rounded_size(size) : MAX(size, 1));

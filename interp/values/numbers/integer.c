@@ -100,7 +100,8 @@ static Value fail_integer_size(Engine *engine) {
 
 static inline BigInt *big_new(mp_size_t size) {
   size_t bytes = sizeof(BigInt) + (size_t)size * sizeof(mp_limb_t);
-  return (bytes <= MAX_SMALL_CELL ? allocate_young : allocate_store)(HOLDS_BYTES, bytes);
+  return bytes <= MAX_SMALL_CELL ? allocate_young(HOLDS_BYTES, bytes)
+                                 : allocate_store(HOLDS_BYTES, count_store(bytes));
 }
 
 // Completes a cell whose first `size` limbs are written.

@@ -6,8 +6,9 @@
 Buffer *buffer_new(uint32_t before, uint32_t size, uint32_t after) {
   Buffer *buffer = allocate_young(HOLDS_VALUES, sizeof(Buffer));
   *buffer = (Buffer){.start = before, .end = before + size, .capacity = before + size + after};
-  buffer->bytes = allocate_store(HOLDS_BYTES, (size_t)buffer->capacity +
-                                                  sizeof(uint64_t)); // For reading by words.
+  buffer->bytes =
+      allocate_store(HOLDS_BYTES, count_store((size_t)buffer->capacity +
+                                              sizeof(uint64_t))); // For reading by words.
   return buffer;
 }
 
