@@ -132,6 +132,8 @@ static Observations observe(const Phase *phase, const Trial *simulated, const Tr
                             int count) {
   Observations observations = {0};
   for (int i = 0; i < count; i++) {
+    // A program that has waited for GCC comes back to cold caches, and runs a fifth slower.
+    if (phase->first == COST_NODE && setups[i % SETUP_COUNT].promotes) continue;
     Samples samples = measures_of(real + i, REAL_RUNS, count, phase->key);
     Observation observation = {.measured = samples.items[0] * phase->scale};
     const json_t *paid = json_object_get(simulated[i].measures, "paid");
