@@ -109,7 +109,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--trifle", type=Path, default=programs.BENCH.parent / "build" / "trifle")
     parser.add_argument("--costs", help="a cost model in place of the built-in one")
     parser.add_argument("--repeat", type=int, default=10, help="calls of main in each run")
-    parser.add_argument("--runs", type=int, default=5, help="real runs under each policy")
+    parser.add_argument("--runs", type=int, default=3, help="real runs under each policy")
     parser.add_argument("--samples", type=Path,
                         help="a JSON file that keeps the times, and whose real ones are added to")
     parser.add_argument("--no-simulation", action="store_true", help="use those of --samples")
@@ -127,7 +127,8 @@ def main() -> None:
     measure(options, samples)
     if options.samples:
         options.samples.write_text(json.dumps({"version": 1, "samples": samples}))
-    missing = [kind for kind in samples for key, _ in list_jobs(options) if key not in samples[kind]]
+    keys = dict(list_jobs(options)).keys()
+    missing = [kind for kind in samples if keys - samples[kind].keys()]
     if missing:
         sys.exit(f"There is nothing to report until each program has {missing[0]} times.")
     print_report(samples, options.names)
