@@ -45,7 +45,7 @@ bool compile_unit(Profile *profile, Unit *unit) {
     return false;
   }
   if (starts_ripening(unit, plan)) {
-    profile->dropped_plan_nodes += (uint64_t)plan->explored_size;
+    profile->dropped_plan_nodes += (uint64_t)plan->root->size;
     return true;
   }
   Compilation *compilation = NEW(Compilation);

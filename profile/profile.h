@@ -210,7 +210,7 @@ struct Profile {
   int compilation_count;
   double compiled_nodes; // In all their plans.
   int64_t stress_exits, stress_countdown;
-  uint64_t dropped_plan_nodes; // Looked at for units that were not ripe.
+  uint64_t dropped_plan_nodes; // In the roots that were planned and found not ripe.
   int split_count, cloned_nodes;
   uint64_t warm_nodes; // In all the functions that have been given a unit.
 

@@ -206,6 +206,20 @@ class ModelTest(SimulatorTest):
         self.assertEqual(self.accounts(source),
                          self.accounts(source, "--max-heap=24M", "--specialization-stats"))
 
+    def test_the_same_decisions_in_another_order_take_the_same_time(self):
+        source = """function a(x) { if (x % 3 == 0) { println(""); } }
+            function b(x) { if (x % 5 == 0) { println(""); } }
+            function main() {
+              x = 1;
+              for (i = 0; i < 20000; i = i + 1) {
+                x = x * 48271 % 2147483647;
+                if (x % 2 == 0) { a(x); }
+                b(x);
+              }
+            }"""
+        self.assertEqual(self.accounts(source, "--inline=hotspot"),
+                         self.accounts(source, "--inline=graal"))
+
     def test_a_large_array_costs_by_its_size(self):
         source = "function main() { newArray(%d, 0); for (i = 0; i < 2; i = i + 1) {} }"
         small, large = (self.paid("buffer_byte", source % size) for size in (1000, 101000))

@@ -47,7 +47,7 @@
   X(PARSE, "parse", "each byte of the program's source")                                           \
   X(REWRITE, "rewrite", "a node that meets a new case")                                            \
   X(DEOPT, "deopt", "an exit from compiled code")                                                  \
-  X(PLAN, "plan", "each node of a plan that is dropped, as its unit is not ripe")                  \
+  X(PLAN, "plan", "each node of a unit that is planned and found not ripe")                        \
   X(BUILD, "build", "planning and building the graph, for each instruction")                       \
   X(LOWER, "quick-instruction", "making quick code, for each instruction")                         \
   X(PLACE, "quick-compilation", "added once to that, for mapping the code")                        \

@@ -46,7 +46,7 @@ Costs typical_costs(void) {
       [COST_PARSE] = 20000,
       [COST_REWRITE] = 150000,
       [COST_DEOPT] = 1000000,
-      [COST_PLAN] = 200000,
+      [COST_PLAN] = 600000,
       [COST_BUILD] = 1500000,
       [COST_LOWER] = 500000,
       [COST_PLACE] = 10000000,

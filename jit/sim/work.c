@@ -24,14 +24,14 @@ Context *interpreter_context(Target *target) {
   return target->context;
 }
 
-static Context *make_contexts(Compilation *compilation, const Call *call) {
-  Context *context =
-      context_new(call->target, (uint32_t)compilation->id << 16 ^ (uint32_t)call->order);
+// A seed depends only on the path, so that policies that decide alike take exactly the same time.
+static Context *make_contexts(Compilation *compilation, const Call *call, uint32_t path) {
+  Context *context = context_new(call->target, path);
   context->compilation = compilation;
   context->call = call;
   FOR_EACH (child, call->children) {
     if ((*child)->fate != FATE_INLINED) continue;
-    Context *callee = make_contexts(compilation, *child);
+    Context *callee = make_contexts(compilation, *child, site_number(context, (*child)->site));
     Spot *site = &context->spots[(*child)->site->index];
     callee->parent = context;
     callee->next = site->inlined;
@@ -145,7 +145,7 @@ static const Node *statement_of(const Node *node) {
 // instruction counts by how often its block runs, compared with the statement's busiest.
 Context *contexts_from_graph(Compilation *compilation, const Graph *graph,
                              const Provenance *provenance) {
-  Context *root = make_contexts(compilation, compilation->plan->root);
+  Context *root = make_contexts(compilation, compilation->plan->root, ~(uint32_t)compilation->id);
   const double *frequencies = block_frequencies(graph);
   LIST(Filed) all = {0};
   for (int i = 0; i < graph->blocks.count; i++) {
