@@ -104,7 +104,7 @@ class ClockTest(SimulatorTest):
                                delta=1)
 
     def test_the_accounts_add_up_and_the_curve_rises(self):
-        events = self.events(DISTANCES, "--compiler-speed=10")
+        events = self.events(DISTANCES, "--compiler-speed=10", "--repeat=4")  # Ends long warm.
         *parts, total = [e["milliseconds"] for e in events if e["event"] == "virtual time"]
         self.assertAlmostEqual(sum(parts), total, delta=0.01)
         curve = [event for event in events if event["event"] == "warm-up"]
