@@ -15,7 +15,7 @@ void lend_entry(Target *target, Node *node, const ShapeEntry *entry);
 // Such as "2 shapes, holds integers".
 const char *describe_shape_cache(const Node *node);
 // Whether the node has cached the shape, and it is stable: no object has ever left it.
-bool has_stable_shape(const Engine *engine, const Node *node, ShapeId shape);
+bool has_stable_shape(const Engine *engine, const Node *node, ShapeId id);
 // Has the node rewrite before an object leaves such a shape, so that compiled code need not check
 // it again after a call.
-void rely_on_shape(Target *target, Node *node, ShapeId shape);
+void rely_on_shape(Target *target, Node *node, ShapeId id);

@@ -6,7 +6,7 @@
 //
 // The program waits for each graph, so what is not worth that is left out even when there is room:
 // also cold calls, callees that run so long that the call is nothing to them, and recursion in all
-// but small functions.
+// but small functions. docs/inlining-study.md says how the numbers were chosen.
 #include "profile/arguments.h"
 #include "profile/policies/policy.h"
 #include "profile/trial.h"
@@ -33,7 +33,7 @@ enum {
 static const Parameter parameters[PARAMETER_COUNT] = {
     [BUDGET] = {"budget", 2000, "nodes that inlining may add to a compilation", false},
     [TINY] = {"tiny", 12, "a callee of up to this many nodes is inlined even if cold", false},
-    [MIN_BENEFIT] = {"min-benefit", 0.02, "calls saved per root call, for each node of cost", true},
+    [MIN_BENEFIT] = {"min-benefit", 0.04, "calls saved per root call, for each node of cost", true},
     [RAMP] = {"ramp", 16000,
               "min-benefit applies in full once the run has compiled this many nodes", false},
     [FRESH_BONUS] = {"fresh-bonus", 2, "calls that a fresh argument or result is worth", true},
