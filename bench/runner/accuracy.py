@@ -20,6 +20,7 @@ HELD_OUT = {
 }
 # A call of main then takes some tens of milliseconds.
 CUTS = {"large": programs.Cut(1), "small": programs.Cut(1, 4), "wide": programs.Cut(1, 16)}
+CUTS["spatial"] = programs.Cut(1, 10)  # Each call builds its world anew.
 POLICIES = ["default", "none", "truffle", "graal", "hotspot", "v8"]
 PHASES = {"first_ms": "first run", "steady_ms": "steady state"}
 CLEAR_DIFFERENCE = 1.10
@@ -46,7 +47,7 @@ def list_jobs(options: argparse.Namespace) -> list[Job]:
         operands = [name]
         if name in known:
             program = known[name]
-            cut = CUTS.get(program.group, CUTS["small"])
+            cut = CUTS.get(name) or CUTS.get(program.group, CUTS["small"])
             operands = [str(program.path("sl")), *program.words(cut)]
         jobs += [(f"{name} {policy}", [f"--repeat={options.repeat}", "--log-format=json",
                                        f"--inline={policy}", *operands]) for policy in POLICIES]
