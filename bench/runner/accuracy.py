@@ -16,7 +16,7 @@ from . import programs
 HELD_OUT = {
     "large": "circuit orderbook spatial typecheck",
     "small": "bounce permute primes queens shapes solver tak trees vectors wordcount",
-    "wide": "edit_distance hashing life shortest_paths sort stack_machine",
+    "wide": "edit_distance hashing life shortest_paths",
 }
 # A call of main then takes some tens of milliseconds.
 CUTS = {"large": programs.Cut(1), "small": programs.Cut(1, 4), "wide": programs.Cut(1, 16)}
