@@ -9,7 +9,7 @@
 #include "profile/tiering.h"
 
 enum {
-  MAX_GCC_SIZE = 20000,    // Instructions. GCC's time grows faster than a graph does.
+  MAX_GCC_SIZE = 8000,     // Instructions. GCC's time and memory grow faster than a graph does.
   FULL_BATCH = 300,        // Instructions, past which a batch takes no more graphs.
   REPORT_INTERVAL = 10000, // Calls and iterations, for code that waits.
   // Nanoseconds. Starting GCC and getting rid of it take a few milliseconds, which a program that

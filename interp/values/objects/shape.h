@@ -78,7 +78,7 @@ ALWAYS_INLINE Location shape_find_key(Engine *engine, ShapeId id, Value key) {
 }
 
 // In tree/shape_cache.c. Comes before an object leaves a stable shape.
-void destabilize_shape(Engine *engine, ShapeId shape);
+void destabilize_shape(Engine *engine, ShapeId id);
 
 // An empty shape that starts a tree of its own.
 ShapeId shape_new_root(Engine *engine, Prototype *owner, Prototype *inherits);
