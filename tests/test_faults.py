@@ -16,7 +16,8 @@ from harness import TIMEOUT_SECONDS, TRIFLE
 WORKER = TRIFLE.with_name("trifle-worker")
 ASSEMBLER = shutil.which("as")
 PROMPTLY = ["--sync", "--gcc-threshold=100"]
-FUNCTIONS_ONLY = [*PROMPTLY, "--osr-threshold=1000000000", "--inline=none"]
+FUNCTIONS_ONLY = [*PROMPTLY, "--compile-threshold=1000", "--osr-threshold=1000000000",
+                  "--inline=none"]
 
 
 def hot_functions(count):
@@ -368,7 +369,7 @@ class KeptCode(Sandbox):
 
     def test_perf_is_told_the_names_of_quick_code(self):
         process = self.start(hot_functions(2), "--jit=quick", "--osr-threshold=1000000",
-                             "--keep-code=kept")
+                             "--compile-threshold=1000", "--keep-code=kept")
         self.assertEqual(self.finish(process), (0, "8997000\n", ""))
         self.assertRegex(perf_map(process).read_text(), r"\A[0-9a-f]+ [0-9a-f]+ hot0_1 .quick.\n"
                                                         r"[0-9a-f]+ [0-9a-f]+ hot1_2 .quick.\n\Z")

@@ -228,6 +228,11 @@ class SilenceTest(TerminalTest):
     def said(self, source, *flags):
         return traced(*flags, self.program(source), columns=200).rows
 
+    def test_a_trivial_function_is_not_called_cold(self):
+        source = self.AREA.replace("3 * r * r", "r + 1") % 900
+        self.assertEqual(self.said(source, "--trace-compilation"),
+                         ["area got hot, but is too small to gain; see --compile-threshold"])
+
     def test_each_flag_says_why_in_one_row(self):
         program = self.program("function main() {}")
         flags = re.findall(r"--trace-[a-z-]+", run("--help").stdout)
@@ -245,11 +250,13 @@ class SilenceTest(TerminalTest):
         source = self.AREA % 500
         [line] = self.said(source, "--trace-compilation", "--compile-threshold=1000")
         self.assertIn("area, reached the 1,000 needed only in its last call", line)
-        [line] = self.said(self.AREA % 501, "--trace-compilation", "--trace-only=area")
+        # A long branch that seldom runs makes the plan wait.
+        costly = self.AREA.replace("return", "if (r == 0) { return " + "r + " * 20 + "1; } return")
+        [line] = self.said(costly % 501, "--trace-compilation", "--trace-only=area")
         needed = int(re.search(r"ran 1,002 times of the ([\d,]+) that", line)[1].replace(",", ""))
         flags = ["--trace-compilation", "--osr-threshold=100000"]
-        self.assertIn("nothing got hot", self.said(self.AREA % (needed // 2), *flags)[0])
-        self.assertIn("compiled", self.said(self.AREA % (needed // 2 + 1), *flags)[0])
+        self.assertIn("nothing got hot", self.said(costly % (needed // 2), *flags)[0])
+        self.assertIn("compiled", self.said(costly % (needed // 2 + 1), *flags)[0])
 
     def test_other_reasons(self):
         hot = self.AREA % 20000

@@ -124,12 +124,12 @@ int command_report(const Options *options) {
   if (!options->output_path) usage_error("'trifle report' needs -o PAGE.html");
   require_page_path(options->output_path);
   Source *source = read_program(options->operands.items[0]);
-  Targets program = parse_program(source);
   ReportedRun reported = {.run = {.options = options, .source = source, .prepare = prepare}};
   int status = run_program(&reported.run);
-  if (program.count == 0) return status;
 
   if (options->max_heap) heap_set_limit(options->max_heap + PAGE_ROOM); // That was the program's.
+  Targets program = parse_program(source);
+  if (program.count == 0) return status;
   const Engine *engine = reported.timeline->profile->engine;
   json_t *data = describe_run(options, engine, status);
   json_object_set_new(data, "source", describe_source(source, &program));

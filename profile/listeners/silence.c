@@ -80,6 +80,9 @@ static const char *why_nothing_was_compiled(const Silence *silence) {
     return format_text("%s ran%s", nothing,
                        busiest.has_redefinitions ? " since it was defined" : "");
   const char *name = unit_label(&(Unit){.target = busiest.target, .loop = busiest.loop});
+  const Unit *unit = busiest.loop ? NULL : busiest.target->unit;
+  if (unit && unit->is_trivial && busiest.count >= first_threshold(&log->profile->tiering, false))
+    return format_text("%s got hot, but is too small to gain; see --compile-threshold", name);
   const char *progress = how_far_it_got(log->profile, busiest);
   const char *line = format_text("%s got hot: the busiest %s%s, %s, %s", nothing,
                                  busiest.loop ? "loop" : "function",
