@@ -47,7 +47,7 @@ def list_jobs(options: argparse.Namespace) -> list[Job]:
         operands = [name]
         if name in known:
             program = known[name]
-            cut = CUTS.get(name) or CUTS.get(program.group, CUTS["small"])
+            cut = CUTS.get(name, CUTS.get(program.group, CUTS["small"]))
             operands = [str(program.path("sl")), *program.words(cut)]
         jobs += [(f"{name} {policy}", [f"--repeat={options.repeat}", "--log-format=json",
                                        f"--inline={policy}", *operands]) for policy in POLICIES]
