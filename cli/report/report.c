@@ -14,6 +14,8 @@
 #include <limits.h>
 
 enum { SHOWN_SPENDERS = 3, PAGE_ROOM = 1 << 30 };
+// What keeping and explaining a plan may take from the heap, in bytes, and more for each node.
+enum { PLAN_ROOM = 16 << 10, NODE_ROOM = 64 };
 
 // These two listeners stand on either side of the explanation's. Its search for flags can take
 // longer than the compilation, and must not show on the timeline.
@@ -25,7 +27,10 @@ typedef struct Observer {
 
 static void before_explaining(Listener *listener, Profile *profile, const Event *event) {
   Observer *observer = (Observer *)listener;
-  if (event->kind == EVENT_STARTED) observer->left_at = profile_leave_clock(profile);
+  if (event->kind == EVENT_STARTED) {
+    observer->left_at = profile_leave_clock(profile);
+    heap_lend(PLAN_ROOM + NODE_ROOM * (size_t)event->compilation->plan->size);
+  }
   if (event->kind == EVENT_BUILT && event->compilation->listing)
     LIST_ADD(observer->listed, event->compilation);
 }

@@ -19,6 +19,8 @@ void heap_use_stack(void *top);
 // Starts the collector, once; later calls do nothing.
 void heap_start(void);
 void heap_set_limit(size_t bytes);
+// Lets the heap grow this much further past its limit, for data that is not the program's.
+void heap_lend(size_t bytes);
 // Collects far more often than needed and checks the write barrier, to expose a reference that the
 // collector cannot see.
 void heap_stress(void);

@@ -48,7 +48,7 @@ enum {
 static struct {
   bool is_started, is_stressed, is_announcing;
   char *stack_top;
-  size_t limit, collections;
+  size_t limit, lent, collections;
   int kinds[CONTENTS_COUNT]; // bdwgc's, for the nursery's pages.
   // Old cells by whether they are scanned and by size, chained through their first word. The lists
   // are no roots: a full collection empties them, and so takes back their cells.
@@ -134,8 +134,13 @@ static size_t nursery_size(void) {
 
 void heap_set_limit(size_t bytes) {
   heap.limit = bytes;
-  GC_set_max_heap_size(bytes);
+  GC_set_max_heap_size(bytes + heap.lent);
   set_nursery_budget(heap.is_stressed ? 0 : nursery_size(), heap.is_stressed);
+}
+
+void heap_lend(size_t bytes) {
+  heap.lent += bytes;
+  GC_set_max_heap_size(heap.limit + heap.lent);
 }
 
 void heap_stress(void) {
@@ -241,7 +246,7 @@ static _Noreturn void exhaust(size_t wanted) {
     snprintf(heap.message, sizeof heap.message,
              OUT_OF_MEMORY " (the system let the heap grow to only %zu MB)",
              whole_heap() / MEGABYTE);
-  GC_set_max_heap_size(heap.limit + GRACE);
+  GC_set_max_heap_size(heap.limit + heap.lent + GRACE);
   heap.is_announcing = false;
   if (heap.client) heap.client->exhausted(heap.message);
   fflush(stdout);
