@@ -284,6 +284,7 @@ Ref load(Builder *b, Operation op, Address address, Type type);
 void store(Builder *b, Operation op, Address address, Ref value);
 // A store to memory that nothing else can know about yet.
 void initialize(Builder *b, Operation op, Address address, Ref value);
+void initialize_is_mixed(Builder *b, Ref array, Ref is_mixed);
 // Comes after a store of `value` to an object's own slot or, with an index, to an array's element.
 void write_barrier(Builder *b, Ref holder, Ref index, Ref value);
 void remember(Builder *b, Address address, Ref value);

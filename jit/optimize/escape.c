@@ -95,9 +95,7 @@ static Ref allocate_array(Builder *b, const Virtual *virtual) {
   bool is_mixed = false;
   for (int i = 0; i < virtual->count; i++)
     is_mixed |= !is_only(b, virtual->fields[i], KIND_INT);
-  if (is_mixed)
-    initialize(b, OP_STORE_32, FIELD(ALIAS_UNTRACKED, array, Array, is_mixed),
-               constant_raw(b, true));
+  if (is_mixed) initialize_is_mixed(b, array, constant_raw(b, true));
   remember(b, virtual->unboxed ? size : float_size, constant_int(b, 0));
   initialize(b, OP_STORE, FIELD(ALIAS_ARRAY_HEADER, array, Array, elements), elements);
   for (int i = 0; i < virtual->count; i++)

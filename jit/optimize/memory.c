@@ -88,6 +88,10 @@ void write_barrier(Builder *b, Ref holder, Ref index, Ref value) {
          (Type){0});
 }
 
+void initialize_is_mixed(Builder *b, Ref array, Ref is_mixed) {
+  initialize(b, OP_STORE_32, FIELD(ALIAS_UNTRACKED, array, Array, is_mixed), is_mixed);
+}
+
 Ref recall_shape(const Builder *b, Ref cell) {
   Ref stable = recall(&b->state, FIELD(ALIAS_IMMUTABLE, cell, Object, shape));
   return stable != NONE ? stable : recall(&b->state, FIELD(ALIAS_SHAPE, cell, Object, shape));

@@ -3,8 +3,6 @@
 
 #include <sys/param.h>
 
-enum { USUALLY = CERTAIN * 9 / 10 };
-
 typedef struct Snapshot {
   Builder *b;
   int first_stored;  // Where its values start in the graph's lists.

@@ -12,6 +12,8 @@
 
 // The share of a fast path whose slow path is a call.
 enum { NEARLY_ALWAYS = CERTAIN * 49 / 50 };
+// That of the likely way, where there is no profile.
+enum { USUALLY = CERTAIN * 9 / 10 };
 
 // jit/compile.c
 // Builds the graph of the compilation's function or loop.

@@ -30,8 +30,7 @@ Ref translate_array_literal(Builder *b) {
   bool is_mixed = false;
   for (int i = 0; i < count; i++)
     is_mixed |= !is_only(b, operand(b, i), KIND_INT);
-  initialize(b, OP_STORE_32, FIELD(ALIAS_UNTRACKED, array, Array, is_mixed),
-             constant_raw(b, is_mixed));
+  initialize_is_mixed(b, array, constant_raw(b, is_mixed));
   for (int i = 0; i < count; i++) {
     initialize(b, OP_STORE, element_address(b, array, constant_int(b, i)), operand(b, i));
     if (count > MAX_INLINE_ELEMENTS) write_barrier(b, array, constant_int(b, i), operand(b, i));

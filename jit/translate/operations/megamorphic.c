@@ -5,7 +5,7 @@
 #include "interp/values/objects/lookups.h"
 #include "jit/translate/translate.h"
 
-enum { USUALLY = CERTAIN * 49 / 50, LOOKUP_SIZE_BITS = 4 };
+enum { LOOKUP_SIZE_BITS = 4 };
 _Static_assert(sizeof(CachedLookup) == 1 << LOOKUP_SIZE_BITS, "a shift finds an entry");
 
 // The shapes that the node did cache show which forms of lookup are worth code.
@@ -29,7 +29,7 @@ typedef struct Probe {
 
 static Probe probe_table(Builder *b, uint32_t selector, Label *missed) {
   materialize(b, operand(b, 0));
-  branch_unless(b, test_kind(b, operand(b, 0), KIND_CELL), missed, USUALLY);
+  branch_unless(b, test_kind(b, operand(b, 0), KIND_CELL), missed, NEARLY_ALWAYS);
   if (!is_reachable(b)) return (Probe){0};
   Ref shape = load_shape(b, operand(b, 0));
   Ref index = emit_with(b, OP_AND, emit_with(b, OP_ADD, shape, lookup_index(selector, 0)),
@@ -44,7 +44,7 @@ static Probe probe_table(Builder *b, uint32_t selector, Label *missed) {
 // Returns the property's address.
 static Ref expect_hit(Builder *b, Probe probe, LookupForm form, Label *otherwise) {
   branch_unless(b, emit_with(b, OP_EQUAL, probe.key, (int64_t)lookup_key(probe.selector, form, 0)),
-                otherwise, USUALLY);
+                otherwise, NEARLY_ALWAYS);
   Address place = {ALIAS_UNTRACKED, probe.entry, NONE, offsetof(CachedLookup, place)};
   if (form & LOOKUP_INHERITED) return load(b, OP_LOAD, place, type_of_kinds(KIND_ADDRESS));
   return emit(b, OP_ADD, operand(b, 0), load(b, OP_LOAD, place, raw_type(0, MAX_SMALL_CELL)));

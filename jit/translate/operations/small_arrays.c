@@ -5,7 +5,7 @@
 #include "interp/values/array.h"
 #include "jit/translate/translate.h"
 
-enum { MAX_SMALL_SIZE = 10, USUALLY = CERTAIN * 9 / 10 };
+enum { MAX_SMALL_SIZE = 10 };
 
 static void check_kind(Builder *b, Ref ref, unsigned kinds, Label *slow) {
   b->otherwise = slow;
@@ -46,10 +46,6 @@ static Ref allocate_array(Builder *b, Ref size, Label *slow) {
   return array;
 }
 
-static void set_is_mixed(Builder *b, Ref array, Ref is_mixed) {
-  initialize(b, OP_STORE_32, FIELD(ALIAS_UNTRACKED, array, Array, is_mixed), is_mixed);
-}
-
 // Stores `fill` in each element or, if that is NONE, copies them from the address `source`.
 static void fill_array(Builder *b, Ref array, Ref size, Ref fill, Ref source) {
   Ref last = emit_with_int(b, OP_SUBTRACT, size, 1);
@@ -65,7 +61,6 @@ static void fill_array(Builder *b, Ref array, Ref size, Ref fill, Ref source) {
 }
 
 Ref translate_array_of_any_size(Builder *b) {
-
   Label slow = {0};
   Ref size = operand(b, 1), fill = as_word(b, operand(b, 2));
   check_kind(b, size, KIND_INT, &slow);
@@ -73,7 +68,7 @@ Ref translate_array_of_any_size(Builder *b) {
   if (is_reachable(b)) branch_if_float(b, fill, &slow);
   if (!is_reachable(b)) return or_else_call(b, NONE, &slow);
   Ref array = allocate_array(b, size, &slow);
-  set_is_mixed(
+  initialize_is_mixed(
       b, array,
       emit_select(b, test_kind(b, fill, KIND_INT), constant_raw(b, false), constant_raw(b, true)));
   if (fill != constant_int(b, 0)) fill_array(b, array, size, fill, NONE); // The cell is zeroed.
@@ -82,7 +77,6 @@ Ref translate_array_of_any_size(Builder *b) {
 
 // An array of plain doubles has the size 0 here, and so takes the slow path.
 Ref translate_slice(Builder *b) {
-
   Label slow = {0};
   Ref whole = materialize(b, operand(b, 1)), from = operand(b, 2), to = operand(b, 3);
   check_kind(b, whole, KIND_ARRAY, &slow);
@@ -97,7 +91,7 @@ Ref translate_slice(Builder *b) {
   if (is_reachable(b)) check_size(b, size, &slow);
   if (!is_reachable(b)) return or_else_call(b, NONE, &slow);
   Ref part = allocate_array(b, size, &slow);
-  set_is_mixed(b, part, load_is_mixed(b, whole));
+  initialize_is_mixed(b, part, load_is_mixed(b, whole));
   Ref offset = emit_with(b, OP_MULTIPLY, from, sizeof(Value) / from_int(1));
   fill_array(b, part, size, NONE, emit(b, OP_ADD, element_address(b, whole, NONE).base, offset));
   return or_else_call(b, part, &slow);

@@ -2,7 +2,7 @@
 #include "interp/values/strings/decoded.h"
 #include "jit/translate/translate.h"
 
-enum { USUALLY = CERTAIN * 9 / 10, LAST_CODE = 0x10ffff };
+enum { LAST_CODE = 0x10ffff };
 
 static Ref string_field(Builder *b, Address field) {
   return load(b, OP_LOAD_32, field, raw_type(0, MAX_STRING_SIZE));
@@ -19,7 +19,7 @@ static Ref string_size(Builder *b, Ref string) {
 static Ref load_unless_null(Builder *b, Address field, Label *if_null) {
   Ref pointer = load(b, OP_LOAD, field, type_of_kinds(KIND_ADDRESS));
   branch_unless(b, negation(b, emit(b, OP_EQUAL, pointer, constant_address(b, NULL))), if_null,
-                CERTAIN * 49 / 50);
+                NEARLY_ALWAYS);
   return pointer;
 }
 
