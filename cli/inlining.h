@@ -1,7 +1,7 @@
 // From the options to an Inlining, and the check of its sites against the program.
 #pragma once
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 #include "profile/inlining.h"
 
 // Readers for --force-inline and --never-inline, which share a list so that their order holds.

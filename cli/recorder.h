@@ -1,7 +1,7 @@
 // --save-decisions: a listener that collects a run's inlining decisions.
 #pragma once
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 #include "profile/overrides/decisions.h"
 
 typedef struct Recorder {

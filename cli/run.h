@@ -2,7 +2,7 @@
 // options. Every command that runs a program does so through here.
 #pragma once
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 
 #include <sys/types.h>
 

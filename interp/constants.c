@@ -1,8 +1,8 @@
 #include "interp/constants.h"
 
 #include "interp/engine.h"
-#include "interp/values/objects/dictionary.h"
-#include "interp/values/objects/prototype.h"
+#include "interp/objects/dictionary.h"
+#include "interp/objects/prototype.h"
 
 void declare_constant(Engine *engine, String *name) {
   if (find_constant(engine, name)) return;

@@ -1,7 +1,7 @@
 // The constants that a program's settings make.
 #pragma once
 
-#include "interp/values/string.h"
+#include "interp/strings/string.h"
 
 typedef struct Constant {
   String *name;

@@ -1,7 +1,7 @@
 // Setting up an engine, and the course of a run: load, call main, run the shutdown hooks.
-#include "interp/builtins.h"
+#include "interp/builtins/builtins.h"
 #include "interp/stack.h"
-#include "interp/syntax/names/warnings.h"
+#include "interp/syntax/warnings.h"
 #include "interp/tree/execute.h"
 
 static String *intern_text(Engine *engine, const char *text) {

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "interp/error.h"
+#include "interp/heap/weak.h"
 #include "interp/syntax/parser.h"
-#include "interp/values/weak.h"
 
 #include <signal.h>
 

@@ -1,11 +1,11 @@
 // Setting the engine's error, and carrying it up the stack.
+#include "interp/backtrace.h"
 #include "interp/engine.h"
 #include "interp/interrupt.h"
+#include "interp/objects/prototype.h"
 #include "interp/suggest.h"
-#include "interp/trace.h"
 #include "interp/tree/stale.h"
 #include "interp/values/array.h"
-#include "interp/values/objects/prototype.h"
 #include "interp/values/operations.h"
 
 #include <sys/param.h>

@@ -4,7 +4,7 @@
 #include "interp/tree/execute.h"
 #include "interp/tree/generic.h"
 #include "interp/values/array.h"
-#include "interp/values/numbers/integer.h"
+#include "interp/values/integer.h"
 #include "jit/self_check.h"
 
 #include <alloca.h>

@@ -1,6 +1,6 @@
 // Copies a template of the manual page or of a completion script from standard input, and replaces
 // each line such as @BASH_OPTIONS@ with what the tables of commands and options say.
-#include "cli/options.h"
+#include "cli/options/options.h"
 #include "profile/policies/policy.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 // returns. Wherever that ends in anything else, nothing is known.
 #include "profile/arguments.h"
 
-#include "interp/builtins.h"
+#include "interp/builtins/builtins.h"
 #include "interp/constants.h"
 
 #include <uthash.h>

@@ -9,7 +9,7 @@
 //
 // After the fact: a function in which a node has turned polymorphic is marked, and each site that
 // calls it from then on gets its own clone. One with a single caller passes the mark up to it.
-#include "interp/tree/calls/site.h"
+#include "interp/tree/call_site.h"
 #include "profile/tiering.h"
 
 static SplitLimits limits_of(const Profile *profile) {

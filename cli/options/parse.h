@@ -1,7 +1,7 @@
 // What the parser shares with the checks and the help.
 #pragma once
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 
 #include <argp.h>
 

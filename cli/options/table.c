@@ -1,6 +1,6 @@
 // Every command and every option, each described once.
 #include "cli/inlining.h"
-#include "cli/options.h"
+#include "cli/options/options.h"
 #include "cli/report/report.h"
 #include "cli/run.h"
 #include "cli/study/commands.h"

@@ -1,6 +1,6 @@
 // Readers for the kinds of value that options take. Each refuses what it cannot use, and says what
 // it expected.
-#include "cli/options.h"
+#include "cli/options/options.h"
 
 #include <ctype.h>
 #include <errno.h>

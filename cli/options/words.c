@@ -1,5 +1,5 @@
 // Lists of words in malloc memory, and what to say to the user about a wrong one.
-#include "cli/options.h"
+#include "cli/options/options.h"
 
 #include "interp/suggest.h"
 

@@ -4,7 +4,7 @@
 // program is never replaced at all. A name may be "-", for standard output.
 #pragma once
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 
 // Before any work is done: ends with a usage error if an output cannot or must not be written.
 void check_output_files(const Options *options);

@@ -1,6 +1,6 @@
 #include "cli/output/table.h"
 
-#include "profile/listeners/log/terminal.h"
+#include "profile/log/terminal.h"
 
 #include <limits.h>
 #include <math.h>

@@ -4,8 +4,8 @@
 // wrap, and then its columns go on in a further block, which starts with the keys again.
 #pragma once
 
-#include "interp/values/heap.h"
-#include "profile/listeners/log/text.h"
+#include "interp/heap/heap.h"
+#include "profile/log/text.h"
 
 #include <stdio.h>
 

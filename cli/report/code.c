@@ -4,7 +4,7 @@
 #include "cli/report/code.h"
 
 #include "jit/listing.h"
-#include "profile/listeners/log/subjects.h"
+#include "profile/log/subjects.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 // Writes a command's result as one HTML page that needs no other file and no network.
 #pragma once
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 
 #include <jansson.h>
 

@@ -2,6 +2,7 @@
 // traces and tables on, the warm-up curve, and the code. web/data.d.ts describes the whole.
 #include "cli/report/report.h"
 
+#include "cli/explain/views.h"
 #include "cli/inlining.h"
 #include "cli/output/data.h"
 #include "cli/report/code.h"
@@ -9,7 +10,6 @@
 #include "cli/report/warmup.h"
 #include "cli/run.h"
 #include "cli/study/commands.h"
-#include "cli/study/explain/views.h"
 
 #include <limits.h>
 

@@ -1,7 +1,7 @@
 // The commands for studying inlining. Each prints its result on standard output.
 #pragma once
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 
 enum { STUDY_VERSION = 1 }; // Of the JSON that they print.
 

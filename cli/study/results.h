@@ -1,7 +1,7 @@
 // Prints the parts of an experiment that compare and sweep show alike.
 #pragma once
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 #include "cli/output/data.h"
 #include "cli/output/table.h"
 

@@ -1,7 +1,7 @@
 // The settings that compare and sweep set side by side: each --inline, and each --variant of it.
 #pragma once
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 #include "profile/inlining.h"
 
 typedef struct Variant {

@@ -1,7 +1,7 @@
 // Repeated measurements of one thing.
 #pragma once
 
-#include "interp/values/heap.h"
+#include "interp/heap/heap.h"
 
 #include <jansson.h>
 

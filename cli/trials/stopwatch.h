@@ -5,7 +5,7 @@
 #pragma once
 
 #include "cli/trials/samples.h"
-#include "profile/listeners/log/log.h"
+#include "profile/log/log.h"
 
 typedef struct Stopwatch {
   Listener listener;

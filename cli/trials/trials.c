@@ -7,7 +7,7 @@
 #include "cli/trials/launcher.h"
 #include "cli/trials/meter.h"
 #include "profile/inlining.h"
-#include "profile/listeners/log/terminal.h"
+#include "profile/log/terminal.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -1,7 +1,7 @@
 // The commands that improve on a policy's decisions, and on the simulator's costs.
 #pragma once
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 
 int command_tune(const Options *options);
 int command_dataset(const Options *options);

@@ -1,10 +1,10 @@
 // Builtins on objects, arrays and strings.
-#include "interp/builtins.h"
+#include "interp/builtins/builtins.h"
 #include "interp/engine.h"
 #include "interp/interrupt.h"
+#include "interp/objects/prototype.h"
 #include "interp/values/array.h"
-#include "interp/values/numbers/integer.h"
-#include "interp/values/objects/prototype.h"
+#include "interp/values/integer.h"
 #include "interp/values/operations.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 // Builtins on numbers.
-#include "interp/builtins.h"
+#include "interp/builtins/builtins.h"
 #include "interp/engine.h"
-#include "interp/values/numbers/number.h"
+#include "interp/values/number.h"
 #include "interp/values/operations.h"
 
 #include <math.h>

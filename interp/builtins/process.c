@@ -1,8 +1,8 @@
 // Builtins that reach outside the program: its streams, its clock, its words and its end.
-#include "interp/builtins.h"
+#include "interp/builtins/builtins.h"
 #include "interp/engine.h"
 #include "interp/values/array.h"
-#include "interp/values/numbers/integer.h"
+#include "interp/values/integer.h"
 #include "interp/values/operations.h"
 
 #include <errno.h>

@@ -1,8 +1,8 @@
 // Builtins with which a program looks at itself: its types, its functions and its frames.
-#include "interp/builtins.h"
-#include "interp/closure.h"
+#include "interp/builtins/builtins.h"
 #include "interp/engine.h"
 #include "interp/interrupt.h"
+#include "interp/values/closure.h"
 #include "interp/values/operations.h"
 
 DEFINE_BUILTIN(type_of) {

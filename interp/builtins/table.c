@@ -1,5 +1,5 @@
 // The table of builtins, and those that only say what Trifle is not.
-#include "interp/builtins.h"
+#include "interp/builtins/builtins.h"
 #include "interp/engine.h"
 
 const Builtin builtins[BUILTIN_COUNT] = {

@@ -2,9 +2,9 @@
 // tokens, a way to build nodes, and a way to give up.
 #pragma once
 
+#include "interp/objects/dictionary.h"
 #include "interp/syntax/mistakes.h"
-#include "interp/syntax/names/scope.h"
-#include "interp/values/objects/dictionary.h"
+#include "interp/syntax/scope.h"
 
 #include <setjmp.h>
 

@@ -2,7 +2,7 @@
 // out when something is printed.
 #pragma once
 
-#include "interp/values/heap.h"
+#include "interp/heap/heap.h"
 
 enum { MAX_SOURCE_MEGABYTES = 256, MAX_SOURCE_SIZE = MAX_SOURCE_MEGABYTES << 20 };
 

@@ -1,8 +1,8 @@
 // Sizes the objects of each new() site; see allocation.h.
 #include "interp/tree/allocation.h"
 
-#include "interp/tree/calls/site.h"
-#include "interp/values/objects/prototype.h"
+#include "interp/objects/prototype.h"
+#include "interp/tree/call_site.h"
 
 // For sites past the number that an object's header can name.
 enum { UNTRACKED_CAPACITY = 7 };

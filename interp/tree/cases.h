@@ -4,7 +4,7 @@
 // leaves exactly when the interpreter would find a case that the node's state lacks.
 #pragma once
 
-#include "interp/builtins.h"
+#include "interp/builtins/builtins.h"
 #include "interp/tree/node.h"
 #include "interp/values/array.h"
 

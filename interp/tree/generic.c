@@ -2,7 +2,7 @@
 // from the nodes' states alone, and the interpreter rewrites exactly where that code would exit.
 #include "interp/tree/generic.h"
 
-#include "interp/tree/calls/site.h"
+#include "interp/tree/call_site.h"
 
 static bool is_branch(const Node *node) {
   return node->kind == NODE_IF || node->kind == NODE_AND || node->kind == NODE_OR;

@@ -2,7 +2,7 @@
 #include "interp/tree/hash_step.h"
 
 #include "interp/tree/execute.h"
-#include "interp/values/numbers/integer.h"
+#include "interp/values/integer.h"
 
 static bool reduces(const Node *node) {
   return node->kind == NODE_BIT_AND || node->kind == NODE_REMAINDER;

@@ -1,7 +1,7 @@
 // Making, copying, measuring and describing nodes, all from the table of kinds.
 #include "interp/tree/node.h"
 
-#include "interp/builtins.h"
+#include "interp/builtins/builtins.h"
 #include "interp/tree/shape_cache.h"
 
 const NodeKindInfo node_kinds[NODE_KIND_COUNT] = {

@@ -6,8 +6,8 @@
 // compiled code is thrown away exactly when one of its nodes rewrites.
 #pragma once
 
+#include "interp/objects/object.h"
 #include "interp/tree/node_kinds.h"
-#include "interp/values/object.h"
 
 typedef struct Node Node;
 typedef struct Frame Frame;

@@ -4,7 +4,7 @@
 #include "interp/tree/cases.h"
 #include "interp/tree/execute.h"
 #include "interp/tree/shape_cache.h"
-#include "interp/values/numbers/integer.h"
+#include "interp/values/integer.h"
 #include "interp/values/operations.h"
 
 Rewrite begin_rewrite(Target *target, Node *node, const Value *operands, int operand_count) {

@@ -1,11 +1,11 @@
 // Filling a node's shape cache, and keeping it true as the fields in it learn; see field.h.
 #include "interp/tree/shape_cache.h"
 
+#include "interp/objects/lookups.h"
+#include "interp/objects/prototype.h"
+#include "interp/objects/shape.h"
 #include "interp/tree/cases.h"
 #include "interp/tree/execute.h"
-#include "interp/values/objects/lookups.h"
-#include "interp/values/objects/prototype.h"
-#include "interp/values/objects/shape.h"
 
 // An executor tries the first entry without counting them, and may outlast the last.
 static const ShapeEntry no_entry = {.shape = UINT32_MAX};

@@ -3,7 +3,7 @@
 
 #include "interp/engine.h"
 #include "interp/interrupt.h"
-#include "interp/values/numbers/integer.h"
+#include "interp/values/integer.h"
 #include "interp/values/operations.h"
 
 #include <inttypes.h>

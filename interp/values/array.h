@@ -5,10 +5,10 @@
 // check also proves the form.
 //
 // An array also notes whether it has ever held anything but small integers. A loop that asks once
-// beforehand need not test the tag of each element; see jit/translate/versions.c.
+// beforehand need not test the tag of each element; see jit/translate/loop_versions.c.
 #pragma once
 
-#include "interp/values/nursery.h"
+#include "interp/heap/nursery.h"
 
 #include <sys/param.h>
 

@@ -5,9 +5,9 @@
 // Only one that leads to a cycle is walked again, because its text depends on the way in.
 #include "interp/engine.h"
 #include "interp/interrupt.h"
+#include "interp/objects/dictionary.h"
 #include "interp/values/array.h"
-#include "interp/values/numbers/number.h"
-#include "interp/values/objects/dictionary.h"
+#include "interp/values/number.h"
 #include "interp/values/operations.h"
 
 #include <sys/param.h>

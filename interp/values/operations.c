@@ -2,7 +2,7 @@
 #include "interp/values/operations.h"
 
 #include "interp/engine.h"
-#include "interp/values/numbers/number.h"
+#include "interp/values/number.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 // code are guarded fast paths in front of these. Each may return VALUE_FAILED.
 #pragma once
 
+#include "interp/strings/string.h"
 #include "interp/tree/node_kinds.h"
-#include "interp/values/string.h"
 
 // NODE_ADD to NODE_NOT_EQUAL.
 Value binary_operation(Engine *engine, NodeKind kind, Value left, Value right);

@@ -1,7 +1,7 @@
 // Loading the worker's libraries, and unloading those that nothing runs any more.
 #pragma once
 
-#include "interp/values/heap.h"
+#include "interp/heap/heap.h"
 
 typedef struct Library {
   void *handle;

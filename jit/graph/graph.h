@@ -4,7 +4,7 @@
 // a FreeRun. Everything is indexes and plain numbers, so it crosses to the worker as it is.
 #pragma once
 
-#include "interp/values/nursery.h"
+#include "interp/heap/nursery.h"
 
 // Names an instruction, and the value that it gives.
 typedef int32_t Ref;

@@ -140,7 +140,7 @@ typedef struct Builder {
   int hash_shift;
   Ref *constants;
   const Fact **computed;      // The pure instructions that have run on every path here.
-  struct LoopGuess **guesses; // See headers.c.
+  struct LoopGuess **guesses; // See loop_headers.c.
 
   LIST(Value) folded; // The cells that became constants. This list is in the collected heap.
   LIST(const String *) aliased_names;

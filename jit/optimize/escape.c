@@ -4,7 +4,7 @@
 // makes no instruction. It is allocated only on a path where something needs its address, and by
 // then it is complete. An exit to the interpreter rebuilds it from the fields instead.
 #include "interp/values/array.h"
-#include "interp/values/numbers/integer.h"
+#include "interp/values/integer.h"
 #include "jit/optimize/builder.h"
 
 // The last search for an object's record, so that the next need only look at newer records.

@@ -567,7 +567,7 @@ static Place multiply(Emitter *e, Ref ref) {
   return result;
 }
 
-// Granlund and Montgomery's method, as in translate/operations/division.c, for 63 bits.
+// Granlund and Montgomery's method, as in operations/division.c, for 63 bits.
 static Place divide_by_constant(Emitter *e, const Instruction *division, int64_t divisor) {
   int bits = 64 - __builtin_clzll((uint64_t)divisor - 1);
   fetch(e, RCX, division->a);

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "jit/sim/costs.h"
-#include "profile/listeners/log/log.h"
+#include "profile/log/log.h"
 
 enum { MAX_COMPILER_THREADS = 64 };
 #define AS_MODELLED UINT64_MAX

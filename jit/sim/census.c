@@ -2,10 +2,10 @@
 //
 // The real collector knows, but it takes stale words for pointers and runs when the interpreter's
 // garbage says so, and neither repeats. This follows only the variables that will be read again.
-#include "interp/closure.h"
 #include "interp/constants.h"
+#include "interp/objects/storage.h"
 #include "interp/tree/liveness.h"
-#include "interp/values/objects/storage.h"
+#include "interp/values/closure.h"
 #include "jit/sim/simulator.h"
 
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 //
 // Interpreted work is read off the tree. Compiled work is read off the real graph, node by node
 // for each inlined call, so whatever inlining lets the compiler remove is not charged.
-#include "interp/builtins.h"
-#include "interp/values/strings/layout.h"
+#include "interp/builtins/builtins.h"
+#include "interp/strings/layout.h"
 #include "jit/quick/quick.h"
 #include "jit/sim/simulator.h"
 

@@ -3,7 +3,7 @@
 // A small loop is peeled: its first iteration is translated on its own. What that checks
 // and loads is then known in the loop proper, which hoists it without any guard that could fail
 // where the interpreter's node would not. An innermost one that usually runs long may then get a
-// second version; see versions.c.
+// second version; see loop_versions.c.
 
 #include "jit/translate/translate.h"
 

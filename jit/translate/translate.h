@@ -5,7 +5,7 @@
 // interpreter, which rewrites the node. Operands stay on the stack meanwhile, for that exit.
 #pragma once
 
-#include "interp/builtins.h"
+#include "interp/builtins/builtins.h"
 #include "interp/tree/liveness.h"
 #include "jit/compile.h"
 #include "jit/optimize/builder.h"
@@ -57,7 +57,7 @@ typedef struct LoopScope {
 
 void translate_loop(Builder *b, Node *node);
 
-// versions.c
+// loop_versions.c
 // Says that limit + margin <= size. A limit of NONE is 0.
 typedef struct Bound {
   Ref limit, size;
@@ -77,7 +77,7 @@ void wish_for_int(Builder *b, Ref value);
 // Jumps to the label unless all the bounds hold, and none of those arrays is mixed.
 void check_versions(Builder *b, Versions *versions, Label *otherwise);
 
-// headers.c
+// loop_headers.c
 struct Header *enter_header(Builder *b, const Node *loop);
 // Has the loop's next header assume once more that it does not change this memory.
 void trust_again(Builder *b, const Node *loop, uint64_t aliases);

@@ -2,7 +2,7 @@
 // records; one that is off is not installed, and costs nothing.
 #pragma once
 
-#include "profile/listeners/log/subjects.h"
+#include "profile/log/subjects.h"
 
 // A row gives a listener its flag, its help and its place in the order of lines about one event.
 // The columns are the name in code, the flag, Truffle's name for it, whether it needs a compiler,

@@ -2,7 +2,7 @@
 // first; of equals, the oldest.
 #pragma once
 
-#include "interp/values/heap.h"
+#include "interp/heap/heap.h"
 
 typedef struct Waiting {
   void *item;

@@ -9,7 +9,7 @@
 // gets the same `p` for the whole run, and may keep there what it likes.
 #include "profile/policies/script.h"
 
-#include "interp/builtins.h"
+#include "interp/builtins/builtins.h"
 #include "interp/tree/execute.h"
 #include "interp/values/array.h"
 #include "interp/values/operations.h"

@@ -1,9 +1,9 @@
 // A deep copy, which keeps cycles and sharing as they are.
 #include "profile/policies/state.h"
 
-#include "interp/builtins.h"
+#include "interp/builtins/builtins.h"
+#include "interp/objects/prototype.h"
 #include "interp/values/array.h"
-#include "interp/values/objects/prototype.h"
 
 #include <uthash.h>
 

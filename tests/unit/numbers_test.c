@@ -1,5 +1,5 @@
 // Integers against GMP's own high-level functions, and floats against the C library.
-#include "interp/values/numbers/number.h"
+#include "interp/values/number.h"
 #include "tests/unit/runtime_support.h"
 
 #include <float.h>

@@ -1,7 +1,7 @@
 // Young collections: what they keep, what they free, and what they cost.
-#include "interp/closure.h"
+#include "interp/heap/collector.h"
 #include "interp/values/array.h"
-#include "interp/values/heap/collector.h"
+#include "interp/values/closure.h"
 #include "tests/unit/runtime_support.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
 // Objects, with their shapes, elements and dictionaries, against a plain list of keys.
-#include "interp/values/objects/storage.h"
+#include "interp/objects/storage.h"
 #include "tests/unit/runtime_support.h"
 
 enum { MAX_KEYS = 400 };

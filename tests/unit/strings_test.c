@@ -1,5 +1,5 @@
 // Strings of every layout, against plain arrays of characters.
-#include "interp/values/strings/layout.h"
+#include "interp/strings/layout.h"
 #include "tests/unit/runtime_support.h"
 
 #include <unistr.h>

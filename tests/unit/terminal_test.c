@@ -1,4 +1,4 @@
-#include "profile/listeners/log/terminal.h"
+#include "profile/log/terminal.h"
 #include "tests/unit/runtime_support.h"
 
 static const Terminal modern = {.has_colour = true, .is_utf8 = true}, ascii = {0};

@@ -1,0 +1,59 @@
+// Hash steps; see interp/tree/hash_step.h.
+//
+// The product is a virtual integer, whose fields are the a, b and c of a * b + c. Like a virtual
+// object it takes no instruction, and an exit makes it real from its fields.
+#include "interp/tree/hash_step.h"
+
+#include "interp/values/integer.h"
+#include "jit/translate/translate.h"
+
+enum { LEFT_FACTOR, RIGHT_FACTOR, ADDEND, TERM_COUNT };
+
+static Ref new_terms(Builder *b, Ref left, Ref right, Ref addend) {
+  require_kind(b, left, KIND_INT);
+  require_kind(b, right, KIND_INT);
+  require_kind(b, addend, KIND_INT);
+  if (!is_reachable(b)) return NONE;
+  Virtual *terms = new_virtual(b, SHAPE_BIG_INT);
+  terms->count = TERM_COUNT;
+  terms->fields[LEFT_FACTOR] = left;
+  terms->fields[RIGHT_FACTOR] = right;
+  terms->fields[ADDEND] = addend;
+  return terms->ref;
+}
+
+static Ref reduce(Builder *b, const Ref *terms, Ref by) {
+  require_kind(b, by, KIND_INT);
+  if (is_reachable(b)) require(b, emit(b, OP_LESS, constant_int(b, 0), by));
+  if (!is_reachable(b)) return NONE;
+  if (b->node->kind == NODE_BIT_AND) { // The mask drops what wraps around.
+    Ref product = emit(b, OP_MULTIPLY, terms[LEFT_FACTOR], untag_int(b, terms[RIGHT_FACTOR]));
+    return emit(b, OP_AND, emit(b, OP_ADD, product, terms[ADDEND]), by);
+  }
+  Ref arguments[] = {terms[LEFT_FACTOR], terms[RIGHT_FACTOR], terms[ADDEND], by};
+  int64_t largest = as_int((Value)known_type(b, by).high) - 1;
+  return emit_call(b, constant_address(b, multiply_add_remainder), arguments, TERM_COUNT + 1,
+                   int_type(-largest, largest));
+}
+
+bool translate_hash_step(Builder *b) {
+  const Node *node = b->node;
+  if (!is_in_hash_step(node)) return false;
+  int side = product_side(node);
+  Ref other = operand(b, !side);
+  const Virtual *terms = virtual_in(b, &b->state, operand(b, side));
+  // A loop in an inlined operand may have made the product real.
+  if (node->kind != NODE_MULTIPLY && !terms) return false;
+  // A mask or a divisor that does not suit may teach the node nothing, so it cannot be an exit.
+  bool is_last = node->kind != NODE_MULTIPLY && node->kind != NODE_ADD;
+  Dispatch dispatch = {.cases_left = 1 + is_last};
+  if (begin_case(b, &dispatch))
+    end_case(b, &dispatch,
+             is_last ? reduce(b, terms->fields, other)
+             : node->kind == NODE_ADD
+                 ? new_terms(b, terms->fields[LEFT_FACTOR], terms->fields[RIGHT_FACTOR], other)
+                 : new_terms(b, operand(b, 0), other, constant_int(b, 0)));
+  if (is_last && begin_case(b, &dispatch)) end_case(b, &dispatch, translate_slow_path(b));
+  end_dispatch(b, &dispatch);
+  return true;
+}

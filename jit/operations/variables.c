@@ -1,0 +1,123 @@
+// Constants, closures and boxes.
+//
+// A closure or a box starts out virtual, like any new object. Once the calls that it is passed to
+// are inlined, nothing needs its address: the closure's target is a constant, so the test at the
+// call folds away, and its captures and boxes are plain values.
+#include "interp/constants.h"
+#include "interp/tree/execute.h"
+#include "interp/values/closure.h"
+#include "jit/translate/translate.h"
+
+Ref fold_value(Builder *b, Value value) {
+  if (is_cell(value) && !is_float(value)) LIST_ADD(b->folded, value); // A float loses its box.
+  return constant_value(b, value);
+}
+
+Value constant_cell(const Builder *b, Ref ref, Kind kind) {
+  return is_constant(b, ref) && is_only(b, ref, kind) ? (Value)instruction_at(b, ref)->number : 0;
+}
+
+// Code may be compiled while the settings still run.
+void translate_constant(Builder *b, Node *node) {
+  const Constant *constant = node->named.constant;
+  if (constant->value != VALUE_UNSET) return push(b, constant_value(b, constant->value));
+  begin_acting(b, node, NULL);
+  Ref arguments[] = {constant_address(b, b->engine), constant_address(b, constant)};
+  finish_call(b, read_constant, arguments, 2, type_of_kinds(KIND_VALUE), 0);
+}
+
+// A target's address is even, so a closure's first field passes for an integer.
+Ref target_as_field(Builder *b, const Target *target) {
+  return constant_value(b, (Value)target);
+}
+
+Ref closure_target(Builder *b, Ref function) {
+  const Virtual *virtual = virtual_in(b, &b->state, function);
+  if (virtual) return virtual->fields[0];
+  Value constant = constant_cell(b, function, KIND_FUNCTION);
+  if (constant) return target_as_field(b, as_closure(constant)->target);
+  return load(b, OP_LOAD, FIELD(ALIAS_IMMUTABLE, function, Closure, target),
+              type_of_kinds(KIND_INT));
+}
+
+Ref read_capture(Builder *b, Ref closure, int index) {
+  const Virtual *virtual = virtual_in(b, &b->state, closure);
+  if (virtual) return virtual->fields[1 + index];
+  Value constant = constant_cell(b, closure, KIND_FUNCTION);
+  if (constant) return fold_value(b, as_closure(constant)->captures[index]);
+  return load(b, OP_LOAD,
+              FIELD(ALIAS_IMMUTABLE, resolve_in(b, &b->state, closure), Closure, captures[index]),
+              type_of_kinds(KIND_VALUE));
+}
+
+static Ref new_large_closure(Builder *b, int count) {
+  Ref *captures = ARENA_TAKE(b->arena, Ref, count);
+  for (int i = 0; i < count; i++)
+    captures[i] = as_word(b, operand(b, i));
+  Ref arguments[] = {constant_address(b, b->node->expression), spill_values(b, captures, count, 0),
+                     constant_raw(b, count)};
+  return emit_call(b, constant_address(b, closure_new), arguments, 3, type_of_kinds(KIND_FUNCTION));
+}
+
+static Ref new_closure(Builder *b) {
+  int count = (int)b->node->child_count;
+  if (count >= MAX_OBJECT_CAPACITY) return new_large_closure(b, count);
+  Ref target = target_as_field(b, b->node->expression);
+  Virtual *closure = new_virtual(b, SHAPE_FUNCTION);
+  closure->capacity = (uint16_t)((1 + count) | 1);
+  closure->fields[closure->count++] = target;
+  for (int i = 0; i < count; i++)
+    closure->fields[closure->count++] = operand(b, i);
+  return closure->ref;
+}
+
+// Boxes of differently named variables are never the same. `holder` reads or writes the box.
+static Alias box_alias(Builder *b, const Node *holder) {
+  return property_alias(b, holder->kind == NODE_READ_CAPTURED
+                               ? holder->captured.name
+                               : b->scope->call->target->slot_names[holder->slot]);
+}
+
+static Address box_address(Builder *b) {
+  return FIELD(box_alias(b, b->node->children[0]), operand(b, 0), Box, value);
+}
+
+static Ref new_box(Builder *b) {
+  Ref value = b->node->child_count ? operand(b, 0) : constant_value(b, empty_box_value(b->engine));
+  Virtual *box = new_virtual(b, SHAPE_BOX);
+  box->capacity = 1;
+  box->aliases[0] = box_alias(b, b->node->parent);
+  box->fields[box->count++] = value;
+  return box->ref;
+}
+
+// A closure's captures may be remembered for longer than its target. The body of another function
+// expression, which that closure never enters, then finds something else where it expects a box.
+static bool has_box(Builder *b) {
+  require(b, constant_bool(b, known_type(b, operand(b, 0)).kinds & KIND_OBJECT));
+  return is_reachable(b);
+}
+
+static Ref read_box(Builder *b) {
+  const Virtual *virtual = virtual_in(b, &b->state, operand(b, 0));
+  Type type = type_of_kinds(KIND_VALUE | kind_of(empty_box_value(b->engine)));
+  return unset_as_null(b, virtual ? virtual->fields[0] : load(b, OP_LOAD, box_address(b), type));
+}
+
+static Ref write_box(Builder *b) {
+  const Virtual *virtual = virtual_in(b, &b->state, operand(b, 0));
+  if (virtual) return change_virtual(b, virtual)->fields[0] = operand(b, 1);
+  store(b, OP_STORE, box_address(b), operand(b, 1));
+  write_barrier(b, operand(b, 0), NONE, operand(b, 1));
+  return operand(b, 1);
+}
+
+// The settings run only once, so no SET_CONSTANT is ever compiled.
+Ref translate_variable(Builder *b) {
+  switch (b->node->kind) {
+  case NODE_NEW_BOX: return new_box(b);
+  case NODE_READ_BOX: return has_box(b) ? read_box(b) : NONE;
+  case NODE_WRITE_BOX: return has_box(b) ? write_box(b) : NONE;
+  default: return new_closure(b);
+  }
+}
