@@ -118,8 +118,7 @@ static Exits keep_exits(const Builder *b, Graph *graph) {
   Exits exits = {allocate_plain(size), b->folded.items};
   if (size) memcpy(exits.bytes, b->exits.items, size);
   FOR_EACH (instruction, graph->instructions)
-    if (instruction->op == OP_GUARD || instruction->op == OP_EXIT)
-      instruction->number += (int64_t)exits.bytes;
+    if (op_has(instruction->op, HAS_EXIT)) instruction->number += (int64_t)exits.bytes;
   return exits;
 }
 

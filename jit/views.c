@@ -57,7 +57,7 @@ static void print_instruction(FILE *out, const Subject *s, Ref ref, const Block 
   Ref operands[] = {instruction->a, instruction->b, instruction->c};
   for (int i = 0; i < 3; i++)
     if (operands[i] != NONE) print_operand(out, s, operands[i]);
-  if (op == OP_PARAMETER || (op >= OP_LOAD && op <= OP_ALLOCATE))
+  if (op == OP_PARAMETER || op == OP_ALLOCATE || op_has(op, HAS_ADDRESS))
     fprintf(out, " #%ld", instruction->number);
   if (instruction->list_size) fputs(op == OP_CALL ? " with" : " keeping", out);
   for (int i = 0; i < instruction->list_size; i++)

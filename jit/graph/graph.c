@@ -2,7 +2,7 @@
 #include "jit/graph/graph.h"
 
 const OperationInfo operations[OPERATION_COUNT] = {
-#define X(id, name, result, purity) {name, result, purity},
+#define X(id, ...) {__VA_ARGS__},
     OPERATIONS(X)
 #undef X
 };

@@ -1,89 +1,103 @@
-// The graph: what the compiler hands to a back end.
+// The graph: the intermediate representation that the compiler hands to a back end.
 //
-// It is in static single assignment form, and knows nothing of SL but the shape of a float and of
-// a FreeRun. Everything is indexes and plain numbers, so it crosses to the worker as it is.
+// It is a list of basic blocks in static single assignment (SSA) form: each instruction gives one
+// value, which never changes. Where paths join, a phi stands for "the value from whichever path
+// was taken". `trifle --dump=graph` prints graphs, and verify.c lists the rules that they obey.
+//
+// A graph knows nothing of SL but how floats are tagged and cells are allocated. It holds only
+// indexes and plain numbers, so it can be sent as it is to the process that runs GCC.
 #pragma once
 
 #include "interp/heap/nursery.h"
 
-// Names an instruction, and the value that it gives.
+// The index of an instruction, which also names the value that it gives.
 typedef int32_t Ref;
-enum { NONE = 0 };
+enum { NONE = 0 }; // No instruction, as NULL is no object.
 
+// How the machine holds a value. VOID is for an instruction that gives none.
 typedef enum Representation { WORD, FLOAT, BOOL, VOID } Representation;
 
 typedef enum Purity {
   PURE,   // May run early, or not at all.
   PINNED, // May be dropped if unused, but relies on the checks before it.
-  EFFECT,
+  EFFECT, // Must run where it stands.
 } Purity;
 
-// The name in code and in dumps, the result, and the purity. Operands are a, b, c and `number`.
+typedef enum OperationFlag {
+  MAY_OVERFLOW = 1, // An `overflowed` may follow it, and ask whether it did.
+  HAS_ADDRESS = 2,  // It reads or writes memory at a + 4 * b + number.
+  HAS_EXIT = 4,     // It may deoptimize: `number` is its Exit, and its list has the live values.
+  ENDS_BLOCK = 8,
+} OperationFlag;
+
+// The columns are the name in code and in dumps, the operands, the result, the purity and the
+// flags. The operands a, b and c have a letter each: a word, a float, a boolean, like the result
+// (=), like the phi (p), or absent (-). A capital may be absent too.
 #define OPERATIONS(X)                                                                             \
-  X(CONSTANT, "constant", WORD, PURE)     /* number; belongs to no block */                       \
-  X(VIRTUAL, "virtual", WORD, PURE)       /* an object that may never be allocated */             \
-  X(PARAMETER, "parameter", WORD, PINNED) /* number */                                            \
-  X(PHI, "phi", WORD, PINNED)             /* whatever was last moved to it */                     \
-  X(MOVE, "move", VOID, PINNED)           /* b to the phi a */                                    \
-  X(ADD, "add", WORD, PURE)                                                                       \
-  X(SUBTRACT, "subtract", WORD, PURE)                                                             \
-  X(MULTIPLY, "multiply", WORD, PURE)                                                             \
-  X(CHECKED_ADD, "checked-add", WORD, PURE)                                                       \
-  X(CHECKED_SUBTRACT, "checked-subtract", WORD, PURE)                                             \
-  X(CHECKED_MULTIPLY, "checked-multiply", WORD, PURE)                                             \
-  X(OVERFLOWED, "overflowed", BOOL, PURE) /* whether the checked operation a did */               \
-  X(DIVIDE, "divide", WORD, PINNED)                                                               \
-  X(DIVIDE_UNSIGNED, "divide-unsigned", WORD, PINNED) /* neither is negative */                   \
-  X(DIVIDE_32, "divide-32", WORD, PINNED)             /* unsigned */                              \
-  X(AND, "and", WORD, PURE)                                                                       \
-  X(OR, "or", WORD, PURE)                                                                         \
-  X(XOR, "xor", WORD, PURE)                                                                       \
-  X(SHIFT_LEFT, "shift-left", WORD, PURE)                                                         \
-  X(SHIFT_RIGHT, "shift-right", WORD, PURE)                                                       \
-  X(SHIFT_RIGHT_UNSIGNED, "shift-right-unsigned", WORD, PURE)                                     \
-  X(EQUAL, "equal", BOOL, PURE)                                                                   \
-  X(LESS, "less", BOOL, PURE)                                                                     \
-  X(BELOW, "below", BOOL, PURE)     /* unsigned */                                                \
-  X(HAS_TAG, "has-tag", BOOL, PURE) /* a's bits under the mask c are b; both are constants */     \
-  X(NOT, "not", BOOL, PURE)                                                                       \
-  X(EITHER, "either", BOOL, PURE)                                                                 \
-  X(SELECT, "select", WORD, PURE) /* a ? b : c */                                                 \
-  X(FLOAT_ADD, "float-add", FLOAT, PURE)                                                          \
-  X(FLOAT_SUBTRACT, "float-subtract", FLOAT, PURE)                                                \
-  X(FLOAT_MULTIPLY, "float-multiply", FLOAT, PURE)                                                \
-  X(FLOAT_DIVIDE, "float-divide", FLOAT, PINNED)                                                  \
-  X(FLOAT_NEGATE, "float-negate", FLOAT, PURE)                                                    \
-  X(FLOAT_ABS, "float-abs", FLOAT, PURE)                                                          \
-  X(FLOAT_SQRT, "float-sqrt", FLOAT, PINNED)                                                      \
-  X(FLOAT_CALL, "float-call", FLOAT, PINNED) /* the C function at number, on a and b */           \
-  X(FLOAT_EQUAL, "float-equal", BOOL, PURE)                                                       \
-  X(FLOAT_LESS, "float-less", BOOL, PURE)                                                         \
-  X(FLOAT_LESS_EQUAL, "float-less-equal", BOOL, PURE)                                             \
-  X(TO_FLOAT, "to-float", FLOAT, PURE)                                                            \
-  X(TRUNCATE, "truncate", WORD, PURE)                                                             \
-  X(TAG_BOOL, "tag-bool", WORD, PURE)                                                             \
-  X(TAG_FLOAT, "tag-float", WORD, PINNED)      /* calls number for one that needs a box */        \
-  X(IS_FLOAT, "is-float", BOOL, PINNED)        /* tagged or boxed */                              \
-  X(UNTAG_FLOAT, "untag-float", FLOAT, PINNED) /* likewise */                                     \
-  X(LOAD, "load", WORD, PINNED)                /* from a + 4 * b + number */                      \
-  X(LOAD_32, "load-32", WORD, PINNED)                                                             \
-  X(LOAD_8, "load-8", WORD, PINNED)                                                               \
-  X(LOAD_FLOAT, "load-float", FLOAT, PINNED)                                                      \
-  X(STORE, "store", VOID, EFFECT) /* c to the same address */                                     \
-  X(STORE_FLOAT, "store-float", VOID, EFFECT)                                                     \
-  X(STORE_32, "store-32", VOID, EFFECT)                                                           \
-  X(COUNT_IN_GCC, "count-in-gcc", VOID, EFFECT) /* as the next, but quick code leaves it out */   \
-  X(COUNT_UP, "count", VOID, EFFECT)            /* adds c to the word there, for a listener */    \
-  X(ALLOCATE, "allocate", WORD, PINNED) /* number bytes from the FreeRun a; b refills it */       \
-  X(BARRIER, "barrier", VOID, EFFECT) /* calls number on a and b, if a is watched and c a cell */ \
-  X(SCRATCH, "scratch", WORD, PINNED) /* the address of some words of stack */                    \
-  X(STACK_POINTER, "stack-pointer", WORD, PINNED)                                                 \
-  X(CALL, "call", WORD, EFFECT)   /* a, or this function, on the list */                          \
-  X(GUARD, "guard", VOID, EFFECT) /* unless a, as for exit */                                     \
-  X(EXIT, "exit", VOID, EFFECT)   /* hands the list to the Exit at number */                      \
-  X(JUMP, "jump", VOID, EFFECT)                                                                   \
-  X(BRANCH, "branch", VOID, EFFECT) /* on a, true in `number` cases of 1000 */                    \
-  X(RETURN, "return", VOID, EFFECT)
+  X(CONSTANT, "constant", "---", WORD, PURE, 0)     /* number; belongs to no block */             \
+  X(VIRTUAL, "virtual", "---", WORD, PURE, 0)       /* an object that is not allocated yet */     \
+  X(PARAMETER, "parameter", "---", WORD, PINNED, 0) /* number */                                  \
+  X(PHI, "phi", "---", WORD, PINNED, 0)             /* whatever was last moved to it */           \
+  X(MOVE, "move", "pp-", VOID, PINNED, 0)           /* b to the phi a */                          \
+  X(ADD, "add", "ww-", WORD, PURE, 0)                                                             \
+  X(SUBTRACT, "subtract", "ww-", WORD, PURE, 0)                                                   \
+  X(MULTIPLY, "multiply", "ww-", WORD, PURE, 0)                                                   \
+  X(CHECKED_ADD, "checked-add", "ww-", WORD, PURE, MAY_OVERFLOW)                                  \
+  X(CHECKED_SUBTRACT, "checked-subtract", "ww-", WORD, PURE, MAY_OVERFLOW)                        \
+  X(CHECKED_MULTIPLY, "checked-multiply", "ww-", WORD, PURE, MAY_OVERFLOW)                        \
+  X(OVERFLOWED, "overflowed", "w--", BOOL, PURE, 0)                                               \
+  X(DIVIDE, "divide", "ww-", WORD, PINNED, 0)                                                     \
+  X(DIVIDE_UNSIGNED, "divide-unsigned", "ww-", WORD, PINNED, 0) /* neither is negative */         \
+  X(DIVIDE_32, "divide-32", "ww-", WORD, PINNED, 0)             /* unsigned */                    \
+  X(AND, "and", "ww-", WORD, PURE, 0)                                                             \
+  X(OR, "or", "ww-", WORD, PURE, 0)                                                               \
+  X(XOR, "xor", "ww-", WORD, PURE, 0)                                                             \
+  X(SHIFT_LEFT, "shift-left", "ww-", WORD, PURE, 0)                                               \
+  X(SHIFT_RIGHT, "shift-right", "ww-", WORD, PURE, 0)                                             \
+  X(SHIFT_RIGHT_UNSIGNED, "shift-right-unsigned", "ww-", WORD, PURE, 0)                           \
+  X(EQUAL, "equal", "ww-", BOOL, PURE, 0)                                                         \
+  X(LESS, "less", "ww-", BOOL, PURE, 0)                                                           \
+  X(BELOW, "below", "ww-", BOOL, PURE, 0)     /* less, without signs */                           \
+  X(HAS_TAG, "has-tag", "www", BOOL, PURE, 0) /* (a & c) == b, for constant b and c */            \
+  X(NOT, "not", "b--", BOOL, PURE, 0)                                                             \
+  X(EITHER, "either", "bb-", BOOL, PURE, 0)                                                       \
+  X(SELECT, "select", "b==", WORD, PURE, 0) /* a ? b : c */                                       \
+  X(FLOAT_ADD, "float-add", "ff-", FLOAT, PURE, 0)                                                \
+  X(FLOAT_SUBTRACT, "float-subtract", "ff-", FLOAT, PURE, 0)                                      \
+  X(FLOAT_MULTIPLY, "float-multiply", "ff-", FLOAT, PURE, 0)                                      \
+  X(FLOAT_DIVIDE, "float-divide", "ff-", FLOAT, PINNED, 0)                                        \
+  X(FLOAT_NEGATE, "float-negate", "f--", FLOAT, PURE, 0)                                          \
+  X(FLOAT_ABS, "float-abs", "f--", FLOAT, PURE, 0)                                                \
+  X(FLOAT_SQRT, "float-sqrt", "f--", FLOAT, PINNED, 0)                                            \
+  X(FLOAT_CALL, "float-call", "fF-", FLOAT, PINNED, 0) /* the C function at number */             \
+  X(FLOAT_EQUAL, "float-equal", "ff-", BOOL, PURE, 0)                                             \
+  X(FLOAT_LESS, "float-less", "ff-", BOOL, PURE, 0)                                               \
+  X(FLOAT_LESS_EQUAL, "float-less-equal", "ff-", BOOL, PURE, 0)                                   \
+  X(TO_FLOAT, "to-float", "w--", FLOAT, PURE, 0)                                                  \
+  X(TRUNCATE, "truncate", "f--", WORD, PURE, 0)                                                   \
+  X(TAG_BOOL, "tag-bool", "b--", WORD, PURE, 0)                                                   \
+  X(TAG_FLOAT, "tag-float", "f--", WORD, PINNED, 0)      /* calls number if it needs a box */     \
+  X(IS_FLOAT, "is-float", "w--", BOOL, PINNED, 0)        /* tagged or boxed */                    \
+  X(UNTAG_FLOAT, "untag-float", "w--", FLOAT, PINNED, 0) /* likewise */                           \
+  X(LOAD, "load", "wW-", WORD, PINNED, HAS_ADDRESS)                                               \
+  X(LOAD_32, "load-32", "wW-", WORD, PINNED, HAS_ADDRESS)                                         \
+  X(LOAD_8, "load-8", "wW-", WORD, PINNED, HAS_ADDRESS)                                           \
+  X(LOAD_FLOAT, "load-float", "wW-", FLOAT, PINNED, HAS_ADDRESS)                                  \
+  X(STORE, "store", "wWw", VOID, EFFECT, HAS_ADDRESS) /* stores c */                              \
+  X(STORE_FLOAT, "store-float", "wWf", VOID, EFFECT, HAS_ADDRESS)                                 \
+  X(STORE_32, "store-32", "wWw", VOID, EFFECT, HAS_ADDRESS)                                       \
+  X(COUNT_IN_GCC, "count-in-gcc", "wWw", VOID, EFFECT, HAS_ADDRESS) /* not in quick code */       \
+  X(COUNT_UP, "count", "wWw", VOID, EFFECT, HAS_ADDRESS)            /* adds c, for a listener */  \
+  X(ALLOCATE, "allocate", "ww-", WORD, PINNED, 0) /* number bytes of FreeRun a; b refills it */   \
+  X(BARRIER, "barrier", "wWw", VOID, EFFECT, 0)   /* write barrier for a[b] = c; calls number */  \
+  X(SCRATCH, "scratch", "---", WORD, PINNED, 0)   /* the address of some words of stack */        \
+  X(STACK_POINTER, "stack-pointer", "---", WORD, PINNED, 0)                                       \
+  X(CALL, "call", "W--", WORD, EFFECT, 0)          /* a, or else this code itself, on the list */ \
+  X(GUARD, "guard", "b--", VOID, EFFECT, HAS_EXIT) /* exits unless a */                           \
+  X(EXIT, "exit", "---", VOID, EFFECT, HAS_EXIT | ENDS_BLOCK)                                     \
+  X(JUMP, "jump", "---", VOID, EFFECT, ENDS_BLOCK)                                                \
+  X(BRANCH, "branch", "b--", VOID, EFFECT, ENDS_BLOCK) /* a is true `number` times in 1000 */     \
+  X(RETURN, "return", "w--", VOID, EFFECT, ENDS_BLOCK)
 
 typedef enum Operation {
 #define X(id, ...) OP_##id,
@@ -93,15 +107,20 @@ typedef enum Operation {
 } Operation;
 
 typedef struct OperationInfo {
-  const char *name;
+  const char *name, *operands;
   Representation result;
   Purity purity;
+  unsigned flags;
 } OperationInfo;
 
 extern const OperationInfo operations[OPERATION_COUNT];
 
+static inline bool op_has(Operation op, OperationFlag flag) {
+  return operations[op].flags & flag;
+}
+
 static inline bool is_checked(Operation op) {
-  return op == OP_CHECKED_ADD || op == OP_CHECKED_SUBTRACT || op == OP_CHECKED_MULTIPLY;
+  return op_has(op, MAY_OVERFLOW);
 }
 
 enum { CERTAIN = 1000, MAX_CALL_ARGUMENTS = 6, MAX_TAKEOVER_VALUES = 1024 };

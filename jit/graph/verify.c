@@ -7,45 +7,6 @@
 // - `overflowed` comes directly after its checked operation, while the processor's flags hold.
 #include "jit/graph/passes.h"
 
-// What a, b and c must be: a word, a float, a boolean, or absent; `=` is like the result, and `p`
-// like the phi. A capital may be absent too.
-static const char *const signatures[OPERATION_COUNT] = {
-    [OP_PARAMETER] = "---",
-    [OP_PHI] = "---",
-    [OP_MOVE] = "pp-",
-    [OP_ADD... OP_CHECKED_MULTIPLY] = "ww-",
-    [OP_OVERFLOWED] = "w--",
-    [OP_DIVIDE... OP_BELOW] = "ww-",
-    [OP_HAS_TAG] = "www",
-    [OP_NOT] = "b--",
-    [OP_EITHER] = "bb-",
-    [OP_SELECT] = "b==",
-    [OP_FLOAT_ADD... OP_FLOAT_DIVIDE] = "ff-",
-    [OP_FLOAT_NEGATE... OP_FLOAT_SQRT] = "f--",
-    [OP_FLOAT_CALL] = "fF-",
-    [OP_FLOAT_EQUAL... OP_FLOAT_LESS_EQUAL] = "ff-",
-    [OP_TO_FLOAT] = "w--",
-    [OP_TRUNCATE] = "f--",
-    [OP_TAG_BOOL] = "b--",
-    [OP_TAG_FLOAT] = "f--",
-    [OP_IS_FLOAT... OP_UNTAG_FLOAT] = "w--",
-    [OP_LOAD... OP_LOAD_FLOAT] = "wW-",
-    [OP_STORE] = "wWw",
-    [OP_STORE_FLOAT] = "wWf",
-    [OP_STORE_32] = "wWw",
-    [OP_COUNT_IN_GCC... OP_COUNT_UP] = "wWw",
-    [OP_ALLOCATE] = "ww-",
-    [OP_BARRIER] = "wWw",
-    [OP_SCRATCH] = "---",
-    [OP_STACK_POINTER] = "---",
-    [OP_CALL] = "W--",
-    [OP_GUARD] = "b--",
-    [OP_EXIT] = "---",
-    [OP_JUMP] = "---",
-    [OP_BRANCH] = "b--",
-    [OP_RETURN] = "w--",
-};
-
 // A block's place in the tree of dominators. Its subtree takes `size` numbers from `number` on.
 typedef struct Dominance {
   bool is_reached;
@@ -80,10 +41,6 @@ static bool expect(Verifier *v, bool holds, Ref ref, const char *fault) {
   return holds;
 }
 
-static bool is_terminator(Operation op) {
-  return op == OP_EXIT || op == OP_JUMP || op == OP_BRANCH || op == OP_RETURN;
-}
-
 static void place_instructions(Verifier *v, int index) {
   const Block *block = &v->graph->blocks.items[index];
   int position = 0;
@@ -94,8 +51,8 @@ static void place_instructions(Verifier *v, int index) {
     v->places[ref] = (Place){index, ++position, 0};
     Operation op = at(v, ref)->op;
     bool is_last = at(v, ref)->next == NONE;
-    expect(v, signatures[op], ref, "cannot be in a block");
-    expect(v, is_last == is_terminator(op) && is_last == (ref == block->last), ref,
+    expect(v, op != OP_CONSTANT && op != OP_VIRTUAL, ref, "cannot be in a block");
+    expect(v, is_last == op_has(op, ENDS_BLOCK) && is_last == (ref == block->last), ref,
            "breaks the rule that a block ends in its only terminator");
     if (op == OP_PHI)
       expect(v, !previous || at(v, previous)->op == OP_PHI, ref, "is not at its block's start");
@@ -184,9 +141,9 @@ static void check_operand(Verifier *v, Ref user, Ref operand, char letter) {
 
 static void check_list(Verifier *v, Ref ref) {
   const Instruction *user = at(v, ref);
-  int most = user->op == OP_CALL                           ? MAX_CALL_ARGUMENTS
-             : user->op == OP_GUARD || user->op == OP_EXIT ? v->graph->lists.count
-                                                           : 0;
+  int most = user->op == OP_CALL          ? MAX_CALL_ARGUMENTS
+             : op_has(user->op, HAS_EXIT) ? v->graph->lists.count
+                                          : 0;
   bool fits = user->list >= 0 && user->list_size >= 0 && user->list_size <= most &&
               user->list + user->list_size <= v->graph->lists.count;
   for (int i = 0; expect(v, fits, ref, "has a list that does not fit") && i < user->list_size;
@@ -222,11 +179,11 @@ static void check_instruction(Verifier *v, Ref ref) {
     expect(v, v->places[ref].block == 0 && instruction->number < v->graph->parameter_count, ref,
            "is no parameter of the entry");
   if (op != OP_MOVE)
-    check_operand(v, ref, instruction->a, signatures[op][0]);
+    check_operand(v, ref, instruction->a, operations[op].operands[0]);
   else if (!check_move(v, ref))
     return;
-  check_operand(v, ref, instruction->b, signatures[op][1]);
-  check_operand(v, ref, instruction->c, signatures[op][2]);
+  check_operand(v, ref, instruction->b, operations[op].operands[1]);
+  check_operand(v, ref, instruction->c, operations[op].operands[2]);
   check_list(v, ref);
 }
 

@@ -29,8 +29,11 @@ Ref require_float(Builder *b, Ref ref) {
 }
 
 Ref checked(Builder *b, Operation op, Ref left, Ref right) {
+  static const Operation with_check[] = {[OP_ADD] = OP_CHECKED_ADD,
+                                         [OP_SUBTRACT] = OP_CHECKED_SUBTRACT,
+                                         [OP_MULTIPLY] = OP_CHECKED_MULTIPLY};
   if (!may_overflow(b, op, left, right)) return emit(b, op, left, right);
-  Ref result = emit(b, op + (OP_CHECKED_ADD - OP_ADD), left, right);
+  Ref result = emit(b, with_check[op], left, right);
   require(b, negation(b, emit(b, OP_OVERFLOWED, result, NONE)));
   return result;
 }

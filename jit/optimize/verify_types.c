@@ -8,28 +8,38 @@ typedef struct Operands {
   unsigned a, b; // The kinds that each may have; 0 for any.
 } Operands;
 
-static const Operands allowed[OPERATION_COUNT] = {
-    [OP_MOVE] = {KIND_ANY, KIND_ANY},
-    [OP_ADD] = {KIND_RANGED | KIND_ADDRESS | KIND_CELL, KIND_RANGED},
-    [OP_SUBTRACT] = {KIND_RANGED, KIND_RANGED},
-    [OP_MULTIPLY] = {KIND_RANGED, KIND_RANGED},
-    [OP_CHECKED_ADD... OP_CHECKED_SUBTRACT] = {KIND_INT, KIND_INT},
-    [OP_CHECKED_MULTIPLY] = {KIND_INT, KIND_RANGED},
-    [OP_DIVIDE... OP_DIVIDE_32] = {KIND_INT, KIND_RANGED},
-    [OP_AND] = {KIND_RANGED | KIND_STRING, KIND_RANGED},
-    [OP_OR... OP_SHIFT_RIGHT_UNSIGNED] = {KIND_RANGED, KIND_RANGED},
-    [OP_LESS] = {KIND_RANGED, KIND_RANGED},
-    [OP_HAS_TAG] = {KIND_ANY, KIND_RAW},
-    [OP_TO_FLOAT] = {KIND_RANGED, 0},
-    [OP_IS_FLOAT... OP_UNTAG_FLOAT] = {KIND_ANY_FLOAT, 0},
-    [OP_LOAD] = {KIND_ADDRESS | KIND_CELL, KIND_INT},
-    [OP_LOAD_32] = {KIND_ADDRESS | KIND_CELL, KIND_RANGED}, // A raw index steps through halves.
-    [OP_LOAD_8... OP_COUNT_UP] = {KIND_ADDRESS | KIND_CELL, KIND_INT},
-    [OP_ALLOCATE] = {KIND_ADDRESS, KIND_ADDRESS},
-    [OP_BARRIER] = {KIND_CELL, KIND_INT},
-    [OP_CALL] = {KIND_ADDRESS, 0},
-    [OP_RETURN] = {KIND_ANY, 0},
-};
+static Operands allowed_for(Operation op) {
+  const unsigned pointer = KIND_ADDRESS | KIND_CELL;
+  switch (op) {
+  case OP_MOVE: return (Operands){KIND_ANY, KIND_ANY};
+  case OP_ADD: return (Operands){KIND_RANGED | pointer, KIND_RANGED};
+  case OP_AND: return (Operands){KIND_RANGED | KIND_STRING, KIND_RANGED};
+  case OP_SUBTRACT:
+  case OP_MULTIPLY:
+  case OP_OR:
+  case OP_XOR:
+  case OP_SHIFT_LEFT:
+  case OP_SHIFT_RIGHT:
+  case OP_SHIFT_RIGHT_UNSIGNED:
+  case OP_LESS:
+  case OP_TO_FLOAT: return (Operands){KIND_RANGED, KIND_RANGED};
+  case OP_CHECKED_ADD:
+  case OP_CHECKED_SUBTRACT: return (Operands){KIND_INT, KIND_INT};
+  case OP_CHECKED_MULTIPLY:
+  case OP_DIVIDE:
+  case OP_DIVIDE_UNSIGNED:
+  case OP_DIVIDE_32: return (Operands){KIND_INT, KIND_RANGED};
+  case OP_HAS_TAG: return (Operands){KIND_ANY, KIND_RAW};
+  case OP_IS_FLOAT:
+  case OP_UNTAG_FLOAT: return (Operands){KIND_ANY_FLOAT, 0};
+  case OP_LOAD_32: return (Operands){pointer, KIND_RANGED}; // A raw index steps through halves.
+  case OP_ALLOCATE:
+  case OP_CALL: return (Operands){KIND_ADDRESS, KIND_ADDRESS};
+  case OP_BARRIER: return (Operands){KIND_CELL, KIND_INT};
+  case OP_RETURN: return (Operands){KIND_ANY, 0};
+  default: return op_has(op, HAS_ADDRESS) ? (Operands){pointer, KIND_INT} : (Operands){0};
+  }
+}
 
 static bool is_well_typed(const Builder *b, Ref ref) {
   const Instruction *value = instruction_at(b, ref);
@@ -47,9 +57,9 @@ static bool may_be(const Builder *b, Ref ref, unsigned kinds) {
 
 static const char *fault_of(const Builder *b, Ref ref) {
   const Instruction *user = instruction_at(b, ref);
+  Operands allowed = allowed_for(user->op);
   if (!is_well_typed(b, ref)) return "has an impossible type";
-  if (!may_be(b, user->a, allowed[user->op].a) || !may_be(b, user->b, allowed[user->op].b) ||
-      !may_be(b, user->c, 0))
+  if (!may_be(b, user->a, allowed.a) || !may_be(b, user->b, allowed.b) || !may_be(b, user->c, 0))
     return "has an operand of the wrong type";
   for (int i = 0; i < user->list_size; i++) {
     Ref operand = b->graph->lists.items[user->list + i];

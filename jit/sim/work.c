@@ -108,7 +108,7 @@ static int class_of(const Graph *graph, const Instruction *instruction, const No
                ? class_of_runtime_call(node)
                : COST_ARGUMENT;
   default:
-    if (instruction->op >= OP_LOAD && instruction->op < OP_ALLOCATE) return COST_MEMORY;
+    if (op_has(instruction->op, HAS_ADDRESS)) return COST_MEMORY;
     return instruction->representation == FLOAT ? COST_FLOAT : COST_SIMPLE;
   }
 }
