@@ -81,7 +81,9 @@ static unsigned traits_of_result(Search *search, Call *call) {
 static unsigned traits_of_call(Search *search, Call *in, const Node *site) {
   const Builtin *builtin = node_builtin(site);
   if (builtin)
-    return builtin->id == BUILTIN_new || builtin->id == BUILTIN_new_array ? TRAIT_FRESH : 0;
+    return builtin->result == RETURNS_NEW_OBJECT || builtin->result == RETURNS_NEW_ARRAY
+               ? TRAIT_FRESH
+               : 0;
   plan_find_calls(search->plan, in);
   CallList calls = plan_calls_at(in, site);
   Call *call = calls.count == 1 ? calls.items[0] : NULL;

@@ -6,6 +6,7 @@
 // which of those variables may be assigned afterwards and so need a box.
 #include "interp/syntax/scope.h"
 
+#include "interp/builtins/builtins.h"
 #include "interp/constants.h"
 #include "interp/engine.h"
 #include "interp/syntax/slots.h"
@@ -26,9 +27,7 @@ static bool reads(const String *symbol, const char *text) {
 Name *name_new(String *symbol) {
   Name *name = NEW(Name);
   name->symbol = symbol;
-  // Text given to eval() or defineFunction() may name either of the other two.
-  name->can_inspect_frames = reads(symbol, "stacktrace") || reads(symbol, "helloEqualsWorld") ||
-                             reads(symbol, "eval") || reads(symbol, "defineFunction");
+  name->can_inspect_frames = builtin_may_inspect_frames(symbol->bytes);
   return name;
 }
 

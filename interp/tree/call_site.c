@@ -65,7 +65,7 @@ __attribute__((noinline)) static DirectCall *link_call(Target *caller, Node *nod
     const Builtin *builtin = node_builtin(node);
     Value arguments[MAX_BUILTIN_PARAMETERS];
     pad_arguments(arguments, operands + 1, (int)node->child_count - 1);
-    if (builtin) node->state |= builtin_cases(builtin, arguments);
+    if (builtin) node->state |= builtin->cases(arguments);
   }
   end_rewrite(&rewrite);
   return entry;

@@ -27,7 +27,7 @@ ALWAYS_INLINE Value run_builtin(Node *node, Frame *frame, const Builtin *builtin
 
 ALWAYS_INLINE void profile_arguments(Node *node, Frame *frame, const Builtin *builtin,
                                      const Value *arguments) {
-  unsigned cases = builtin_cases(builtin, arguments);
+  unsigned cases = builtin->cases(arguments);
   // Compiled code does not leave to report a hint, so the simulator must not learn one there.
   if (!frame->profiling) cases &= ~SAW_CHARACTER;
   if (UNLIKELY(cases & ~node->state) && !(node->state & SAW_GENERIC))

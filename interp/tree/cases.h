@@ -79,5 +79,6 @@ static inline bool is_in_float_bounds(Value array, Value index) {
 
 // The cases of an operator, unary or binary.
 unsigned operator_cases(const Node *node, const Value *operands);
-// The cases of a builtin's arguments; none if compiled code has no fast path that needs them.
-unsigned builtin_cases(const struct Builtin *builtin, const Value *arguments);
+// The cases of one operand, which builtins such as sqrt() and abs() share with the operators.
+unsigned number_cases(const Value *operands);
+unsigned negation_cases(const Value *operands);

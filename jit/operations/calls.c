@@ -92,16 +92,13 @@ static Ref spill_arguments(Builder *b, int count, bool publishes) {
 }
 
 static Type builtin_result(const Builtin *builtin) {
-  switch (builtin->id) {
-  case BUILTIN_length:
-  case BUILTIN_char_code: return int_type(0, MAX_STRING_SIZE);
-  case BUILTIN_has:
-  case BUILTIN_is_instance: return type_of_kinds(KIND_BOOL);
-  case BUILTIN_from_char_code:
-  case BUILTIN_substring: return type_of_kinds(KIND_STRING);
-  case BUILTIN_new_array:
-  case BUILTIN_slice:
-  case BUILTIN_keys: return type_of_kinds(KIND_ARRAY);
+  switch (builtin->result) {
+  case RETURNS_BOOL: return type_of_kinds(KIND_BOOL);
+  case RETURNS_SIZE: return int_type(0, MAX_STRING_SIZE);
+  case RETURNS_STRING: return type_of_kinds(KIND_STRING);
+  case RETURNS_ARRAY:
+  case RETURNS_NEW_ARRAY: return type_of_kinds(KIND_ARRAY);
+  case RETURNS_NEW_OBJECT: return type_of_kinds(KIND_OBJECT);
   default: return type_of_kinds(KIND_VALUE);
   }
 }

@@ -1,5 +1,5 @@
 // The builtins that become a few instructions. Their call node's state says which kinds of first
-// argument it has seen; builtin_cases() draws the same lines for the interpreter.
+// argument it has seen; interp/builtins/table.c draws the same lines for the interpreter.
 #include "interp/objects/prototype.h"
 #include "interp/tree/cases.h"
 #include "interp/values/operations.h"

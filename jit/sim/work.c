@@ -51,24 +51,18 @@ static const Builtin *expected_builtin(const Node *call) {
                                        : node_builtin(call);
 }
 
-static Cost class_of_builtin(BuiltinId id) {
-  switch (id) {
-  case BUILTIN_has: return COST_LOOKUP;
-  case BUILTIN_new:
-  case BUILTIN_push:
-  case BUILTIN_pop:
-  case BUILTIN_length:
-  case BUILTIN_char_code:
-  case BUILTIN_type_of:
-  case BUILTIN_is_instance: return COST_HELPER;
-  default: return COST_RUNTIME;
-  }
+static Cost class_of_builtin(const Builtin *builtin) {
+  static const Cost classes[] = {[TAKES_TRIVIAL] = COST_NODE,
+                                 [TAKES_SHORT] = COST_HELPER,
+                                 [TAKES_LOOKUP] = COST_LOOKUP,
+                                 [TAKES_LONG] = COST_RUNTIME};
+  return classes[builtin->cost];
 }
 
 // For when a node calls the runtime, which is the same in all tiers.
 static Cost class_of_runtime_call(const Node *node) {
   const Builtin *builtin = node->kind == NODE_CALL ? expected_builtin(node) : NULL;
-  if (builtin) return class_of_builtin(builtin->id);
+  if (builtin) return class_of_builtin(builtin);
   if (node->state & SAW_BIG) return COST_RUNTIME;
   if (node->kind == NODE_ADD) return COST_CONCATENATE;
   bool is_access = node->kind >= NODE_READ_PROPERTY && node->kind <= NODE_WRITE_INDEX;
@@ -176,8 +170,8 @@ static int extra_class_of(const Node *node) {
       (builtin && builtin->id == BUILTIN_new))
     return COST_ALLOCATE;
   if (builtin) {
-    bool is_quick = node->state & ~(SAW_DIRECT | SAW_GENERIC) || builtin->id == BUILTIN_is_null;
-    return is_quick ? COST_NODE : class_of_builtin(builtin->id);
+    bool is_quick = node->state & ~(SAW_DIRECT | SAW_GENERIC);
+    return is_quick ? COST_NODE : class_of_builtin(builtin);
   }
   if (node->kind == NODE_CALL) return COST_INTERPRETED_CALL;
   if (node->state & (SAW_STRING | SAW_TEXT | SAW_BIG | SAW_GENERIC))
