@@ -118,9 +118,7 @@ static unsigned traits_of(Search *search, Call *in, const Node *node) {
   case NODE_CALL: return traits_of_call(search, in, node);
   default: break;
   }
-  Family family = node_family(node);
-  bool is_operator = family >= FAMILY_ARITHMETIC && family <= FAMILY_NEGATION;
-  return is_operator ? traits_of_operator(search, in, node) : 0;
+  return node_has(node, IS_OPERATOR) ? traits_of_operator(search, in, node) : 0;
 }
 
 static unsigned traits_of_argument(Plan *plan, const Call *call, uint32_t child,

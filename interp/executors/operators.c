@@ -41,7 +41,8 @@ ALWAYS_INLINE bool operate_on_others(NodeKind kind, const Node *node, Value left
     *result = from_bool((left == right) == (kind == NODE_EQUAL));
     return compares_by_identity(right) || compares_by_identity(left);
   }
-  bool is_arithmetic = kind <= NODE_REMAINDER;
+  bool is_arithmetic = kind == NODE_ADD || kind == NODE_SUBTRACT || kind == NODE_MULTIPLY ||
+                       kind == NODE_DIVIDE || kind == NODE_REMAINDER;
   double a, b;
   if (LIKELY(is_tagged_float(left) && is_tagged_float(right) && node->state & SAW_FLOAT))
     a = untag_float(left), b = untag_float(right);
@@ -115,7 +116,7 @@ ALWAYS_INLINE Value execute_operator(NodeKind kind, Operands operands, Use use, 
       NAME(kind, operands, use, left, right),
 
 EXECUTORS(DEFINE)
-static const Executor executors[NODE_NOT_EQUAL + 1][OPERANDS_COUNT][USE_COUNT][FORM_COUNT][FORM_COUNT] =
+static const Executor executors[NODE_KIND_COUNT][OPERANDS_COUNT][USE_COUNT][FORM_COUNT][FORM_COUNT] =
     {EXECUTORS(ENTER)};
 // clang-format on
 
@@ -130,7 +131,7 @@ static Form take_operand(Node *node, const Node *child, bool may_be_constant, in
 }
 
 static Executor find_executor(Node *node, Use use) {
-  if (node->kind < NODE_ADD || node->kind > NODE_NOT_EQUAL) return NULL;
+  if (!node_has(node, IS_FAST_BINARY)) return NULL;
   if ((node->kind == NODE_BIT_AND || node->kind == NODE_REMAINDER) && is_in_hash_step(node))
     return use == USE_VALUE ? execute_hash_step : NULL;
   unsigned others = node_family(node) == FAMILY_EQUALITY

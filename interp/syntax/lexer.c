@@ -23,7 +23,9 @@ Precedence token_precedence(TokenKind kind) {
 }
 
 bool token_is_keyword(TokenKind kind) {
-  return kind >= TOKEN_FUNCTION && kind <= TOKEN_DEBUGGER;
+#define X(id, text) kind == TOKEN_##id ||
+  return KEYWORDS(X) false;
+#undef X
 }
 
 inline bool token_reads(const Source *source, Token token, const char *text) {

@@ -22,7 +22,7 @@ static bool mixes_with_floats(const Node *node, Value value) {
 }
 
 static unsigned binary_cases(const Node *node, Value left, Value right) {
-  if (node->kind > NODE_NOT_EQUAL) return SAW_GENERIC; // An operator with no fast paths.
+  if (!node_has(node, IS_FAST_BINARY)) return SAW_GENERIC;
   if (is_int(left | right)) return int_cases(node, left, right);
   if (node_family(node) == FAMILY_BITWISE) return slow_case(left, right);
   bool is_equality = node_family(node) == FAMILY_EQUALITY;

@@ -4,10 +4,6 @@
 
 #include "interp/tree/call_site.h"
 
-static bool is_branch(const Node *node) {
-  return node->kind == NODE_IF || node->kind == NODE_AND || node->kind == NODE_OR;
-}
-
 static bool is_operator(const Node *node) {
   Family family = node_family(node);
   return family == FAMILY_ARITHMETIC || family == FAMILY_BITWISE || family == FAMILY_COMPARISON ||
@@ -22,7 +18,7 @@ static bool has_met_floats(const Node *node) {
 }
 
 void make_generic(Target *target, Node *node) {
-  if (is_branch(node)) return add_cases(target, node, SAW_TRUE | SAW_FALSE, NULL, 0);
+  if (node_has(node, BRANCHES)) return add_cases(target, node, SAW_TRUE | SAW_FALSE, NULL, 0);
   if (node->kind != NODE_CALL) return add_cases(target, node, SAW_GENERIC | SAW_SETTLED, NULL, 0);
   Rewrite rewrite = begin_rewrite(target, node, NULL, 0);
   go_indirect(node);
@@ -31,7 +27,7 @@ void make_generic(Target *target, Node *node) {
 
 // A wrong guess stays in the state, and a needless case for integers would make floats slow.
 static void open_tree(Target *target, Node *node, bool has_floats) {
-  if (is_branch(node)) make_generic(target, node);
+  if (node_has(node, BRANCHES)) make_generic(target, node);
   if (node->kind == NODE_NOT) add_cases(target, node, SAW_BOOL, NULL, 0);
   if (is_operator(node) && !node->state && !has_floats) add_cases(target, node, SAW_INT, NULL, 0);
   for (uint32_t i = 0; i < node->child_count; i++)

@@ -40,8 +40,7 @@ static Value execute_operation(Node *node, Frame *frame) {
 static Executor specialized_executor(const Engine *engine, Node *node) {
   if (!node->state || engine->hooks.performed) return NULL;
   if (node->kind == NODE_CALL) return call_executor(node);
-  return node_family(node) >= FAMILY_PROPERTY_READ ? access_executor(node)
-                                                   : operator_executor(node);
+  return node_has(node, IS_ACCESS) ? access_executor(node) : operator_executor(node);
 }
 
 static Executor executor_for(const Engine *engine, Node *node) {
@@ -63,17 +62,23 @@ void choose_executor(const Engine *engine, Node *node) {
   node->execute = executor_for(engine, node);
 }
 
-static Node end_of_function = {.execute = execute_constant, .constant = VALUE_NULL};
-static Node end_of_iteration = {.execute = execute_constant, .constant = VALUE_CONTINUE};
-static Node end_of_loop = {.execute = execute_constant, .constant = VALUE_BREAK};
+static Node end_of_function = {
+    .kind = NODE_CONSTANT, .execute = execute_constant, .constant = VALUE_NULL};
+static Node end_of_iteration = {
+    .kind = NODE_CONSTANT, .execute = execute_constant, .constant = VALUE_CONTINUE};
+static Node end_of_loop = {
+    .kind = NODE_CONSTANT, .execute = execute_constant, .constant = VALUE_BREAK};
 
 static Node *chain_block(const Engine *engine, Node *block, Node *next, Node *step);
 
 static Node *with_probe(const Engine *engine, Node *block, Node *first) {
   if (!engine->hooks.entered) return first;
   Node *probe = NEW(Node);
-  *probe = (Node){
-      .execute = engine->hooks.entered, .parent = block, .index = block->index, .flow.next = first};
+  *probe = (Node){.kind = NODE_CONSTANT,
+                  .execute = engine->hooks.entered,
+                  .parent = block,
+                  .index = block->index,
+                  .flow.next = first};
   return probe;
 }
 

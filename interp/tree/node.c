@@ -5,7 +5,8 @@
 #include "interp/tree/shape_cache.h"
 
 const NodeKindInfo node_kinds[NODE_KIND_COUNT] = {
-#define X(id, name, symbol, family, ...) {name, symbol, FAMILY_##family, {__VA_ARGS__}},
+#define X(id, name, symbol, family, flags, ...) \
+  {name, symbol, FAMILY_##family, flags, {__VA_ARGS__}},
     NODE_KINDS(X)
 #undef X
 };
@@ -111,9 +112,7 @@ const char *node_describe(const Node *node) {
       NODE_KINDS(X)
 #undef X
   };
-  bool has_state = node_specializes(node) || node->kind == NODE_IF || node->kind == NODE_AND ||
-                   node->kind == NODE_OR;
-  if (!has_state) return node_kinds[node->kind].name;
+  if (!node_specializes(node) && !node_has(node, BRANCHES)) return node_kinds[node->kind].name;
   if (!node->state) return uninitialized[node->kind];
   const char *cases = NULL;
   for (int i = 0; i < CASE_COUNT; i++) {

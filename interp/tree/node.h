@@ -174,8 +174,12 @@ static inline Family node_family(const Node *node) {
   return node_kinds[node->kind].family;
 }
 
+static inline bool node_has(const Node *node, KindFlag flag) {
+  return (node_kinds[node->kind].flags & flag) == flag;
+}
+
 static inline bool node_specializes(const Node *node) {
-  return node_family(node) >= FAMILY_ARITHMETIC && node_family(node) <= FAMILY_CALL;
+  return node_has(node, SPECIALIZES);
 }
 
 // Whether the node has seen cases with no fast path of their own.

@@ -1,65 +1,89 @@
-// The one table of node kinds.
+// The one table of node kinds. Their order means nothing.
 //
-// The columns are the name in code, the name in traces, the operator as written, the family that
-// statistics count it under, and the children's field names. A last field that ends in "[]" takes
-// all the remaining children. Operations evaluate their children from left to right, then act.
+// The columns are the name in code, the name in traces, the operator as written, the family, the
+// flags, and the names of the children. A last name that ends in "[]" stands for all the remaining
+// children.
 #pragma once
 
-#define NODE_KINDS(X)                                                          \
-  X(CONSTANT, "Constant", "", LEAF, "")                                        \
-  X(FUNCTION, "FunctionLiteral", "", LEAF, "")                                 \
-  X(READ_LOCAL, "ReadLocal", "", LEAF, "")                                     \
-  X(READ_MAYBE_UNSET, "ReadMaybeUnset", "", LEAF, "")                          \
-  X(READ_CAPTURED, "ReadCaptured", "", LEAF, "")                               \
-  X(READ_CONSTANT, "ReadConstant", "", LEAF, "")                               \
-  X(WRITE_LOCAL, "WriteLocal", "=", VARIABLE, "value")                         \
-  X(SET_CONSTANT, "SetConstant", "=", VARIABLE, "value")                       \
-  X(NEW_BOX, "NewBox", "", VARIABLE, "value")                                  \
-  X(READ_BOX, "ReadBox", "", VARIABLE, "box")                                  \
-  X(WRITE_BOX, "WriteBox", "=", VARIABLE, "box", "value")                      \
-  X(CLOSURE, "Closure", "function", VARIABLE, "captures[]")                    \
-  X(ADD, "Add", "+", ARITHMETIC, "left", "right")                              \
-  X(SUBTRACT, "Subtract", "-", ARITHMETIC, "left", "right")                    \
-  X(MULTIPLY, "Multiply", "*", ARITHMETIC, "left", "right")                    \
-  X(DIVIDE, "Divide", "/", ARITHMETIC, "left", "right")                        \
-  X(REMAINDER, "Remainder", "%", ARITHMETIC, "left", "right")                  \
-  X(SHIFT_LEFT, "ShiftLeft", "<<", BITWISE, "left", "right")                   \
-  X(SHIFT_RIGHT, "ShiftRight", ">>", BITWISE, "left", "right")                 \
-  X(BIT_AND, "BitAnd", "&", BITWISE, "left", "right")                          \
-  X(BIT_XOR, "BitXor", "^", BITWISE, "left", "right")                          \
-  X(BIT_OR, "BitOr", "|", BITWISE, "left", "right")                            \
-  X(LESS, "Less", "<", COMPARISON, "left", "right")                            \
-  X(LESS_EQUAL, "LessEqual", "<=", COMPARISON, "left", "right")                \
-  X(GREATER, "Greater", ">", COMPARISON, "left", "right")                      \
-  X(GREATER_EQUAL, "GreaterEqual", ">=", COMPARISON, "left", "right")          \
-  X(EQUAL, "Equal", "==", EQUALITY, "left", "right")                           \
-  X(NOT_EQUAL, "NotEqual", "!=", EQUALITY, "left", "right")                    \
-  X(NEGATE, "Negate", "-", ARITHMETIC, "operand")                              \
-  X(NOT, "Not", "!", NEGATION, "operand")                                      \
-  X(READ_PROPERTY, "ReadProperty", ".", PROPERTY_READ, "receiver")             \
-  X(WRITE_PROPERTY, "WriteProperty", ".", PROPERTY_WRITE, "receiver", "value") \
-  X(READ_INDEX, "ReadIndex", "[]", INDEX_READ, "receiver", "key")              \
-  X(WRITE_INDEX, "WriteIndex", "[]", INDEX_WRITE, "receiver", "key", "value")  \
-  X(ARRAY, "ArrayLiteral", "[]", ARRAY_LITERAL, "elements[]")                  \
-  X(CALL, "Call", "()", CALL, "callee", "arguments[]")                         \
-  X(AND, "And", "&&", CONTROL, "left", "right")                                \
-  X(OR, "Or", "||", CONTROL, "left", "right")                                  \
-  X(BLOCK, "Block", "", CONTROL, "statements[]")                               \
-  X(EXPRESSION, "ExpressionStatement", "", CONTROL, "expression")              \
-  X(IF, "If", "if", CONTROL, "condition", "then", "else")                      \
-  X(LOOP, "Loop", "while", CONTROL, "condition", "body", "step")               \
-  X(RETURN, "Return", "return", CONTROL, "value")                              \
-  X(BREAK, "Break", "break", CONTROL, "")                                      \
-  X(CONTINUE, "Continue", "continue", CONTROL, "")
+typedef enum KindFlag {
+  SPECIALIZES = 1 << 0, // It remembers the cases that its operands have fallen in.
+  BRANCHES = 1 << 1,    // It remembers which ways its condition has gone.
+  IS_OPERATOR = 1 << 2 | SPECIALIZES,
+  IS_ACCESS = 1 << 3 | SPECIALIZES, // To a property or an element.
+  IS_STATEMENT = 1 << 4,
+  // A binary operator with fast paths, in the interpreter and in compiled code. One that is only
+  // IS_OPERATOR always calls binary_operation().
+  IS_FAST_BINARY = 1 << 5 | IS_OPERATOR,
+} KindFlag;
 
-typedef enum NodeKind {
+#define OPERATOR_KINDS(X)                                                             \
+  X(ADD, "Add", "+", ARITHMETIC, IS_FAST_BINARY, "left", "right")                     \
+  X(SUBTRACT, "Subtract", "-", ARITHMETIC, IS_FAST_BINARY, "left", "right")           \
+  X(MULTIPLY, "Multiply", "*", ARITHMETIC, IS_FAST_BINARY, "left", "right")           \
+  X(DIVIDE, "Divide", "/", ARITHMETIC, IS_FAST_BINARY, "left", "right")               \
+  X(REMAINDER, "Remainder", "%", ARITHMETIC, IS_FAST_BINARY, "left", "right")         \
+  X(SHIFT_LEFT, "ShiftLeft", "<<", BITWISE, IS_FAST_BINARY, "left", "right")          \
+  X(SHIFT_RIGHT, "ShiftRight", ">>", BITWISE, IS_FAST_BINARY, "left", "right")        \
+  X(BIT_AND, "BitAnd", "&", BITWISE, IS_FAST_BINARY, "left", "right")                 \
+  X(BIT_XOR, "BitXor", "^", BITWISE, IS_FAST_BINARY, "left", "right")                 \
+  X(BIT_OR, "BitOr", "|", BITWISE, IS_FAST_BINARY, "left", "right")                   \
+  X(LESS, "Less", "<", COMPARISON, IS_FAST_BINARY, "left", "right")                   \
+  X(LESS_EQUAL, "LessEqual", "<=", COMPARISON, IS_FAST_BINARY, "left", "right")       \
+  X(GREATER, "Greater", ">", COMPARISON, IS_FAST_BINARY, "left", "right")             \
+  X(GREATER_EQUAL, "GreaterEqual", ">=", COMPARISON, IS_FAST_BINARY, "left", "right") \
+  X(EQUAL, "Equal", "==", EQUALITY, IS_FAST_BINARY, "left", "right")                  \
+  X(NOT_EQUAL, "NotEqual", "!=", EQUALITY, IS_FAST_BINARY, "left", "right")           \
+  X(NEGATE, "Negate", "-", ARITHMETIC, IS_OPERATOR, "operand")                        \
+  X(NOT, "Not", "!", NEGATION, IS_OPERATOR, "operand")
+
+#define OTHER_EXPRESSION_KINDS(X)                                                         \
+  X(CONSTANT, "Constant", "", LEAF, 0, "")                                                \
+  X(FUNCTION, "FunctionLiteral", "", LEAF, 0, "")                                         \
+  X(READ_LOCAL, "ReadLocal", "", LEAF, 0, "")                                             \
+  X(READ_MAYBE_UNSET, "ReadMaybeUnset", "", LEAF, 0, "")                                  \
+  X(READ_CAPTURED, "ReadCaptured", "", LEAF, 0, "")                                       \
+  X(READ_CONSTANT, "ReadConstant", "", LEAF, 0, "")                                       \
+  X(WRITE_LOCAL, "WriteLocal", "=", VARIABLE, 0, "value")                                 \
+  X(SET_CONSTANT, "SetConstant", "=", VARIABLE, 0, "value")                               \
+  X(NEW_BOX, "NewBox", "", VARIABLE, 0, "value")                                          \
+  X(READ_BOX, "ReadBox", "", VARIABLE, 0, "box")                                          \
+  X(WRITE_BOX, "WriteBox", "=", VARIABLE, 0, "box", "value")                              \
+  X(CLOSURE, "Closure", "function", VARIABLE, 0, "captures[]")                            \
+  X(READ_PROPERTY, "ReadProperty", ".", PROPERTY_READ, IS_ACCESS, "receiver")             \
+  X(WRITE_PROPERTY, "WriteProperty", ".", PROPERTY_WRITE, IS_ACCESS, "receiver", "value") \
+  X(READ_INDEX, "ReadIndex", "[]", INDEX_READ, IS_ACCESS, "receiver", "key")              \
+  X(WRITE_INDEX, "WriteIndex", "[]", INDEX_WRITE, IS_ACCESS, "receiver", "key", "value")  \
+  X(ARRAY, "ArrayLiteral", "[]", ARRAY_LITERAL, 0, "elements[]")                          \
+  X(CALL, "Call", "()", CALL, SPECIALIZES, "callee", "arguments[]")                       \
+  X(AND, "And", "&&", CONTROL, BRANCHES, "left", "right")                                 \
+  X(OR, "Or", "||", CONTROL, BRANCHES, "left", "right")
+
+#define STATEMENT_KINDS(X)                                                         \
+  X(BLOCK, "Block", "", CONTROL, IS_STATEMENT, "statements[]")                     \
+  X(EXPRESSION, "ExpressionStatement", "", CONTROL, IS_STATEMENT, "expression")    \
+  X(IF, "If", "if", CONTROL, IS_STATEMENT | BRANCHES, "condition", "then", "else") \
+  X(LOOP, "Loop", "while", CONTROL, IS_STATEMENT, "condition", "body", "step")     \
+  X(RETURN, "Return", "return", CONTROL, IS_STATEMENT, "value")                    \
+  X(BREAK, "Break", "break", CONTROL, IS_STATEMENT, "")                            \
+  X(CONTINUE, "Continue", "continue", CONTROL, IS_STATEMENT, "")
+
+#define EXPRESSION_KINDS(X) OPERATOR_KINDS(X) OTHER_EXPRESSION_KINDS(X)
+#define NODE_KINDS(X) EXPRESSION_KINDS(X) STATEMENT_KINDS(X)
+
+// A label for each kind in one of the lists above. A switch that uses this in place of `default`
+// gets a warning from the C compiler when it forgets a new kind from another list.
+#define LABELS_OF(KINDS) KINDS(KIND_LABEL)
+#define KIND_LABEL(id, ...) case NODE_##id:
+
 #define X(id, ...) NODE_##id,
-  NODE_KINDS(X)
+typedef enum NodeKind { NODE_KINDS(X) } NodeKind;
 #undef X
-      NODE_KIND_COUNT
-} NodeKind;
 
-// The families from FAMILY_ARITHMETIC to FAMILY_CALL specialize.
+#define X(...) +1 // NOLINT(bugprone-macro-parentheses)
+enum { NODE_KIND_COUNT = NODE_KINDS(X) };
+#undef X
+
+// Kinds that follow the same rules, and that statistics count together.
 typedef enum Family {
   FAMILY_LEAF,
   FAMILY_VARIABLE,
@@ -82,6 +106,7 @@ typedef struct NodeKindInfo {
   const char *name;
   const char *symbol;
   Family family;
+  unsigned flags;
   const char *fields[3];
 } NodeKindInfo;
 

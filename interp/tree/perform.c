@@ -49,8 +49,8 @@ static unsigned access_cases(Target *target, Node *node, const Value *operands) 
 
 static void specialize(Target *target, Node *node, const Value *operands) {
   if (node->state & SAW_SETTLED) return;
-  unsigned cases = node_family(node) >= FAMILY_PROPERTY_READ ? access_cases(target, node, operands)
-                                                             : operator_cases(node, operands);
+  unsigned cases = node_has(node, IS_ACCESS) ? access_cases(target, node, operands)
+                                             : operator_cases(node, operands);
   add_cases(target, node, cases, operands, (int)node->child_count);
 }
 
@@ -77,8 +77,10 @@ static Value act(Engine *engine, const Node *node, const Value *operands) {
 
 // Arithmetic on a big integer, at a node that has nothing left to learn from it.
 static bool is_known_big_case(const Node *node, const Value *operands) {
-  return node->state & SAW_BIG && node->kind >= NODE_ADD && node->kind <= NODE_BIT_OR &&
-         !is_int(operands[0] | operands[1]) && is_integer(operands[0]) && is_integer(operands[1]);
+  return node->state & SAW_BIG &&
+         (node_family(node) == FAMILY_ARITHMETIC || node_family(node) == FAMILY_BITWISE) &&
+         node->child_count == 2 && !is_int(operands[0] | operands[1]) && is_integer(operands[0]) &&
+         is_integer(operands[1]);
 }
 
 Value perform_operation(Target *target, Node *node, const Value *operands) {

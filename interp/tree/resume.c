@@ -46,7 +46,7 @@ __attribute__((noinline)) static Value finish_expressions(Frame *frame, Node **f
                                                           Value *values, int count) {
   Pending pending = {values, count - 1};
   Value value = take_value(&values[count - 1]);
-  for (Node *node = (*finished)->parent; node->kind < NODE_BLOCK; node = node->parent) {
+  for (Node *node = (*finished)->parent; !node_has(node, IS_STATEMENT); node = node->parent) {
     value = finish_expression(node, frame, *finished, value, &pending);
     *finished = node;
   }

@@ -65,7 +65,7 @@ static Cost class_of_runtime_call(const Node *node) {
   if (builtin) return class_of_builtin(builtin);
   if (node->state & SAW_BIG) return COST_RUNTIME;
   if (node->kind == NODE_ADD) return COST_CONCATENATE;
-  bool is_access = node->kind >= NODE_READ_PROPERTY && node->kind <= NODE_WRITE_INDEX;
+  bool is_access = node_has(node, IS_ACCESS);
   return is_access && node->state & (SAW_INT | SAW_STRING | SAW_GENERIC) ? COST_LOOKUP
                                                                          : COST_HELPER;
 }
@@ -217,7 +217,7 @@ Work work_of_stretch(const Context *context, const Node *block) {
   Work work = {0};
   const Node *probe = is_after_loop(block) ? block->parent->flow.next : block->flow.next;
   const Node *node = probe->flow.next;
-  for (; node->kind > NODE_BLOCK; node = node->flow.next) {
+  for (; node_has(node, IS_STATEMENT) && node->kind != NODE_BLOCK; node = node->flow.next) {
     add_tree(&work, context, node, ONCE);
     if (node->kind == NODE_IF || node->kind == NODE_LOOP) return work;
   }

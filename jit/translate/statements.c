@@ -53,7 +53,7 @@ void finish_operation(Builder *b, Node *node, uint32_t first) {
   count_operation(b);
   if (node->kind == NODE_CALL)
     translate_call(b);
-  else if (node_family(node) >= FAMILY_PROPERTY_READ)
+  else if (node_has(node, IS_ACCESS))
     translate_access(b);
   else
     translate_operator(b);

@@ -85,7 +85,7 @@ static void hear(Watcher *watcher, const Event *event) {
   Table operations = {"operations", family_names, families, FAMILY_COUNT};
   uint64_t method_count = total_of(sum_listed(&methods));
   uint64_t call_count = total_of(sum_listed(&calls)) + method_count, all = call_count;
-  for (NodeKind kind = 0; kind < NODE_KIND_COUNT; kind++) {
+  for (int kind = 0; kind < NODE_KIND_COUNT; kind++) {
     add_counts(&families[node_kinds[kind].family], log->profile->operations[kind]);
     all += total_of(log->profile->operations[kind]);
   }
