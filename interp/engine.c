@@ -12,7 +12,7 @@ static void define_builtin(Engine *engine, const Builtin *builtin) {
   Target *target = function_named(engine, intern_text(engine, builtin->name))->target;
   target->builtin = builtin;
   target->parameter_count = builtin->parameter_count;
-  set_entry(target, NULL);
+  set_entry_points(target, NULL);
 }
 
 Engine *engine_new(int max_depth) {

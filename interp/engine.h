@@ -16,7 +16,7 @@ typedef struct Rewrite {
   int shapes_before;
   bool was_uninitialized;
   bool was_polymorphic;
-  bool is_link;          // A call node has met a new callee, which is its first operand.
+  bool has_new_callee;   // A call node has met a new callee, which is its first operand.
   const Value *operands; // What the node met.
   int operand_count;
   const char *reason; // Such as "Square.area was replaced", if a prototype changed; else NULL.
@@ -24,9 +24,9 @@ typedef struct Rewrite {
 
 // Any hook may be NULL. The first two may throw.
 typedef struct Hooks {
-  // Runs a call to a target that has reached its alarm, for instance with interpret().
+  // Runs a call to a target that has reached its `hook_at`, for instance with interpret().
   Value (*call)(Frame *frame);
-  // Called before the condition of a loop that has reached its alarm. Returns VALUE_CONTINUE to
+  // Called before the condition of a loop that has reached its `hook_at`. Returns VALUE_CONTINUE to
   // go on interpreting, VALUE_BREAK if the loop is over, or the function's result.
   Value (*loop)(Frame *frame, Node *loop);
   void (*rewritten)(const Rewrite *rewrite);
@@ -45,8 +45,8 @@ typedef struct Hooks {
   int64_t (*clock)(Engine *engine);
 } Hooks;
 
-// A hook sets an alarm at most this far off.
-enum { ALARM_INTERVAL = 2048 };
+// A hook sets `hook_at` at most this far ahead.
+enum { HOOK_INTERVAL = 2048 };
 
 #ifdef __SANITIZE_ADDRESS__
 enum { DEFAULT_MAX_DEPTH = 40000 }; // It gives up on a stack of over 64 MB.

@@ -35,8 +35,8 @@ Function *function_named(Engine *engine, String *name) {
 
 Target *target_new(Engine *engine, Function *function) {
   Target *target = NEW(Target);
-  *target = (Target){.engine = engine, .function = function, .original = target, .quick_arity = -1};
-  set_entry(target, NULL);
+  *target = (Target){.engine = engine, .function = function, .original = target, .fast_arity = -1};
+  set_entry_points(target, NULL);
   return target;
 }
 
@@ -62,7 +62,7 @@ static void forget_callees_in(const Node *node) {
   CallCache *cache = node->kind == NODE_CALL ? node->call.cache : NULL;
   for (int i = 0; cache && i < cache->count; i++) {
     Target **callee = &cache->entries[i].target;
-    if ((*callee)->body && target_is_stale(*callee)) *callee = stand_in_for(*callee);
+    if ((*callee)->body && target_is_replaced(*callee)) *callee = stand_in_for(*callee);
   }
   for (uint32_t i = 0; i < node->child_count; i++)
     forget_callees_in(node->children[i]);
@@ -87,15 +87,15 @@ static void retire(Target *target) {
 void target_define(Target *target) {
   forget_replaced_callees(target->engine);
   if (target->body) link_tree(target);
-  set_entry(target, NULL);
+  set_entry_points(target, NULL);
   Target *replaced = target->function->target;
   target->function->target = target;
   target->function->is_defined_by_program = true;
   retire(replaced);
   if (replaced->body) weak_list_add(&target->engine->replaced_targets, weak_new(replaced, NULL));
-  // A due alarm makes the sites that are bound to an old body look again.
+  // A due hook makes the sites that are bound to an old body look again.
   for (Target *stale = replaced; stale; stale = stale->next_clone) {
-    stale->alarm = 0;
+    stale->hook_at = 0;
     stale->first_caller = NULL; // It would lead back through all earlier definitions.
   }
   if (target->engine->hooks.redefined) target->engine->hooks.redefined(replaced);

@@ -11,7 +11,7 @@
 enum { MAX_PARAMETERS = 1000, REGISTER_ARGUMENTS = 5, SMALL_FRAME_SLOTS = 16 };
 
 // How compiled code calls a target. Arguments past the fifth wait in the engine.
-typedef Value (*Entry)(Target *target, Value a, Value b, Value c, Value d, Value e);
+typedef Value (*EntryPoint)(Target *target, Value a, Value b, Value c, Value d, Value e);
 
 // Exact counts of calls in all tiers, kept only while a listener wants them.
 typedef struct CallTally {
@@ -25,16 +25,16 @@ typedef LIST(Target *) Targets;
 struct Target {
   uint64_t calls;      // Calls that began in the interpreter.
   uint64_t iterations; // Interpreted iterations of its loops.
-  uint64_t alarm;      // The sum of both from which each call goes through the call hook.
+  uint64_t hook_at;    // The sum of both from which each call goes through the call hook.
   Node *start;         // The first statement.
   Engine *engine;
   int parameter_count;
-  int quick_arity; // Its parameters if a small frame with just those set will do; else -1.
-  int slot_count;  // The parameters, then the variables, in frame order.
+  int fast_arity; // Its parameters if a small frame with just those set will do; else -1.
+  int slot_count; // The parameters, then the variables, in frame order.
   // Indexed by the number of arguments that the caller passes. The last serves a caller that
   // passes every parameter, however many there are.
-  Entry entries[REGISTER_ARGUMENTS + 2];
-  Entry code; // Machine code that the interpreter may call without the call hook, or NULL.
+  EntryPoint entry_points[REGISTER_ARGUMENTS + 2];
+  EntryPoint code; // Machine code that the interpreter may call without the call hook, or NULL.
 
   Function *function;
   const struct Builtin
@@ -81,10 +81,10 @@ struct Frame {
   Value slots[];
 };
 
-// The slots that each interpreted frame has room for. A quick call makes its frame before it knows
+// The slots that each interpreted frame has room for. A fast call makes its frame before it knows
 // its target.
 static inline int frame_room(const Target *target) {
-  return target->quick_arity >= 0 ? SMALL_FRAME_SLOTS : target->slot_count;
+  return target->fast_arity >= 0 ? SMALL_FRAME_SLOTS : target->slot_count;
 }
 
 static inline size_t frame_size(const Target *target) {
@@ -121,7 +121,7 @@ static inline bool target_is_defined(const Target *target) {
 Node *target_body(Target *target);
 
 // Whether a redefinition has replaced this body.
-static inline bool target_is_stale(const Target *target) {
+static inline bool target_is_replaced(const Target *target) {
   return target->original->function->target != target->original;
 }
 

@@ -2,7 +2,7 @@
 //
 // A compilation's graph is built once. The quick back end lowers it on the spot, and its code
 // counts its own calls and iterations. When that count rings, the graph is queued for the top tier,
-// whose code has the same exits and obeys the same alarm word. So either can stand in for the
+// whose code has the same exits and obeys the same validity word. So either can stand in for the
 // other.
 #include "jit/backend.h"
 
@@ -61,7 +61,7 @@ static const char *compile(Backend *backend, Compilation *compilation) {
 
   const char *failure;
   Linkage linkage = {.exit_buffer = native->exit_buffer,
-                     .alarm = &code->signals->alarm,
+                     .validity = &code->signals->validity,
                      .wants_lines = native->keeps_code};
   Graph *graph = compile_to_graph(profile, compilation, &linkage, &code->exits, &failure);
   if (!graph) return failure;

@@ -13,7 +13,7 @@ Code *code_new(CodeList *list, Compilation *compilation) {
   Code *code = NEW(Code);
   Signals *signals = malloc(sizeof *signals);
   if (!signals) return NULL;
-  *signals = (Signals){.alarm = VALUE_FAILED, .code = code};
+  *signals = (Signals){.validity = VALUE_FAILED, .code = code};
   *code = (Code){.next = list->first, .compilation = compilation, .signals = signals};
   list->first = code;
   compilation->code = code;
@@ -30,7 +30,7 @@ const char *code_name(const Compilation *compilation) {
 }
 
 void code_discard(CodeList *list, Code *code) {
-  code->signals->alarm = 0;
+  code->signals->validity = 0;
   code->graph = NULL;
   list->dead_count++;
 }
@@ -101,7 +101,7 @@ void free_dead_code(CodeList *list) {
 bool interrupt_code(const CodeList *list, const void *address) {
   bool is_compiled = quick_contains(address);
   for (const Code *code = list->first; code; code = code->next) {
-    code->signals->alarm = 0;
+    code->signals->validity = 0;
     is_compiled |= code->library && library_contains(code->library, (uintptr_t)address);
   }
   return is_compiled;

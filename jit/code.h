@@ -8,7 +8,7 @@
 // The words that the code reads and writes. They come from malloc(), for a low address.
 typedef struct Signals {
   Heat heat;
-  Value alarm; // See Linkage.
+  Value validity; // See Linkage.
   struct Code *code;
 } Signals;
 

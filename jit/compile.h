@@ -16,7 +16,7 @@ typedef struct Linkage {
   ExitBuffer *exit_buffer;
   // After a call, a result from here up makes the code exit. It is VALUE_FAILED while the code is
   // valid and 0 afterwards, so that one comparison notices both an error and an invalidation.
-  const Value *alarm;
+  const Value *validity;
   bool wants_lines;        // For debug information.
   Provenance **provenance; // If not NULL, gets an array with an entry for each instruction.
 } Linkage;

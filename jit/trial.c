@@ -67,7 +67,7 @@ static Overheads count_overheads(Builder *b) {
 }
 
 TrialResult try_plan(const Plan *plan, const Call *watched) {
-  static const Value unused_alarm;
+  static const Value unused_validity;
   Target *root = plan->root->target;
   Unit unit = {.target = root, .loop = plan->root->site};
   TrialResult trial = {0};
@@ -76,7 +76,7 @@ TrialResult try_plan(const Plan *plan, const Call *watched) {
   Builder b = {.profile = &(Profile){.engine = root->engine},
                .engine = root->engine,
                .compilation = &(Compilation){.unit = &unit, .plan = (Plan *)plan},
-               .linkage = &(Linkage){.alarm = &unused_alarm},
+               .linkage = &(Linkage){.validity = &unused_validity},
                .watch = &(Watch){watched, &trial},
                .arena = &arena,
                .scope = &(Scope){.call = plan->root}};

@@ -22,8 +22,9 @@ static void remove_dependent(const Call *call, Compilation *compilation) {
 }
 
 void route_calls(const Profile *profile, Unit *unit) {
-  if (!unit->loop) set_entry(unit->target, unit->compilation ? unit->compilation->entry : NULL);
-  set_alarm(profile, unit);
+  if (!unit->loop)
+    set_entry_points(unit->target, unit->compilation ? unit->compilation->entry : NULL);
+  schedule_hook(profile, unit);
 }
 
 // The code is installed last, so that none runs unwatched if the heap runs out on the way.

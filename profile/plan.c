@@ -86,14 +86,14 @@ static void add_indirect_call(Call *caller, Node *site, int loop_depth) {
 }
 
 static bool can_inline(const Target *target) {
-  return target->body && !target_is_stale(target);
+  return target->body && !target_is_replaced(target);
 }
 
 static void add_direct_calls(Plan *plan, Call *caller, Node *site, int loop_depth) {
   const CallCache *cache = site->call.cache;
   int callees = 0;
   for (int i = 0; i < cache->count; i++)
-    callees += !target_is_stale(cache->entries[i].target);
+    callees += !target_is_replaced(cache->entries[i].target);
   for (int i = 0; i < cache->count; i++) {
     Target *target = cache->entries[i].target;
     if (!can_inline(target)) continue;

@@ -1,7 +1,7 @@
 // The profile's side of the interpreter's hooks.
 //
-// The interpreter counts calls and iterations, and calls a hook only when a count reaches an
-// alarm. So a cold function costs one comparison a call. A compiled one is entered directly.
+// The interpreter counts calls and iterations, and calls a hook only when a count reaches
+// `hook_at`. So a cold function costs one comparison a call. A compiled one is entered directly.
 #include "interp/tree/execute.h"
 #include "profile/tiering.h"
 
@@ -60,18 +60,18 @@ static bool sees_every_call(const Profile *profile) {
   return profile->counts_calls || (profile->backend && profile->backend->sees_every_call);
 }
 
-void set_alarm(const Profile *profile, Unit *unit) {
-  uint64_t alarm = unit_count(unit) + ALARM_INTERVAL;
-  if (awaits_code(profile, unit) && unit->threshold < alarm) alarm = unit->threshold;
+void schedule_hook(const Profile *profile, Unit *unit) {
+  uint64_t hook_at = unit_count(unit) + HOOK_INTERVAL;
+  if (awaits_code(profile, unit) && unit->threshold < hook_at) hook_at = unit->threshold;
   bool enters_code = unit->compilation && !unit->is_trivial;
-  if (enters_code) alarm = 0;
+  if (enters_code) hook_at = 0;
   if (unit->loop) {
-    unit->loop->flow.loop->alarm = alarm;
+    unit->loop->flow.loop->hook_at = hook_at;
     return;
   }
   Target *target = unit->target;
-  bool needs_hook = sees_every_call(profile) || unit->wants_split || target_is_stale(target);
-  target->alarm = needs_hook ? 0 : alarm;
+  bool needs_hook = sees_every_call(profile) || unit->wants_split || target_is_replaced(target);
+  target->hook_at = needs_hook ? 0 : hook_at;
   target->code = !needs_hook && enters_code ? unit->compilation->entry : NULL;
 }
 
@@ -79,7 +79,7 @@ void set_alarm(const Profile *profile, Unit *unit) {
 static void review(Profile *profile, Unit *unit, Frame *frame, Node *node) {
   bool is_hot = awaits_code(profile, unit) && unit_count(unit) >= unit->threshold;
   if (is_hot && !compile_unit(profile, unit)) throw_failure(profile->engine, frame, node);
-  set_alarm(profile, unit);
+  schedule_hook(profile, unit);
 }
 
 Value interpret_call(Frame *frame) {
@@ -94,7 +94,7 @@ static Value on_call(Frame *frame) {
   Unit *unit = unit_of(frame->target, NULL);
   if (unit->is_trivial && frame->site && frame->caller->profiling) {
     put_off_if_due(unit);
-    set_alarm(profile, unit);
+    schedule_hook(profile, unit);
     return interpret_call(frame);
   }
   if (!unit->compilation) review(profile, unit, frame->site ? frame->caller : NULL, frame->site);

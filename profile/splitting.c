@@ -145,13 +145,13 @@ static bool mark(Profile *profile, Target *target, int level) {
     return false;
   if (!target->has_other_callers && !mark(profile, target->first_caller, level + 1)) return false;
   unit->wants_split = true;
-  set_alarm(profile, unit);
+  schedule_hook(profile, unit);
   return true;
 }
 
 static void unmark(const Profile *profile, Unit *unit) {
   unit->wants_split = false;
-  set_alarm(profile, unit);
+  schedule_hook(profile, unit);
 }
 
 static bool is_worth_curing(const Node *node) {
@@ -170,7 +170,7 @@ static bool is_worth_curing(const Node *node) {
 
 void consider_splitting(Profile *profile, const Rewrite *rewrite) {
   const Node *node = rewrite->node;
-  if (rewrite->is_link) split_for_functions(profile, rewrite);
+  if (rewrite->has_new_callee) split_for_functions(profile, rewrite);
   if (!is_worth_curing(node)) return;
   // If one site alone makes a clone polymorphic, more clones would only be more to compile.
   Target *target = rewrite->target;

@@ -36,6 +36,6 @@ void split_call(Profile *profile, Frame *frame);
 
 // profile.c
 // Sets when the interpreter next calls the hook for this unit.
-void set_alarm(const Profile *profile, Unit *unit);
+void schedule_hook(const Profile *profile, Unit *unit);
 // counting.c
 void tally_call(Profile *profile, const Frame *frame);

@@ -41,7 +41,7 @@ ALWAYS_INLINE Value evaluate_callee(Node *node, Frame *frame) {
 
 // The common call: to a function with a small frame, with an argument for each parameter. If it
 // nests, the frame waits half made while another call runs, and must hold no stale words meanwhile.
-ALWAYS_INLINE Value call_quickly(Node *node, Frame *frame, bool is_named, bool nests, int count) {
+ALWAYS_INLINE Value call_fast(Node *node, Frame *frame, bool is_named, bool nests, int count) {
   SmallFrame storage;
   Pause pause; // Only a call to machine code fills it in; for others it would be a gap.
   wipe_words(&pause, sizeof pause / sizeof(Value));
@@ -53,16 +53,16 @@ ALWAYS_INLINE Value call_quickly(Node *node, Frame *frame, bool is_named, bool n
     inner->slots[i] = evaluate(node->children[i + 1], frame);
   uint64_t *counter;
   Target *target = bound_target(node, callee, is_named, &counter);
-  if (LIKELY(target && target->quick_arity == count)) {
+  if (LIKELY(target && target->fast_arity == count)) {
     *inner = (Frame){frame, node, target, frame->depth + 1, 1};
     if (!is_named && target->has_captures) inner->slots[count] = callee;
-    // A stale target's alarm is always due, and so is that of one with code.
+    // A replaced target's hook is always due, and so is that of one with code.
     bool is_plain = !needs_care(inner);
     if (UNLIKELY(!is_plain) && can_call_code(inner)) {
       *counter += frame->profiling;
-      return enter_code_quickly(inner, count, &pause);
+      return enter_code_fast(inner, count, &pause);
     }
-    if (LIKELY(is_plain) || !target_is_stale(target)) {
+    if (LIKELY(is_plain) || !target_is_replaced(target)) {
       *counter += frame->profiling;
       return LIKELY(is_plain) ? interpret(inner) : enter_with_care(inner);
     }
@@ -72,15 +72,15 @@ ALWAYS_INLINE Value call_quickly(Node *node, Frame *frame, bool is_named, bool n
 }
 
 #define FAST_CALLS(X) X(0) X(1) X(2) X(3) X(4) X(5)
-#define QUICK_CALL(name, is_named, nests, count)                    \
+#define FAST_CALL(name, is_named, nests, count)                     \
   static Value execute_##name##_##count(Node *node, Frame *frame) { \
-    return call_quickly(node, frame, is_named, nests, count);       \
+    return call_fast(node, frame, is_named, nests, count);          \
   }
-#define X(count)                               \
-  QUICK_CALL(call, false, false, count)        \
-  QUICK_CALL(named_call, true, false, count)   \
-  QUICK_CALL(nesting_call, false, true, count) \
-  QUICK_CALL(named_nesting_call, true, true, count)
+#define X(count)                              \
+  FAST_CALL(call, false, false, count)        \
+  FAST_CALL(named_call, true, false, count)   \
+  FAST_CALL(nesting_call, false, true, count) \
+  FAST_CALL(named_nesting_call, true, true, count)
 FAST_CALLS(X)
 #undef X
 
@@ -91,7 +91,7 @@ ALWAYS_INLINE Value call_named_builtin(Node *node, Frame *frame, BuiltinId id, u
   Value arguments[MAX_BUILTIN_PARAMETERS] = {VALUE_NULL, VALUE_NULL, VALUE_NULL};
   for (uint32_t i = 0; i < count; i++)
     arguments[i] = evaluate(node->children[i + 1], frame);
-  if (UNLIKELY(target_is_stale(target)))
+  if (UNLIKELY(target_is_replaced(target)))
     return perform_again(node, frame, node->children[0]->constant, arguments,
                          MAX_BUILTIN_PARAMETERS);
   node->call.cache->entries[0].count += frame->profiling;

@@ -61,7 +61,7 @@ Value continue_iteration(Node *loop, Frame *frame, Value condition) {
   return iterate(loop, frame, condition);
 }
 
-__attribute__((noinline)) static Value ring_loop_alarm(Node *loop, Frame *frame) {
+__attribute__((noinline)) static Value call_loop_hook(Node *loop, Frame *frame) {
   Engine *engine = frame->target->engine;
   if (engine->interrupted) throw_interrupt(engine);
   Pause pause;
@@ -69,7 +69,7 @@ __attribute__((noinline)) static Value ring_loop_alarm(Node *loop, Frame *frame)
   clear_dead_variables(frame, loop->children[STEP]);
   wipe_stack(SHALLOW_WIPE);
   if (!engine->hooks.loop)
-    loop->flow.loop->alarm = loop->children[BODY]->flow.count + ALARM_INTERVAL;
+    loop->flow.loop->hook_at = loop->children[BODY]->flow.count + HOOK_INTERVAL;
   Value signal = engine->hooks.loop ? engine->hooks.loop(frame, loop) : VALUE_CONTINUE;
   end_pause(engine, &pause);
   return signal;
@@ -78,8 +78,8 @@ __attribute__((noinline)) static Value ring_loop_alarm(Node *loop, Frame *frame)
 Value run_iterations(Node *loop, Frame *frame) {
   Value signal = VALUE_CONTINUE;
   while (signal == VALUE_CONTINUE) {
-    if (UNLIKELY(loop->children[BODY]->flow.count >= loop->flow.loop->alarm)) {
-      signal = ring_loop_alarm(loop, frame);
+    if (UNLIKELY(loop->children[BODY]->flow.count >= loop->flow.loop->hook_at)) {
+      signal = call_loop_hook(loop, frame);
       if (signal != VALUE_CONTINUE) break;
     }
     signal = iterate(loop, frame, execute(loop->children[CONDITION], frame));
@@ -89,8 +89,8 @@ Value run_iterations(Node *loop, Frame *frame) {
 
 __attribute__((noinline)) static Value run_loop(Node *node, Frame *frame) {
   // Compiled code adds no iterations here, so an entry that goes straight to it must not count.
-  if (node->children[BODY]->flow.count < node->flow.loop->alarm)
-    node->flow.loop->entries += frame->profiling;
+  if (node->children[BODY]->flow.count < node->flow.loop->hook_at)
+    node->flow.loop->starts += frame->profiling;
   Value signal = run_iterations(node, frame);
   return signal == VALUE_BREAK ? execute_next(node, frame) : signal;
 }

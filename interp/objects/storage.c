@@ -24,7 +24,7 @@ static void make_room_in_store(Value *slot, int count) {
   if (count >= FIRST_STORE_CAPACITY && powerof2(count)) grow_store(slot, size, 2 * size);
 }
 
-// The quick ways to another shape only follow where an object has gone through here.
+// The fast paths to another shape only follow where an object has gone through here.
 static void leave_shape(Engine *engine, const Object *object) {
   if (UNLIKELY(shape_with_id(engine, object->shape)->is_stable))
     destabilize_shape(engine, object->shape);

@@ -13,7 +13,7 @@ void start_allocation_site(Target *target, Node *node) {
   node->call.capacity = UNTRACKED_CAPACITY;
   if (engine->allocation_sites.count == MAX_ALLOCATION_SITES) return;
   LIST_ADD(engine->allocation_sites, weak_new(target, node));
-  node->call.site = (uint16_t)engine->allocation_sites.count;
+  node->call.allocation_site = (uint16_t)engine->allocation_sites.count;
   node->call.capacity = 1;
 }
 

@@ -15,9 +15,9 @@ void start_allocation_site(Target *target, Node *node);
 static inline Value allocate_at_site(Node *node, const Frame *frame) {
   if (UNLIKELY(node->call.roomy_objects < ROOMY_OBJECTS) && frame->profiling) {
     node->call.roomy_objects++;
-    return object_new(MAX_OBJECT_CAPACITY, node->call.site);
+    return object_new(MAX_OBJECT_CAPACITY, node->call.allocation_site);
   }
-  return object_new(node->call.capacity, node->call.site);
+  return object_new(node->call.capacity, node->call.allocation_site);
 }
 
 // For new() with an argument. The site speculates that this is always the same prototype.

@@ -9,7 +9,7 @@
 #include "interp/tree/enter.h"
 #include "interp/tree/stale.h"
 
-enum { MAX_RELINKS = 3 };
+enum { MAX_REBINDS = 3 };
 
 static void bind_entry(DirectCall *entry, Target *caller, Function *function) {
   Target *callee = function->target;
@@ -48,12 +48,12 @@ static bool is_new(const Target *target) {
 }
 
 // Rewrites the node for a callee that has no entry, or has the stale entry `entry`.
-__attribute__((noinline)) static DirectCall *link_call(Target *caller, Node *node,
-                                                       const Value *operands, DirectCall *entry) {
+__attribute__((noinline)) static DirectCall *bind_callee(Target *caller, Node *node,
+                                                         const Value *operands, DirectCall *entry) {
   Rewrite rewrite = begin_rewrite(caller, node, operands, (int)node->child_count);
-  rewrite.is_link = true;
+  rewrite.has_new_callee = true;
   CallCache *cache = cache_of(node);
-  if (entry ? ++cache->relinks > MAX_RELINKS : cache->count == MAX_CACHED_CALLEES) {
+  if (entry ? ++cache->rebinds > MAX_REBINDS : cache->count == MAX_CACHED_CALLEES) {
     go_indirect(node);
     entry = NULL;
   } else {
@@ -102,8 +102,8 @@ Value perform_call(Node *node, Frame *frame, Value *operands) {
     throw_failure(engine, frame, node);
   }
   DirectCall *entry = find_entry(node, target->function);
-  if (UNLIKELY(entry ? target_is_stale(entry->target) : !(node->state & SAW_INDIRECT)))
-    entry = link_call(frame->target, node, operands, entry);
+  if (UNLIKELY(entry ? target_is_replaced(entry->target) : !(node->state & SAW_INDIRECT)))
+    entry = bind_callee(frame->target, node, operands, entry);
   *(entry ? &entry->count : &node->call.cache->indirect_count) += frame->profiling;
   if (engine->hooks.performed) engine->hooks.performed(engine, node);
   if (target->builtin) return call_builtin(node, frame, target, operands);

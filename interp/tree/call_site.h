@@ -1,4 +1,4 @@
-// What the slow path of a call node shares with its quick executors.
+// What the slow path of a call node shares with its fast executors.
 #pragma once
 
 #include "interp/tree/cases.h"

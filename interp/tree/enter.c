@@ -1,10 +1,10 @@
-// The calls that cannot simply start: those to machine code, those at an alarm or a limit, and
+// The calls that cannot simply start: those to machine code, those at a hook or a limit, and
 // those from outside.
 #include "interp/tree/enter.h"
 
 #include "interp/interrupt.h"
 
-Value enter_code(Entry code, Frame *frame) {
+Value enter_code(EntryPoint code, Frame *frame) {
   Target *target = frame->target;
   Value first[REGISTER_ARGUMENTS] = {0};
   for (int i = 0; i < target->parameter_count; i++)
@@ -28,7 +28,7 @@ Value enter_with_care(Frame *frame) {
   }
   Pause pause;
   begin_pause(engine, &pause, frame);
-  if (!engine->hooks.call) target->alarm = target->calls + target->iterations + ALARM_INTERVAL;
+  if (!engine->hooks.call) target->hook_at = target->calls + target->iterations + HOOK_INTERVAL;
   Value result = can_call_code(frame) ? enter_code(target->code, frame)
                  : engine->hooks.call ? engine->hooks.call(frame)
                                       : interpret(frame);

@@ -8,7 +8,7 @@
 
 #include <alloca.h>
 
-// Room for the frame of any target with a quick arity.
+// Room for the frame of any target with a fast arity.
 typedef union SmallFrame {
   Frame frame;
   char room[sizeof(Frame) + SMALL_FRAME_SLOTS * sizeof(Value)];
@@ -19,7 +19,7 @@ Value enter_with_care(Frame *frame);
 
 ALWAYS_INLINE bool needs_care(const Frame *frame) {
   const Target *target = frame->target;
-  return target->calls + target->iterations >= target->alarm ||
+  return target->calls + target->iterations >= target->hook_at ||
          frame->depth > target->engine->max_depth || (uintptr_t)frame < target->engine->stack_limit;
 }
 
@@ -36,7 +36,7 @@ ALWAYS_INLINE void pass_closure(const Frame *frame) {
 }
 
 // The frame stays on the stack meanwhile, so the caller empties its slots first.
-ALWAYS_INLINE Value call_code(Entry code, Frame *frame, Value a, Value b, Value c, Value d,
+ALWAYS_INLINE Value call_code(EntryPoint code, Frame *frame, Value a, Value b, Value c, Value d,
                               Value e) {
   Engine *engine = frame->target->engine;
   engine->top_frame = frame->caller;
@@ -48,7 +48,7 @@ ALWAYS_INLINE Value call_code(Entry code, Frame *frame, Value a, Value b, Value 
 
 // enter_with_care() for a small frame that can call code. With a constant `count`, it costs about
 // as much as interpreting one operator.
-ALWAYS_INLINE Value enter_code_quickly(Frame *frame, int count, Pause *pause) {
+ALWAYS_INLINE Value enter_code_fast(Frame *frame, int count, Pause *pause) {
   begin_pause(frame->target->engine, pause, frame);
   Value first[REGISTER_ARGUMENTS] = {0};
 #pragma GCC unroll 5

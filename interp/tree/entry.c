@@ -20,7 +20,7 @@ static Value start_call(void *frame) {
 }
 
 Value enter_interpreter(Target *target, Value a, Value b, Value c, Value d, Value e) {
-  if (UNLIKELY(target->quick_arity < 0 || target->quick_arity > REGISTER_ARGUMENTS))
+  if (UNLIKELY(target->fast_arity < 0 || target->fast_arity > REGISTER_ARGUMENTS))
     return enter_any(target, a, b, c, d, e);
   Engine *engine = target->engine;
   SmallFrame storage;
@@ -29,16 +29,16 @@ Value enter_interpreter(Target *target, Value a, Value b, Value c, Value d, Valu
   const Value arguments[] = {a, b, c, d, e};
 #pragma GCC unroll 5
   for (int i = 0; i < REGISTER_ARGUMENTS; i++)
-    frame->slots[i] = i < target->quick_arity ? arguments[i] : VALUE_UNSET;
-  if (target->has_captures) frame->slots[target->quick_arity] = take_value(&engine->called_closure);
+    frame->slots[i] = i < target->fast_arity ? arguments[i] : VALUE_UNSET;
+  if (target->has_captures) frame->slots[target->fast_arity] = take_value(&engine->called_closure);
   return catch_nested_failure(engine, start_call, frame);
 }
 
 static Value pad_and_enter(Target *target, Value *arguments, int count) {
   for (int i = count; i < target->parameter_count; i++)
     (i < REGISTER_ARGUMENTS ? arguments : target->engine->extra_arguments)[i] = VALUE_NULL;
-  return target->entries[ALL_ARGUMENTS](target, arguments[0], arguments[1], arguments[2],
-                                        arguments[3], arguments[4]);
+  return target->entry_points[ALL_ARGUMENTS](target, arguments[0], arguments[1], arguments[2],
+                                             arguments[3], arguments[4]);
 }
 
 #define SHORT_CALLS(X) X(0) X(1) X(2) X(3) X(4) X(5)
@@ -49,12 +49,12 @@ static Value pad_and_enter(Target *target, Value *arguments, int count) {
 SHORT_CALLS(X)
 #undef X
 
-void set_entry(Target *target, Entry code) {
+void set_entry_points(Target *target, EntryPoint code) {
 #define X(count) enter_with_##count,
-  static const Entry padding_stubs[] = {SHORT_CALLS(X)};
+  static const EntryPoint padding_stubs[] = {SHORT_CALLS(X)};
 #undef X
   for (int count = 0; count <= ALL_ARGUMENTS; count++) {
     bool is_short = count < ALL_ARGUMENTS && count < target->parameter_count;
-    target->entries[count] = is_short ? padding_stubs[count] : code ? code : enter_interpreter;
+    target->entry_points[count] = is_short ? padding_stubs[count] : code ? code : enter_interpreter;
   }
 }

@@ -95,9 +95,9 @@ Value call_target(Target *target, Value *arguments, int count);
 // The entry of a target that has no machine code.
 Value enter_interpreter(Target *target, Value a, Value b, Value c, Value d, Value e);
 // Moves a new frame's arguments to its target's machine code, and runs that. Throws if it fails.
-Value enter_code(Entry code, Frame *frame);
+Value enter_code(EntryPoint code, Frame *frame);
 // Routes compiled code's calls to machine code, or with NULL to the interpreter.
-void set_entry(Target *target, Entry code);
+void set_entry_points(Target *target, EntryPoint code);
 
 // Carries on in a frame whose node `finished` has just given the last of `values`. The others are
 // the operands that enclosing operations have evaluated so far, outermost first. Returns the

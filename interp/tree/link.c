@@ -124,13 +124,13 @@ static void adopt(Target *target, Node *node, Node *parent) {
 }
 
 void link_tree(Target *target) {
-  bool is_quick = target->slot_count <= SMALL_FRAME_SLOTS && !target->has_unset_reads &&
-                  !target->engine->inspects_frames;
-  target->quick_arity = is_quick ? target->parameter_count : -1;
+  bool is_fast = target->slot_count <= SMALL_FRAME_SLOTS && !target->has_unset_reads &&
+                 !target->engine->inspects_frames;
+  target->fast_arity = is_fast ? target->parameter_count : -1;
   target->node_count = 0;
   adopt(target, target->body, NULL);
   target->start = chain_destination(target->engine, target->body, &end_of_function, NULL);
-  set_entry(target, NULL);
+  set_entry_points(target, NULL);
   FOR_EACH (expression, target->expressions)
     link_tree(*expression);
 }

@@ -103,7 +103,8 @@ static const char *describe_case(const Node *node, int index) {
   for (int i = 0; i < node->call.cache->count; i++)
     text = format_text("%s%s%s", text, i ? " | " : " ",
                        target_label(node->call.cache->entries[i].target));
-  return node->call.site ? format_text("%s, room for %d", text, node->call.capacity) : text;
+  return node->call.allocation_site ? format_text("%s, room for %d", text, node->call.capacity)
+                                    : text;
 }
 
 const char *node_describe(const Node *node) {

@@ -85,7 +85,7 @@ typedef struct DirectCall {
 
 typedef struct CallCache {
   int count;
-  int relinks; // How often a redefinition has made an entry stale.
+  int rebinds; // How often a redefinition has made an entry stale.
   uint64_t indirect_count;
   Prototype *parent; // For SAW_PARENT.
   DirectCall entries[];
@@ -93,8 +93,8 @@ typedef struct CallCache {
 
 // What is known about a loop beyond its body's count of iterations.
 typedef struct LoopProfile {
-  uint64_t entries;
-  uint64_t alarm;    // The count of iterations from which the loop hook wants to be called.
+  uint64_t starts;
+  uint64_t hook_at;  // The count of iterations from which the loop hook wants to be called.
   struct Unit *unit; // Belongs to profile/.
 } LoopProfile;
 
@@ -144,7 +144,7 @@ struct Node {
     struct {
       CallCache *cache;
       uint16_t capacity; // For new(): the slots that its objects get.
-      uint16_t site;
+      uint16_t allocation_site;
       uint32_t roomy_objects; // How many it has made with room to spare.
       bool is_method;         // Its callee is a property of its first argument.
     } call;

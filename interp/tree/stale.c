@@ -3,13 +3,13 @@
 // come from three places, and each is cleared where that costs next to nothing.
 //
 // A variable that is never read again. The interpreter clears those of the running frame at a
-// loop's alarm, and those of its callers once for each collection.
+// loop's hook, and those of its callers once for each collection.
 //
 // A copy that was left behind. Whatever passes values on, to a callee, to compiled code or back to
 // the interpreter, moves them with take_value().
 //
 // What an earlier call left on the stack, where a new frame has a gap that it never writes. The
-// free stack is wiped at each collection, at a loop's alarm, and before the frames that tend to
+// free stack is wiped at each collection, at a loop's hook, and before the frames that tend to
 // last.
 #include "interp/tree/stale.h"
 

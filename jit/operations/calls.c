@@ -79,7 +79,7 @@ static Ref call_entry(Builder *b, Ref target, bool is_self, int count) {
   }
   publish_frames(b);
   int index = count <= REGISTER_ARGUMENTS ? count : REGISTER_ARGUMENTS + 1;
-  Address entry = {ALIAS_UNTRACKED, target, NONE, (int32_t)offsetof(Target, entries[index])};
+  Address entry = {ALIAS_UNTRACKED, target, NONE, (int32_t)offsetof(Target, entry_points[index])};
   return call_out(b, is_self ? NONE : load(b, OP_LOAD, entry, type_of_kinds(KIND_ADDRESS)),
                   arguments, 1 + (count < REGISTER_ARGUMENTS ? count : REGISTER_ARGUMENTS));
 }
@@ -157,7 +157,7 @@ static void call_indirectly(Builder *b) {
 static int order_entries(const CallCache *cache, const DirectCall **ordered, uint64_t *total) {
   int count = 0;
   for (const DirectCall *entry = cache->entries; entry < cache->entries + cache->count; entry++) {
-    if (target_is_stale(entry->target)) continue;
+    if (target_is_replaced(entry->target)) continue;
     int place = count++;
     for (; place > 0 && ordered[place - 1]->count < entry->count; place--)
       ordered[place] = ordered[place - 1];

@@ -65,7 +65,7 @@ static Ref translate_builtin_case(Builder *b, Case which) {
 static Virtual *new_object(Builder *b, ShapeId shape) {
   Virtual *object = new_virtual(b, shape);
   object->capacity = b->node->call.capacity;
-  object->site = b->node->call.site;
+  object->site = b->node->call.allocation_site;
   return object;
 }
 
@@ -95,7 +95,8 @@ static Ref translate_new_child(Builder *b, Ref parent) {
     return child->ref;
   }
   Ref arguments[] = {constant_address(b, b->engine), as_word(b, parent),
-                     constant_raw(b, b->node->call.capacity), constant_raw(b, b->node->call.site)};
+                     constant_raw(b, b->node->call.capacity),
+                     constant_raw(b, b->node->call.allocation_site)};
   return finish_call(b, new_child, arguments, 4, type_of_kinds(KIND_OBJECT), SHAPE_ALIASES);
 }
 

@@ -19,7 +19,7 @@ static int64_t read_clock(Engine *engine) {
   return (int64_t)(simulator_of(engine)->now / 1000);
 }
 
-// A frozen loop never reaches its alarm, so this is also where it notices an interrupt.
+// A frozen loop never reaches its hook, so this is also where it notices an interrupt.
 __attribute__((noinline)) static Value renew_and_enter(Node *probe, Frame *frame) {
   Engine *engine = frame->target->engine;
   Simulator *sim = simulator_of(engine);

@@ -89,7 +89,7 @@ static void scan(Census *census, Value cell) {
 
 static void reach_variables(Census *census, const Frame *frame, const Node *done) {
   Target *target = frame->target;
-  if (target->quick_arity >= 0 && target->node_count > LARGEST_ANALYZED) return;
+  if (target->fast_arity >= 0 && target->node_count > LARGEST_ANALYZED) return;
   const Variables *live = read_after(target, done);
   for (int i = 0; i < live->count; i++)
     reach(census, frame->slots[live->slots[i]]);

@@ -24,9 +24,9 @@ static void wait_until(Simulator *sim, uint64_t time) {
 static const Graph *build_graph(Profile *profile, Compilation *compilation, Provenance **provenance,
                                 const char **failure) {
   static ExitBuffer unused_buffer;
-  static const Value unused_alarm;
+  static const Value unused_validity;
   Linkage linkage = {
-      .exit_buffer = &unused_buffer, .alarm = &unused_alarm, .provenance = provenance};
+      .exit_buffer = &unused_buffer, .validity = &unused_validity, .provenance = provenance};
   bool counts_calls = profile->counts_calls, counts_operations = profile->counts_operations;
   profile->counts_calls = profile->counts_operations = false;
   const Graph *graph = compile_to_graph(profile, compilation, &linkage, &(Exits){0}, failure);

@@ -159,8 +159,8 @@ void require_kind(Builder *b, Ref ref, unsigned kinds) {
 
 void push_call_result(Builder *b, Ref result, Type type) {
   push(b, result);
-  Ref alarm = load(b, OP_LOAD, fixed_address(b, b->linkage->alarm), type_of_kinds(KIND_RAW));
-  exit_unless(b, emit(b, OP_BELOW, result, alarm), DEOPT_INVALIDATED, b->node);
+  Ref validity = load(b, OP_LOAD, fixed_address(b, b->linkage->validity), type_of_kinds(KIND_RAW));
+  exit_unless(b, emit(b, OP_BELOW, result, validity), DEOPT_INVALIDATED, b->node);
   narrow(b, result, type);
   stress_exit(b, b->node);
 }

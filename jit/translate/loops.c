@@ -28,7 +28,7 @@ static int size_for_peeling(const Call *call, const Node *node) {
 
 static bool usually_runs(const Node *loop, uint64_t iterations) {
   uint64_t total = loop->children[BODY]->flow.count;
-  return total && total >= iterations * loop->flow.loop->entries;
+  return total && total >= iterations * loop->flow.loop->starts;
 }
 
 static bool should_peel(const Builder *b, const Node *node) {
@@ -44,7 +44,7 @@ static void translate_iteration(Builder *b, LoopScope *loop) {
   uint64_t iterations = node->children[BODY]->flow.count;
   Label finished = {0}, continuing = {0};
   translate_condition(b, node, &finished,
-                      share_of(iterations, iterations + node->flow.loop->entries));
+                      share_of(iterations, iterations + node->flow.loop->starts));
   jump_to(b, &continuing);
   arrive_at(b, &finished);
   forget_dead_variables(b, node);

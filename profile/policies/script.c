@@ -48,7 +48,7 @@ static void take_step(Engine *engine, Frame *frame, Node *node) {
   throw_failure(engine, frame, node);
 }
 
-// These hooks never move an alarm, so they see every call and iteration.
+// These hooks never move `hook_at`, so they see every call and iteration.
 static Value on_call(Frame *frame) {
   if (frame->site) take_step(frame->target->engine, frame->caller, frame->site);
   return interpret(frame);
