@@ -19,14 +19,26 @@ add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototy
 add_compile_options(-Wa,-I${PROJECT_SOURCE_DIR})
 # Floats round the same way in every tier.
 add_compile_options(-ffp-contract=off)
+# A plain char is signed on x86-64, and would be unsigned on AArch64.
+add_compile_options(-fsigned-char)
 # A fixed, low address lets compiled code reach the engine with 32-bit immediates.
 add_compile_options(-fno-pie)
 add_link_options(-no-pie)
+
+# The quick tier has a file for each processor.
+set(other_processors x86_64 aarch64)
+if(NOT CMAKE_SYSTEM_PROCESSOR IN_LIST other_processors OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
+  message(FATAL_ERROR "Trifle needs a 64-bit compiler for x86_64 or aarch64. "
+                      "This one is for ${CMAKE_SYSTEM_PROCESSOR}, with ${CMAKE_SIZEOF_VOID_P}-byte pointers.")
+endif()
+list(REMOVE_ITEM other_processors ${CMAKE_SYSTEM_PROCESSOR})
+list(JOIN other_processors | other_processors)
 
 # Each folder is a library that may use only those before it.
 function(add_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.c)
   list(FILTER sources EXCLUDE REGEX "/jit/worker/|/cli/main\\.c$")
+  list(FILTER sources EXCLUDE REGEX "/jit/quick/(${other_processors})\\.c$")
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()

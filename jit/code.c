@@ -52,6 +52,14 @@ static int locate_return(const void *key, const void *element) {
   return address <= extent->start ? -1 : address > extent->end;
 }
 
+// On AArch64 a function may sign the return address that it saves, in the upper bits.
+static uintptr_t without_signature(void *word) {
+#ifdef __aarch64__
+  word = __builtin_aarch64_xpaclri(word); // Does nothing on a processor that cannot sign.
+#endif
+  return (uintptr_t)word;
+}
+
 // Also sets each code's `is_running`.
 __attribute__((no_sanitize_address)) size_t count_activations(const CodeList *list) {
   LIST(Extent) extents = {0};
@@ -68,7 +76,7 @@ __attribute__((no_sanitize_address)) size_t count_activations(const CodeList *li
   size_t count = 0;
   void *const *top = guest_stack_top();
   for (void *const *word = __builtin_frame_address(0); word < top; word++) {
-    const Extent *extent = bsearch(&(uintptr_t){(uintptr_t)*word}, extents.items,
+    const Extent *extent = bsearch(&(uintptr_t){without_signature(*word)}, extents.items,
                                    (size_t)extents.count, sizeof(Extent), locate_return);
     if (extent) extent->code->is_running = true;
     count += extent != NULL;

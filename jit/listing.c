@@ -4,6 +4,7 @@
 
 #include "jit/code.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -14,8 +15,10 @@
 
 #ifdef __aarch64__
 #define MACHINE "--architecture=aarch64"
+#define AFTER_OPERANDS "</" // A symbol, or a comment.
 #else
 #define MACHINE "--architecture=i386:x86-64"
+#define AFTER_OPERANDS "<#"
 #endif
 #define OBJDUMP(...) \
   ((const char *[]){"objdump", "--no-show-raw-insn", __VA_ARGS__, "/dev/stdin", NULL})
@@ -83,8 +86,8 @@ static const char *read_instruction(const char *line, long *address) {
   char *end;
   *address = strtol(line, &end, 16);
   if (end == line || strncmp(end, ":\t", 2) != 0) return NULL;
-  int length = (int)strcspn(end + 2, "<#");
-  while (length > 0 && end[2 + length - 1] == ' ')
+  int length = (int)strcspn(end + 2, AFTER_OPERANDS);
+  while (length > 0 && isblank((unsigned char)end[2 + length - 1]))
     length--;
   return format_text("%lx %.*s", *address, length, end + 2);
 }

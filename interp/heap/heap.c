@@ -288,7 +288,7 @@ static void grow_by_huge_pages(void) {
   if (heap.has_stopped || whole_heap() < HUGE_PAGE / 4 || GC_get_free_bytes() >= HUGE_PAGE / 8 ||
       GC_get_unmapped_bytes() || !GC_expand_hp(roundup(whole_heap() / 8, 2 * HUGE_PAGE)))
     return;
-  uintptr_t low = (uintptr_t)GC_least_plausible_heap_addr / PAGE_SIZE * PAGE_SIZE;
+  uintptr_t low = (uintptr_t)GC_least_plausible_heap_addr & -(uintptr_t)getpagesize();
   madvise((void *)low, (uintptr_t)GC_greatest_plausible_heap_addr - low, MADV_HUGEPAGE);
 }
 
@@ -381,9 +381,17 @@ void deallocate(void *cell, size_t size) {
   *list = cell;
 }
 
+// Compiled code reaches a low address with shorter instructions. It is right at any address, so
+// this is only a hint to the system.
+static void *address_for_root(void) {
+  enum { FIRST_ROOT = 0x60000000 };
+  if (!heap.roots) return (void *)FIRST_ROOT;
+  return (void *)roundup((uintptr_t)heap.roots->words + heap.roots->size, (size_t)getpagesize());
+}
+
 void *allocate_root(size_t size) {
-  Root *root = mmap(NULL, sizeof(Root) + size, PROT_READ | PROT_WRITE,
-                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_32BIT, -1, 0);
+  Root *root = mmap(address_for_root(), sizeof(Root) + size, PROT_READ | PROT_WRITE,
+                    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (root == MAP_FAILED) exhaust(size);
   *root = (Root){heap.roots, size};
   heap.roots = root;

@@ -81,7 +81,7 @@ void *allocate(size_t size);
 void *allocate_plain(size_t size);
 // Lets allocate() use one of its cells again at once, while that is still in the processor's cache.
 void deallocate(void *cell, size_t size);
-// Zeroed memory at a low address that is scanned, and stays until release_root().
+// Zeroed memory that is scanned, and stays until release_root().
 void *allocate_root(size_t size);
 void release_root(void *words);
 
