@@ -16,7 +16,7 @@ class SetupTest(unittest.TestCase):
         shutil.copytree(ROOT / "scripts", self.root / "scripts")
         (self.root / "bin").mkdir()
         (self.root / "build").mkdir()
-        for tool in ["bash", "cp", "dirname", "env", "nproc", "realpath"]:
+        for tool in ["bash", "cp", "dirname", "env", "grep", "nproc", "realpath"]:
             (self.root / "bin" / tool).symlink_to(shutil.which(tool))
         for name in ["bin/cmake", "bin/dpkg-query", "build/trifle"]:
             self.script(name, ":")

@@ -20,12 +20,20 @@ const char *jit_name(Jit jit) {
   return words_split(JIT_CHOICES, "|").items[jit];
 }
 
+// In a build without GCC, --jit=quick is not the user's choice, so it does not get the blame.
+static void warn_of_futility(const char *spelling, unsigned needs, Jit jit) {
+  if (!HAS_GCC_TIER && jit == JIT_QUICK && !(needs & 1U << JIT_GCC))
+    complain("%s has no effect: " LACKS_GCC, spelling);
+  else
+    complain("%s has no effect with --jit=%s", spelling, jit_name(jit));
+}
+
 void warn_of_futile_settings(const Options *options, int first) {
   Jit jit = options->jit;
   for (int i = first; i < options->setting_count; i++) {
     const Setting *setting = &options->settings[i];
     if (setting->option->needs & 1U << jit)
-      complain("%s has no effect with --jit=%s", setting->spelling, jit_name(jit));
+      warn_of_futility(setting->spelling, setting->option->needs, jit);
     else if (options->no_split && strncmp(setting->spelling, "--split-", strlen("--split-")) == 0)
       complain("%s has no effect with --no-split", setting->spelling);
   }
@@ -49,9 +57,12 @@ static void check_listeners(Options *options) {
     complain("--log has no effect without a trace or a table, such as --trace-compilation");
   if (options->jit == JIT_SIM) listening->futile_dumps = DUMP_C | DUMP_ASSEMBLY;
   if (options->jit == JIT_QUICK) listening->futile_dumps = DUMP_C;
-  if (listening->dumps & listening->futile_dumps)
-    complain(options->jit == JIT_SIM ? "--dump=c and --dump=asm have no effect with --jit=sim"
-                                     : "--dump=c has no effect with --jit=quick");
+  if (listening->dumps & listening->futile_dumps) {
+    if (options->jit == JIT_SIM)
+      complain("--dump=c and --dump=asm have no effect with --jit=sim");
+    else
+      warn_of_futility("--dump=c", NEEDS_GCC, options->jit);
+  }
   if (options->jit == JIT_SIM && options->stress & STRESS_DEOPT)
     complain("--stress=deopt has no effect with --jit=sim");
   if (listening->splitting && options->no_split)

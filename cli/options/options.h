@@ -13,6 +13,9 @@ enum { STATUS_FAILED = 1, STATUS_USAGE = 2 };
 
 typedef enum Jit { JIT_GCC, JIT_QUICK, JIT_SIM, JIT_OFF } Jit;
 #define JIT_CHOICES "gcc|quick|sim|off"
+// CMake says whether it found libgccjit. Without it, quick code is the top tier.
+#define DEFAULT_JIT (HAS_GCC_TIER ? JIT_GCC : JIT_QUICK)
+#define LACKS_GCC "this trifle was built without libgccjit"
 enum { STRESS_DEOPT = 1, STRESS_GC = 2 };
 
 typedef enum Format { FORMAT_TABLE, FORMAT_JSON, FORMAT_CSV } Format;

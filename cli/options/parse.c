@@ -204,6 +204,7 @@ Options options_parse(int argc, char **argv) {
   const Command *command = find_command(argv);
   check_options(command, argv);
   Parser parser = {.options = {.command = command,
+                               .jit = DEFAULT_JIT,
                                .log_format = LOG_BY_STREAM,
                                .split_limits = DEFAULT_SPLIT_LIMITS,
                                .gcc_threshold = DEFAULT_GCC_THRESHOLD,

@@ -48,7 +48,14 @@ static void read_help(const Setting *setting) {
 static void read_version(const Setting *setting) {
   (void)setting;
   puts("trifle " TRIFLE_VERSION);
+  if (!HAS_GCC_TIER) puts("Built without libgccjit, so quick code is the top tier.");
   exit(finish_output(EXIT_SUCCESS));
+}
+
+static void read_jit(const Setting *setting) {
+  read_choice(setting);
+  if (!HAS_GCC_TIER && setting->options->jit == JIT_GCC)
+    usage_error("--jit=gcc cannot work: " LACKS_GCC);
 }
 
 static void read_function_inlining(const Setting *setting) {
@@ -175,8 +182,9 @@ const Option option_table[] = {
   {"split-max-helper-clones", "N", read_count, FIELD(split_limits.helper_clones), GROUP_INLINING,
    "the most clones of a function that is passed functions: 256", .max = MAX_SPLIT_LIMIT},
 
-  {"jit", JIT_CHOICES, read_choice, FIELD(jit), GROUP_ENGINE,
-   "both tiers (the default), the quick tier alone, the simulator, or the interpreter alone"},
+  {"jit", JIT_CHOICES, read_jit, FIELD(jit), GROUP_ENGINE,
+   HAS_GCC_TIER ? "both tiers (the default), the quick tier alone, the simulator, or the interpreter alone"
+                : "both tiers (not in this build), the quick tier (the default), the simulator, or the interpreter"},
   {"sync", FLAG(sync), GROUP_ENGINE,
    "wait for GCC, so that its code takes over at the same point in every run",
    .truffle = "!TruffleBackgroundCompilation"},

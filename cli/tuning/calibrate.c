@@ -168,6 +168,7 @@ static int stopped_early(const Options *options, int status) {
 }
 
 int command_calibrate(const Options *options) {
+  if (!HAS_GCC_TIER) usage_error("'trifle calibrate' must time GCC, but " LACKS_GCC);
   if (!options->output_path) usage_error("say where to write the costs, as in -o my.costs");
   if (options->jit != JIT_GCC || options->policies.count)
     usage_error("'trifle calibrate' chooses its own back ends and policies");

@@ -48,7 +48,7 @@ static json_t *confirm(Search *search) {
                                          [VERDICT_LEVEL] = "within noise",
                                          [VERDICT_UNCLEAR] = "unclear"};
   const Options *real = search->options;
-  if (real->jit == JIT_SIM) real = options_with(real, "--jit=gcc");
+  if (real->jit == JIT_SIM) real = options_with(real, HAS_GCC_TIER ? "--jit=gcc" : "--jit=quick");
   Series sides[] = {
       {.model = {real, search->source, .inlining = search->inlining}},
       {.model = {real, search->source, .inlining = inlining_of(search, search->best, NULL)}}};
