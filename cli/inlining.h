@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/options/options.h"
-#include "profile/inlining.h"
+#include "profile/inlining_options.h"
 
 // Readers for --force-inline and --never-inline, which share a list so that their order holds.
 void read_forced_site(const Setting *setting);

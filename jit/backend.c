@@ -12,7 +12,7 @@
 #include "jit/listing.h"
 #include "jit/perf_map.h"
 #include "jit/trial.h"
-#include "profile/queue.h"
+#include "profile/profile.h"
 
 #include <errno.h>
 #include <sys/param.h>
@@ -67,16 +67,17 @@ static const char *compile(Backend *backend, Compilation *compilation) {
   if (!graph) return failure;
   bool counts = native->top_tier && can_promote(profile, compilation);
   if (counts) code->graph = graph;
-  Listing *listing = compilation->listing;
+  Listing *listing = compilation->details.listing;
   code->quick = quick_compile(graph, counts ? start_counting(profile, code) : NULL,
                               listing ? &listing->marks : NULL);
   if (!code->quick.entry) return format_text("cannot map the code: %s", strerror(errno));
 
   compilation->entry = code->quick.entry;
-  MachineCode *made = &compilation->made_by[TIER_QUICK];
+  MachineCode *made = &compilation->details.made_by[TIER_QUICK];
   made->size = (int)code->quick.size;
   if (listing) keep_quick_code(listing, code->quick);
-  if (profile->views & VIEW_ASSEMBLY) made->assembly_text = list_instructions(code->quick);
+  if (profile->instruments.views & VIEW_ASSEMBLY)
+    made->assembly_text = list_instructions(code->quick);
   if (native->keeps_code) add_to_perf_map(code->quick, code_name(compilation));
   return NULL;
 }

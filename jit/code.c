@@ -68,8 +68,9 @@ __attribute__((no_sanitize_address)) size_t count_activations(const CodeList *li
     uintptr_t quick = (uintptr_t)code->quick.entry, gcc = (uintptr_t)code->compilation->entry;
     if (quick) LIST_ADD(extents, (Extent){quick, quick + code->quick.size, code});
     if (code->library)
-      LIST_ADD(extents,
-               (Extent){gcc, gcc + (size_t)code->compilation->made_by[TIER_GCC].size, code});
+      LIST_ADD(
+          extents,
+          (Extent){gcc, gcc + (size_t)code->compilation->details.made_by[TIER_GCC].size, code});
   }
   if (!extents.count) return 0;
   qsort(extents.items, (size_t)extents.count, sizeof(Extent), by_start);

@@ -132,7 +132,7 @@ static Graph *run_passes(Builder *b, Exits *exits) {
   bool verifies = is_verifying();
   if (verifies) verify(b, b->graph, "translation");
   if (verifies) report_fault(compilation, verify_types(b));
-  compilation->built_size = count_instructions(b->graph, OPERATION_COUNT);
+  compilation->details.built_size = count_instructions(b->graph, OPERATION_COUNT);
   remove_dead_code(b->graph, b->arena);
   if (verifies) verify(b, b->graph, "removing dead code");
   convert_to_selects(b->graph, b->arena);
@@ -142,8 +142,8 @@ static Graph *run_passes(Builder *b, Exits *exits) {
   if (verifies) verify(b, graph, "compacting");
 
   *exits = keep_exits(b, graph);
-  compilation->graph_size = count_instructions(graph, OPERATION_COUNT);
-  compilation->guard_count = count_instructions(graph, OP_GUARD);
+  compilation->details.graph_size = count_instructions(graph, OPERATION_COUNT);
+  compilation->details.guard_count = count_instructions(graph, OP_GUARD);
   describe_graph(b, graph, old_refs);
   return graph;
 }
@@ -163,7 +163,7 @@ Graph *compile_to_graph(Profile *profile, Compilation *compilation, const Linkag
   Graph *graph = b.failure ? NULL : run_passes(&b, exits);
   arena_close(&arena);
   if (!graph) return NULL;
-  compilation->built_at = profile_now(profile);
+  compilation->details.built_at = profile_now(profile);
   profile_emit(profile,
                (Event){.kind = EVENT_BUILT, .unit = compilation->unit, .compilation = compilation});
   return graph;

@@ -112,7 +112,7 @@ static MachineRows read_rows(char *text, CodeMarks marks) {
 }
 
 MachineRows list_machine_code(const Compilation *compilation, Tier tier) {
-  const Listing *listing = compilation->listing;
+  const Listing *listing = compilation->details.listing;
   if (tier == TIER_QUICK && listing->quick.size)
     return read_rows(disassemble_quick_code(listing->quick), listing->marks);
   if (tier != TIER_GCC || !listing->library.size) return (MachineRows){0};

@@ -1,7 +1,7 @@
 // Trial translations, which tell a policy what inlining a call would remove.
 #pragma once
 
-#include "profile/trial.h"
+#include "profile/policies/trial.h"
 
 // For Backend.try_plan, in any back end.
 TrialResult try_plan(const Plan *plan, const Call *watched);

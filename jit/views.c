@@ -96,13 +96,13 @@ static char *graph_text(const Subject *s, bool has_origins) {
 }
 
 static void add_to_expansion(Compilation *compilation, const Info *origin, const char *name) {
-  FOR_EACH (expansion, compilation->expansions) {
+  FOR_EACH (expansion, compilation->details.expansions) {
     if (expansion->call != origin->call || expansion->node != origin->node) continue;
     expansion->instructions = format_text("%s %s", expansion->instructions, name);
     expansion->count++;
     return;
   }
-  LIST_ADD(compilation->expansions, (Expansion){origin->call, origin->node, name, 1});
+  LIST_ADD(compilation->details.expansions, (Expansion){origin->call, origin->node, name, 1});
 }
 
 // An inlined call from another source, such as an eval, shows as its call site.
@@ -151,13 +151,14 @@ void describe_graph(const Builder *b, Graph *graph, const Ref *old_refs) {
   const Subject *s = &(Subject){b, graph, old_refs};
   if (b->linkage->provenance) *b->linkage->provenance = list_provenance(s);
   Compilation *compilation = b->compilation;
-  if (b->profile->views & VIEW_LISTING) compilation->listing = start_listing(s);
+  if (b->profile->instruments.views & VIEW_LISTING) compilation->details.listing = start_listing(s);
   const Unit *unit = compilation->unit;
   if (b->linkage->wants_lines)
     s->graph->line = source_position(unit->target->source,
                                      unit->loop ? unit->loop->position : unit->target->position)
                          .line;
-  if (!b->linkage->wants_lines && !(b->profile->views & (VIEW_EXPANSIONS | VIEW_GRAPH))) return;
+  if (!b->linkage->wants_lines && !(b->profile->instruments.views & (VIEW_EXPANSIONS | VIEW_GRAPH)))
+    return;
   FOR_EACH (block, s->graph->blocks) {
     FOR_INSTRUCTIONS (ref, s->graph, block) {
       Instruction *instruction = &s->graph->instructions.items[ref];
@@ -165,12 +166,12 @@ void describe_graph(const Builder *b, Graph *graph, const Ref *old_refs) {
       if (!origin->node) continue;
       if (b->linkage->wants_lines)
         instruction->line = line_in_root_source(origin, unit->target->source);
-      if (b->profile->views & VIEW_EXPANSIONS)
+      if (b->profile->instruments.views & VIEW_EXPANSIONS)
         add_to_expansion(compilation, origin, operations[instruction->op].name);
     }
   }
-  if (!(b->profile->views & VIEW_GRAPH)) return;
+  if (!(b->profile->instruments.views & VIEW_GRAPH)) return;
   char *text = graph_text(s, true);
-  compilation->graph_text = format_text("%s", text);
+  compilation->details.graph_text = format_text("%s", text);
   free(text);
 }

@@ -1,25 +1,11 @@
-// The life of a compilation: planned, compiled, installed, and thrown away when a node that it
+// The life of a compilation: planned, compiled, installed, and invalidated when a node that it
 // contains rewrites or a function that it calls is redefined.
+//
+// Say that `area` is compiled with `square` inlined. That compilation becomes a dependent of both
+// functions. If the multiplication in `square` later meets a float, even in a call from elsewhere,
+// all the dependents of `square` are thrown away, and so `area` goes back to the interpreter.
 #include "interp/tree/execute.h"
-#include "interp/tree/generic.h"
-#include "profile/tiering.h"
-
-static void add_dependent(const Call *call, Compilation *compilation) {
-  Unit *unit = unit_of(call->target, NULL);
-  int count = unit->dependents.count;
-  if (!count || unit->dependents.items[count - 1] != compilation)
-    LIST_ADD(unit->dependents, compilation);
-  FOR_EACH (child, call->children) {
-    if ((*child)->fate == FATE_INLINED) add_dependent(*child, compilation);
-  }
-}
-
-static void remove_dependent(const Call *call, Compilation *compilation) {
-  LIST_REMOVE(unit_of(call->target, NULL)->dependents, compilation);
-  FOR_EACH (child, call->children) {
-    if ((*child)->fate == FATE_INLINED) remove_dependent(*child, compilation);
-  }
-}
+#include "profile/events.h"
 
 void route_calls(const Profile *profile, Unit *unit) {
   if (!unit->loop)
@@ -27,132 +13,115 @@ void route_calls(const Profile *profile, Unit *unit) {
   schedule_hook(profile, unit);
 }
 
-// The code is installed last, so that none runs unwatched if the heap runs out on the way.
+// Calls are routed last. If the heap runs out on the way, no code runs that a rewrite cannot find.
 static void install(Profile *profile, Compilation *compilation) {
-  add_dependent(compilation->plan->root, compilation);
+  FOR_EACH (call, compilation->plan->inlined) {
+    Compilations *dependents = &unit_of((*call)->target, NULL)->dependents;
+    bool is_listed = dependents->count && dependents->items[dependents->count - 1] == compilation;
+    if (!is_listed) LIST_ADD(*dependents, compilation);
+  }
   LIST_ADD(profile->live, compilation);
   compilation->outcome = COMPILATION_INSTALLED;
   compilation->unit->compilation = compilation;
   route_calls(profile, compilation->unit);
 }
 
+static void compile_plan(Profile *profile, Unit *unit, Plan *plan, int64_t started_at) {
+  Compilation *compilation = NEW(Compilation);
+  *compilation = (Compilation){.id = ++profile->compilation_count, .unit = unit, .plan = plan};
+  compilation->details.started_at = started_at;
+  profile->compiled_nodes += plan->size;
+  unit_of(unit->target->original, NULL)->backoff.was_compiled = true;
+  announce(profile, EVENT_STARTED, compilation, TIER_QUICK, NULL);
+
+  const char *failure = profile->backend->compile(profile->backend, compilation);
+  compilation->details.made_by[TIER_QUICK].time =
+      profile_now(profile) - compilation->details.built_at;
+  if (failure) {
+    unit->has_failed = true;
+    compilation->outcome = COMPILATION_FAILED;
+  } else {
+    install(profile, compilation);
+  }
+  announce(profile, failure ? EVENT_FAILED : EVENT_DONE, compilation, TIER_QUICK, failure);
+}
+
 bool compile_unit(Profile *profile, Unit *unit) {
-  if (is_ripening(unit)) return true;
+  if (postpone_before_planning(unit)) return true;
   int64_t started_at = profile_now(profile);
-  Plan *plan = plan_inlining(profile->tiering.inlining, unit->target, unit->loop);
+  Plan *plan =
+      plan_inlining(profile->tiering.inlining, unit->target, unit->loop, profile->compiled_nodes);
   if (plan->error) {
     profile->has_policy_failed = true;
     fail(profile->engine, "%s", plan->error);
     return false;
   }
-  if (starts_ripening(unit, plan)) {
-    profile->dropped_plan_nodes += (uint64_t)plan->root->size;
-    return true;
-  }
-  Compilation *compilation = NEW(Compilation);
-  *compilation = (Compilation){
-      .id = ++profile->compilation_count, .unit = unit, .plan = plan, .started_at = started_at};
-  profile->compiled_nodes += plan->size;
-  unit_of(unit->target->original, NULL)->was_compiled = true;
-  Event event = {
-      .kind = EVENT_STARTED, .unit = unit, .compilation = compilation, .tier = TIER_QUICK};
-  profile_emit(profile, event);
-
-  event.reason = profile->backend->compile(profile->backend, compilation);
-  compilation->made_by[TIER_QUICK].time = profile_now(profile) - compilation->built_at;
-  unit->has_failed = event.reason != NULL;
-  if (unit->has_failed)
-    compilation->outcome = COMPILATION_FAILED;
-  else
-    install(profile, compilation);
-  event.kind = unit->has_failed ? EVENT_FAILED : EVENT_DONE;
-  profile_emit(profile, event);
+  if (!postpone_after_planning(unit, plan)) compile_plan(profile, unit, plan, started_at);
   return true;
 }
 
+// `cause` is NULL for a redefinition.
 static void invalidate(Profile *profile, Compilation *compilation, const char *reason,
                        const Rewrite *cause) {
-  Unit *unit = compilation->unit;
   LIST_REMOVE(profile->live, compilation);
-  remove_dependent(compilation->plan->root, compilation);
+  FOR_EACH (call, compilation->plan->inlined)
+    LIST_REMOVE(unit_of((*call)->target, NULL)->dependents, compilation);
+  Unit *unit = compilation->unit;
   if (unit->compilation != compilation) return; // The heap ran out before it was installed.
   compilation->outcome = COMPILATION_INVALIDATED;
-  compilation->discard_reason = reason;
-  if (cause) compilation->changed = (TraceEntry){cause->target, cause->node};
   unit->compilation = NULL;
-  unit->invalidations++;
   profile->engine->invalidations++;
-  profile_again(profile, unit);
+  back_off_after_invalidation(unit);
   route_calls(profile, unit);
   if (profile->backend->discard) profile->backend->discard(profile->backend, compilation);
-  profile_emit(profile, (Event){.kind = EVENT_INVALIDATED,
-                                .unit = unit,
-                                .compilation = compilation,
-                                .tier = compilation_tier(compilation),
-                                .reason = reason,
-                                .rewrite = cause});
+  announce_invalidation(profile, compilation, reason, cause);
   cancel_promotion(profile, compilation, reason);
 }
 
 // A compiled loop holds only its own part of its function.
-static bool contains(const Call *call, const Target *target, const Node *node) {
-  bool is_loop = !call->parent && call->site;
-  if (call->target == target && (!is_loop || node_is_within(node, call->site))) return true;
-  FOR_EACH (child, call->children) {
-    if ((*child)->fate == FATE_INLINED && contains(*child, target, node)) return true;
-  }
+static bool contains_node(const Plan *plan, const Target *target, const Node *node) {
+  FOR_EACH (call, plan->inlined)
+    if ((*call)->target == target && node_is_within(node, call_body(*call))) return true;
   return false;
-}
-
-// A function with many branches, such as an interpreter's dispatch loop, could lose its code once
-// for each. So after some surprises it compiles them all, on a guess; and if that goes on failing,
-// with generic operations. Once there are guesses, any new case may be a guess that was wrong.
-static void count_surprise(Unit *unit, const Rewrite *rewrite) {
-  enum { SURPRISES_TO_OPEN = 8, SURPRISES_TO_SETTLE = 32 };
-  bool is_new_path = rewrite->was_uninitialized || !node_specializes(rewrite->node);
-  if (!rewrite->operands || (!is_new_path && unit->surprises < SURPRISES_TO_OPEN)) return;
-  unit->surprises++;
-  if (unit->surprises == SURPRISES_TO_OPEN) open_branches(unit->target);
-  if (unit->surprises == SURPRISES_TO_SETTLE) settle_unseen_nodes(unit->target);
 }
 
 void invalidate_for_rewrite(Profile *profile, const Rewrite *rewrite) {
   Unit *unit = rewrite->target->unit;
-  int dependent_count = unit ? unit->dependents.count : 0;
-  for (int i = 0; unit && i < unit->dependents.count;) {
+  if (!unit) return;
+  const char *reason = rewrite->reason ? rewrite->reason : "a node was rewritten";
+  int count_before = unit->dependents.count;
+  for (int i = 0; i < unit->dependents.count;) {
     Compilation *compilation = unit->dependents.items[i];
-    if (contains(compilation->plan->root, rewrite->target, rewrite->node))
-      invalidate(profile, compilation, rewrite->reason ? rewrite->reason : "a node was rewritten",
-                 rewrite);
+    if (contains_node(compilation->plan, rewrite->target, rewrite->node))
+      invalidate(profile, compilation, reason, rewrite); // That takes it off the list.
     else
       i++;
   }
-  if (unit && unit->dependents.count < dependent_count) count_surprise(unit, rewrite);
+  if (unit->dependents.count < count_before) count_surprise(unit, rewrite);
 }
 
-static bool is_bound_to(const Node *node, const Target *replaced) {
+// Whether an inline cache in this tree holds the function, or a clone of it.
+static bool calls_directly(const Node *node, const Target *original) {
   const CallCache *cache = node->kind == NODE_CALL ? node->call.cache : NULL;
   for (int i = 0; cache && i < cache->count; i++)
-    if (cache->entries[i].target->original == replaced) return true;
+    if (cache->entries[i].target->original == original) return true;
   for (uint32_t i = 0; i < node->child_count; i++)
-    if (is_bound_to(node->children[i], replaced)) return true;
+    if (calls_directly(node->children[i], original)) return true;
   return false;
 }
 
-static bool relies_on(const Call *call, const Target *replaced) {
-  bool is_loop = !call->parent && call->site;
-  if (call->target->original == replaced) return true;
-  if (is_bound_to(is_loop ? call->site : call->target->body, replaced)) return true;
-  FOR_EACH (child, call->children) {
-    if ((*child)->fate == FATE_INLINED && relies_on(*child, replaced)) return true;
-  }
+static bool relies_on(const Plan *plan, const Target *original) {
+  FOR_EACH (call, plan->inlined)
+    if ((*call)->target->original == original || calls_directly(call_body(*call), original))
+      return true;
   return false;
 }
 
+// Redefinitions are rare, so no list of callers is kept for them: all live code is searched.
 void invalidate_for_redefinition(Profile *profile, const Target *replaced) {
   for (int i = 0; i < profile->live.count;) {
     Compilation *compilation = profile->live.items[i];
-    if (relies_on(compilation->plan->root, replaced))
+    if (relies_on(compilation->plan, replaced))
       invalidate(profile, compilation, format_text("%s was redefined", target_name(replaced)),
                  NULL);
     else

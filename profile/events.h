@@ -31,7 +31,7 @@ typedef struct Split {
 
 typedef enum DeoptCause {
   DEOPT_GUARD,       // A node met a case that its state lacks, and is about to rewrite or fail.
-  DEOPT_INVALIDATED, // A call returned into code that had been thrown away meanwhile.
+  DEOPT_INVALIDATED, // Lazy: a call returned into code that was thrown away meanwhile.
   DEOPT_STRESS,      // --stress=deopt
 } DeoptCause;
 
@@ -50,7 +50,7 @@ typedef struct Deopt {
 typedef struct Event {
   EventKind kind;
   int64_t time; // By profile_now().
-  Unit *unit;
+  Unit *unit;   // profile_emit() takes it from the compilation.
   Compilation *compilation;
   Tier tier; // That made, makes or is to make the code.
   const char *reason;
@@ -72,3 +72,9 @@ void profile_listen(Profile *profile, Listener *listener);
 // For one that is listening already.
 void profile_listen_to_collections(Profile *profile, Listener *listener);
 void profile_emit(Profile *profile, Event event);
+// Emits an event about a compilation.
+void announce(Profile *profile, EventKind kind, Compilation *compilation, Tier tier,
+              const char *reason);
+// Also keeps the cause, for the deoptimizations that follow.
+void announce_invalidation(Profile *profile, Compilation *compilation, const char *reason,
+                           const Rewrite *cause);

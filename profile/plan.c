@@ -1,72 +1,19 @@
-// Builds the tree of calls from the profile, and records what a policy makes of it.
-#include "profile/inlining.h"
+// Builds the tree of calls from the call nodes' counts, and records what a policy makes of it.
+#include "profile/inlining_options.h"
 #include "profile/policies/properties.h"
-#include "profile/profile.h"
+#include "profile/sizes.h"
+#include "profile/splitting.h"
 
 #include <math.h>
-#include <uthash.h>
+#include <sys/param.h>
 
-// One function can be the callee at thousands of sites, so a plan measures each only once.
-typedef struct KnownSize {
-  const Target *target;
-  int size;
-  double work;
-  UT_hash_handle hh;
-} KnownSize;
-
-static bool is_loop_root(const Call *call) {
-  return !call->parent && call->site;
-}
-
-// What the counts at a function's sites are measured against. Both stop growing when the function
-// is compiled, whereas a callee's own count may stop long before its caller's.
-static uint64_t interpreted_runs(const Call *call) {
-  return is_loop_root(call) ? call->site->children[BODY]->flow.count : call->target->calls;
-}
-
-static double runs_of_child(const Node *node, uint32_t child, double runs) {
-  if (node->kind == NODE_LOOP) return (double)node->children[BODY]->flow.count;
-  return node->kind == NODE_IF && child != CONDITION ? (double)node->children[child]->flow.count
-                                                     : runs;
-}
-
-static double nodes_run(const Node *node, double runs, bool skips_compiled) {
-  double total = node->kind == NODE_BLOCK || node->kind == NODE_EXPRESSION ? 0 : runs;
-  for (uint32_t i = 0; i < node->child_count && runs > 0; i++) {
-    const Node *child = node->children[i];
-    const Unit *unit = child->kind == NODE_LOOP ? child->flow.loop->unit : NULL;
-    if (skips_compiled && unit && unit->compilation) continue;
-    total += nodes_run(child, runs_of_child(node, i, runs), skips_compiled);
-  }
-  return total;
-}
-
-double call_work(const Call *call, bool skips_compiled) {
-  double runs = fmax(1, (double)interpreted_runs(call));
-  return nodes_run(is_loop_root(call) ? call->site : call->target->body, runs, skips_compiled) /
-         runs;
-}
-
-static void measure(Plan *plan, Call *call) {
-  const Target *target = call->target;
-  KnownSize *known;
-  HASH_FIND_PTR(plan->known_sizes, &target, known);
-  if (!known) {
-    known = NEW(KnownSize);
-    *known = (KnownSize){.target = target,
-                         .size = (int)fmax(1, node_size(target->body)),
-                         .work = call_work(call, false)};
-    HASH_ADD_PTR(plan->known_sizes, target, known);
-  }
-  call->size = known->size;
-  call->work = known->work;
-}
-
+// If the caller has run 100 times and the site 30, the local frequency is 0.3. Those two counts
+// stop together when the caller is compiled. The callee's own count may stop at any time.
 static Call *add_call(Call *caller, Node *site, uint64_t count, int loop_depth) {
   Call *call = NEW(Call);
   *call = (Call){.parent = caller, .site = site, .count = count, .loop_depth = loop_depth};
   call->depth = caller->depth + 1;
-  double calls = fmax(1, (double)count), runs = fmax(1, (double)interpreted_runs(caller));
+  double calls = fmax(1, (double)count), runs = fmax(1, (double)call_runs(caller));
   call->local_frequency = calls / runs;
   call->product = fminl(caller->product * calls / runs, MAX_PARAMETER_VALUE);
   call->frequency = (double)call->product;
@@ -75,18 +22,10 @@ static Call *add_call(Call *caller, Node *site, uint64_t count, int loop_depth) 
 }
 
 static void add_indirect_call(Call *caller, Node *site, int loop_depth) {
-  const CallCache *cache = site->call.cache;
-  uint64_t count = cache->indirect_count;
-  for (int i = 0; i < cache->count; i++)
-    count += cache->entries[i].count;
-  Call *call = add_call(caller, site, count, loop_depth);
+  Call *call = add_call(caller, site, site->call.cache->indirect_count, loop_depth);
   call->fate = FATE_INDIRECT;
   call->reason = "indirect call";
   call->decider = "planner";
-}
-
-static bool can_inline(const Target *target) {
-  return target->body && !target_is_replaced(target);
 }
 
 static void add_direct_calls(Plan *plan, Call *caller, Node *site, int loop_depth) {
@@ -96,17 +35,18 @@ static void add_direct_calls(Plan *plan, Call *caller, Node *site, int loop_dept
     callees += !target_is_replaced(cache->entries[i].target);
   for (int i = 0; i < cache->count; i++) {
     Target *target = cache->entries[i].target;
-    if (!can_inline(target)) continue;
+    if (!target->body || target_is_replaced(target)) continue; // A builtin has no body.
     Call *call = add_call(caller, site, cache->entries[i].count, loop_depth);
     call->target = target;
-    measure(plan, call);
     call->site_callees = callees;
     for (const Call *above = caller; above; above = above->parent)
       call->recursion += is_same_specialization(above->target, target);
+    measure_call(plan, call);
     apply_overrides(plan->inlining, call);
   }
 }
 
+// A branch that has never run is not compiled, so its calls are no part of the plan.
 static void find_calls(Plan *plan, Call *caller, Node *node, int loop_depth) {
   if (node->kind == NODE_LOOP) loop_depth++;
   if (node->kind == NODE_CALL && node->call.cache) {
@@ -122,7 +62,7 @@ static void find_calls(Plan *plan, Call *caller, Node *node, int loop_depth) {
 void plan_find_calls(Plan *plan, Call *call) {
   if (call->has_children) return;
   call->has_children = true;
-  find_calls(plan, call, is_loop_root(call) ? call->site : call->target->body, call->loop_depth);
+  find_calls(plan, call, call_body(call), call->loop_depth);
 }
 
 bool plan_expand(Plan *plan, Call *call) {
@@ -136,6 +76,17 @@ bool plan_expand(Plan *plan, Call *call) {
   return true;
 }
 
+static void add_inlined(Plan *plan, Call *call) {
+  call->fate = FATE_INLINED;
+  LIST_ADD(plan->inlined, call);
+  plan->size += call->size;
+  plan_expand(plan, call);
+}
+
+int plan_size_cap(const Plan *plan) {
+  return MAX(MAX_PLAN_SIZE, MAX_PLAN_GROWTH * plan->root->size);
+}
+
 static const char *exceeded_cap(const Plan *plan, const Call *call) {
   if (plan->size + call->size > plan_size_cap(plan))
     return format_text("hard cap of %d nodes", plan_size_cap(plan));
@@ -143,87 +94,83 @@ static const char *exceeded_cap(const Plan *plan, const Call *call) {
   return NULL;
 }
 
-// The user overrules the policy, and the caps overrule both.
-static void decide(Plan *plan, Call *call, bool inlines, const char *reason, Margin margin) {
+// Every decision ends here. The user overrules the policy, and the caps overrule both.
+static void record_decision(Plan *plan, Call *call, bool inlines, const char *reason) {
   if (plan->inlining->records_properties) call->seen = read_call_properties(plan, call);
+  call->order = plan->decision_count++;
+  call->size_before = plan->size;
+  call->reason = reason;
   call->decider = plan->inlining->policy->name;
   if (call->ruling) {
     inlines = call->ruling->inlines;
-    reason = inlines ? "forced" : "forbidden";
+    call->reason = inlines ? "forced" : "forbidden";
     call->decider = call->ruling->decider;
-  } else {
-    call->margin = margin;
   }
   const char *cap = inlines ? exceeded_cap(plan, call) : NULL;
-  if (cap) call->decider = "planner";
-  call->fate = inlines && !cap ? FATE_INLINED : FATE_REFUSED;
-  call->reason = cap ? cap : reason;
-  call->order = plan->decision_count++;
-  call->size_before = plan->size;
-  if (call->fate != FATE_INLINED) return;
-  plan->size += call->size;
-  plan_expand(plan, call);
+  if (cap) {
+    call->reason = cap;
+    call->decider = "planner";
+  }
+  if (inlines && !cap)
+    add_inlined(plan, call);
+  else
+    call->fate = FATE_REFUSED;
 }
 
 bool plan_accept(Plan *plan, Call *call, const char *reason) {
-  decide(plan, call, true, reason, (Margin){0});
+  record_decision(plan, call, true, reason);
   return call->fate == FATE_INLINED;
 }
 
 void plan_refuse(Plan *plan, Call *call, const char *reason) {
-  decide(plan, call, false, reason, (Margin){0});
+  record_decision(plan, call, false, reason);
 }
 
 void plan_refuse_by(Plan *plan, Call *call, const char *reason, int parameter, double needed) {
-  decide(plan, call, false, reason,
-         (Margin){&plan->inlining->policy->parameters[parameter], needed});
+  plan_refuse(plan, call, reason);
+  if (!call->ruling)
+    call->margin = (Margin){&plan->inlining->policy->parameters[parameter], needed};
+}
+
+void plan_refuse_rest(Plan *plan, Call *caller, const char *reason) {
+  FOR_EACH (call, caller->children) {
+    if ((*call)->fate == FATE_UNDECIDED) plan_refuse(plan, *call, reason);
+    if ((*call)->fate == FATE_INLINED) plan_refuse_rest(plan, *call, reason);
+  }
 }
 
 void plan_note(Call *call, const char *name, double value) {
   LIST_ADD(call->figures, (Figure){name, value});
 }
 
-static void refuse_undecided(Plan *plan, Call *caller) {
-  FOR_EACH (call, caller->children) {
-    if ((*call)->fate == FATE_UNDECIDED) plan_refuse(plan, *call, "not explored");
-    if ((*call)->fate == FATE_INLINED) refuse_undecided(plan, *call);
-  }
-}
-
-static Plan *make_plan(const Inlining *inlining, Target *target, Node *loop, const Plan *original) {
+static Plan *make_plan(Plan start, Target *target, Node *loop) {
   Plan *plan = NEW(Plan);
-  plan->original = original;
-  const Profile *profile = target->engine->profile;
-  plan->compiled_before = original  ? original->compiled_before
-                          : profile ? profile->compiled_nodes
-                                    : 0;
-  Call *root = NEW(Call);
-  *root = (Call){.site = loop, .target = target, .local_frequency = 1, .frequency = 1};
-  root->product = 1;
-  root->fate = FATE_INLINED;
-  root->size = (int)fmax(1, node_size(loop ? loop : target->body));
-  root->work = call_work(root, false);
-  root->count = interpreted_runs(root);
-  plan->root = root;
-  plan->size = root->size;
+  *plan = start;
+  Call *root = plan->root = NEW(Call);
+  *root =
+      (Call){.site = loop, .target = target, .local_frequency = 1, .frequency = 1, .product = 1};
+  root->count = call_runs(root);
+  measure_call(plan, root);
+  apply_overrides(plan->inlining, root);
+  add_inlined(plan, root);
   plan->budget = plan_size_cap(plan);
-  plan->inlining = inlining;
-  apply_overrides(inlining, root);
-  plan_expand(plan, root);
-  inlining->policy->decide(plan, inlining->values);
-  refuse_undecided(plan, root);
+  plan->inlining->policy->decide(plan, plan->inlining->values);
+  plan_refuse_rest(plan, root, "not explored");
+  plan->known_sizes = NULL; // The plan lasts as long as its code, and this cache need not.
   return plan;
 }
 
-Plan *plan_inlining(const Inlining *inlining, Target *target, Node *loop) {
-  return make_plan(inlining, target, loop, NULL);
+Plan *plan_inlining(const Inlining *inlining, Target *target, Node *loop, double compiled_before) {
+  return make_plan((Plan){.inlining = inlining, .compiled_before = compiled_before}, target, loop);
 }
 
 Plan *plan_again(const Plan *original, const Inlining *inlining) {
-  return make_plan(inlining, original->root->target, original->root->site, original);
+  Plan start = {
+      .inlining = inlining, .compiled_before = original->compiled_before, .original = original};
+  return make_plan(start, original->root->target, original->root->site);
 }
 
-// Children are in preorder, as nodes are numbered.
+// A binary search: find_calls() adds the children in preorder, which is how nodes are numbered.
 CallList plan_calls_at(const Call *caller, const Node *site) {
   Call **children = caller->children.items;
   int first = 0, end = caller->children.count;

@@ -1,21 +1,26 @@
-// The inlining planner: a lazily expanded tree of the calls below the code being compiled.
+// The inlining planner. A plan is a tree of the calls below the code that is being compiled:
 //
-// A policy walks the tree in its own order, and accepts or refuses each call. The planner keeps
-// every decision with its numbers, applies the user's overrides, and holds the hard cap on size.
-// Sizes are counts of tree nodes, so neither a back end nor a listener can change a decision.
+//   price              the root
+//   +- discount        inlined, so its own calls are in the tree too
+//   |  +- clamp        inlined
+//   +- audit           refused: it stays a call
+//
+// The planner finds the calls in the inline caches of call nodes, as far down as it is asked to. A
+// policy walks the tree in its own order, and accepts or refuses each. The translator then follows
+// the plan. Sizes are counts of tree nodes, so neither a back end nor a trace changes a decision.
 #pragma once
 
 #include "interp/function.h"
 
 typedef struct Call Call;
 typedef LIST(Call *) CallList;
-typedef struct Inlining Inlining; // The chosen policy, its parameters and the overrides.
+typedef struct Inlining Inlining; // The policy, its parameters and the user's overrides.
 
 typedef enum Fate {
   FATE_UNDECIDED,
   FATE_INLINED,
   FATE_REFUSED,
-  FATE_INDIRECT, // The site has no direct callee left to inline.
+  FATE_INDIRECT, // The site is megamorphic: it has no callee that could be inlined.
 } Fate;
 
 // A number that a decision rested on, such as "score" or "budget".
@@ -41,81 +46,108 @@ struct Call {
   Call *parent;      // NULL for the root.
   Node *site;        // The call node. For the root: the loop being compiled, or NULL.
   Target *target;    // NULL if indirect.
-  CallList children; // In tree order; filled in by plan_expand().
-  bool is_expanded;
-  bool has_children; // A trial fills them in too, without counting as looking ahead.
+  CallList children; // In the order of their sites, once `has_children` is set.
+  bool has_children;
+  bool is_expanded; // By plan_expand().
+  Fate fate;
+  const char *reason;
+  const Ruling *ruling; // NULL if it is left to the policy.
 
-  int size;               // Of the callee's own tree.
-  double work;            // The nodes of that tree that run in an average call.
-  uint64_t count;         // Interpreted calls at this site.
+  // What a policy goes by.
+  int size;               // The nodes of the callee's own tree that have ever run,
+  double work;            // and those that run in an average call.
+  uint64_t count;         // Interpreted calls of this callee at this site.
   double local_frequency; // Calls for each call of the immediate caller.
   double frequency;       // Calls for each call of the root.
   long double product;    // The same with spare digits, so that 3/10 * 1/2 is no less than 0.15.
   int depth;              // 0 for the root.
-  int recursion;    // How often the callee, or a clone for the same functions, is on the path.
-  int loop_depth;   // Loops around the site, from the root down.
-  int site_callees; // The direct callees that this site has.
+  int recursion;          // How often the callee is already on the path from the root.
+  int loop_depth;         // Loops around the site, from the root down.
+  int site_callees;       // The direct callees that this site has.
 
-  const struct Savings *savings; // Belongs to trial.c.
-  struct CallObject *object;     // Belongs to policies/call_objects.c.
-
-  const struct Decision *decision; // Its entry in the decisions being followed, or NULL.
-  const Ruling *ruling;            // NULL if it is left to the policy.
-
-  Fate fate;
-  const char *reason;
-  Margin margin;
+  // For traces and `explain`.
   const char *decider; // The policy's name, or the flag or file that overrode it.
+  Margin margin;
   LIST(Figure) figures;
-  int order;       // Which decision this was, from 0.
-  int size_before; // The plan's size when it was made.
-  // Each of call_properties at that moment, if the Inlining records them and the call is direct.
+  int order, size_before; // Which decision this was, from 0, and the plan's size by then.
+
+  // These belong to files in policies/ and overrides/.
+  const struct Savings *savings;
+  struct CallObject *object;
   const struct PropertyValue *seen;
+  const struct Decision *decision;
 };
 
 typedef struct Plan {
   Call *root;
-  int size; // The root's and all inlined callees'.
-  const Inlining *inlining;
-  double budget; // The size that the policy aims to stay under. Only shown, never enforced.
-  double compiled_before; // The nodes in all the plans that the run had compiled by then.
+  CallList inlined;  // The root and all inlined calls,
+  int size;          // and the sum of their sizes.
+  int explored_size; // The same for all expanded calls, inlined or not.
   int decision_count;
-  const char *error; // Set if a policy written in SL failed.
-  int explored_size; // Of all expanded calls, inlined or not.
+  const Inlining *inlining;
+  double budget;          // The size that the policy aims to stay under. Shown, never enforced.
+  double compiled_before; // The nodes in all the plans that the run had compiled by then.
+  const char *error;      // Set if a policy written in SL failed.
+
+  // These belong to plan_again(), sizes.c, and files in policies/.
+  const struct Plan *original;
   struct KnownSize *known_sizes;
-  struct Sources *sources;   // Belongs to arguments.c.
-  struct TrialResult *trial; // Of the plan when it had `tried_size`. Both belong to trial.c.
-  int tried_size;
-  const struct Plan *original; // Set by plan_again().
-  Value policy_state; // What a policy in SL remembered at the start, if `plans_again` is set.
+  struct ValueSources *sources;
+  struct PlanTrial *trial;
+  Value policy_state;
 } Plan;
 
-// Whatever the policy says, inlining grows no compilation past this many nodes, or this many times
-// its root if that is more, nor past this many levels. Planning looks ahead through no more than
-// this many nodes.
+// The hard caps, which hold whatever a policy says.
 enum {
-  MAX_PLAN_SIZE = 6000,
-  MAX_PLAN_GROWTH = 3,
+  MAX_PLAN_SIZE = 6000, // Nodes in a compilation,
+  MAX_PLAN_GROWTH = 3,  // or this many times its root, if that is more.
   MAX_PLAN_DEPTH = 100,
-  MAX_EXPLORED_SIZE = 200000
+  MAX_EXPLORED_SIZE = 200000,
 };
+int plan_size_cap(const Plan *plan);
 
-static inline int plan_size_cap(const Plan *plan) {
-  int grown = MAX_PLAN_GROWTH * plan->root->size;
-  return grown > MAX_PLAN_SIZE ? grown : MAX_PLAN_SIZE;
-}
-
-// Plans the compilation of a function, or of one of its loops. On return the root and every
-// inlined call are expanded, and each of their children is decided. Changes nothing else.
-Plan *plan_inlining(const Inlining *inlining, Target *target, Node *loop);
-// What the plan would have been with other parameters or overrides. The run's Inlining must have
-// `plans_again` set. Whatever a policy remembers is as it was then, and stays as it is now.
+// Plans the compilation of a function, or of one of its loops. On return, each child of the root
+// and of every inlined call is decided. It changes nothing in the program's trees.
+Plan *plan_inlining(const Inlining *inlining, Target *target, Node *loop, double compiled_before);
+// For `explain`: what the plan would have been with other parameters or overrides. The run's
+// Inlining must have `plans_again` set.
 Plan *plan_again(const Plan *original, const Inlining *inlining);
 
-// The caller's children for one site, as a part of its list.
+// For policies. They decide each call once, and only if its parent is inlined. An override can turn
+// either decision round, so they read `fate` afterwards. An inlined call is expanded at once.
+
+// Returns false if an override or a cap refuses the call.
+bool plan_accept(Plan *plan, Call *call, const char *reason);
+void plan_refuse(Plan *plan, Call *call, const char *reason);
+// Refuses a call that would have passed this test with the policy's `parameter` at `needed`.
+void plan_refuse_by(Plan *plan, Call *call, const char *reason, int parameter, double needed);
+// Refuses all that is undecided below the caller.
+void plan_refuse_rest(Plan *plan, Call *caller, const char *reason);
+// Shows a number in the call's trace.
+void plan_note(Call *call, const char *name, double value);
+// Looks ahead: fills in an undecided call's children. False if planning has looked too far already.
+bool plan_expand(Plan *plan, Call *call);
+// The same for a trial, which does not count towards MAX_EXPLORED_SIZE.
+void plan_find_calls(Plan *plan, Call *call);
+
+// For the translator: the caller's children for one site, as a part of its list,
 CallList plan_calls_at(const Call *caller, const Node *site);
-// The child for this callee at this site, if it is inlined; else NULL.
+// and the one for this callee if it is inlined, else NULL.
 Call *plan_inlined_call(const Call *caller, const Node *site, const Target *target);
+
+static inline bool is_loop_root(const Call *call) {
+  return !call->parent && call->site;
+}
+
+// The tree that the call stands for,
+static inline Node *call_body(const Call *call) {
+  return is_loop_root(call) ? call->site : call->target->body;
+}
+
+// and how often the interpreter has run it, for any caller.
+static inline uint64_t call_runs(const Call *call) {
+  return is_loop_root(call) ? call->site->children[BODY]->flow.count : call->target->calls;
+}
 
 // The function whose tree holds the call's site.
 static inline Target *call_caller(const Call *call) {
@@ -125,25 +157,3 @@ static inline Target *call_caller(const Call *call) {
 static inline Position call_position(const Call *call) {
   return source_position(call_caller(call)->source, call->site->position);
 }
-
-// The nodes of a call's own tree that run in an average call, or for a loop in one iteration. With
-// `skips_compiled`, it leaves out the loops that have code of their own.
-double call_work(const Call *call, bool skips_compiled);
-
-// Fills in a call's children, if that is still to do.
-void plan_find_calls(Plan *plan, Call *call);
-
-// For policies. They decide only calls whose parent is inlined. An override can turn either
-// decision round, so they read `fate` afterwards. An inlined call is expanded at once.
-
-// Looks ahead into a call. Returns false if planning has looked too far already.
-bool plan_expand(Plan *plan, Call *call);
-// Returns false if an override or the cap refuses the call.
-bool plan_accept(Plan *plan, Call *call, const char *reason);
-void plan_refuse(Plan *plan, Call *call, const char *reason);
-// Refuses a call that would have passed this test with the policy's `parameter` at `needed`.
-void plan_refuse_by(Plan *plan, Call *call, const char *reason, int parameter, double needed);
-void plan_note(Call *call, const char *name, double value);
-
-// Reads "POLICY[:KEY=VALUE,...]". On failure, returns NULL and a message in `error`.
-Inlining *inlining_new(const char *text, const char **error);

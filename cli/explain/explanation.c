@@ -5,6 +5,7 @@
 #include "cli/output/data.h"
 #include "cli/study/commands.h"
 #include "profile/log/subjects.h"
+#include "profile/policies/priority_queue.h"
 
 #include <math.h>
 
@@ -144,7 +145,7 @@ static void finish(const Explainer *explainer, const Profile *profile) {
     json_object_set_new(compilation, "outcome", json_string(outcomes[outcome]));
   }
   json_t *functions = json_object_get(explainer->result, "functions");
-  FOR_EACH (target, profile->called) {
+  FOR_EACH (target, profile->instruments.called) {
     const char *name = target_name(*target);
     if (!json_object_get(functions, name)) json_object_set_new(functions, name, json_object());
     json_t *counts = json_object_get(functions, name);

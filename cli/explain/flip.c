@@ -115,9 +115,9 @@ const Inlining *flip_by_parameters(const Plan *plan, const Call *call, int64_t *
 
 const char *flip_by_force(const Plan *plan, const Call *call, int64_t *effort) {
   Position at = call_position(call);
-  const char *error, *site = is_from_file(call_caller(call))
-                                 ? format_text("%d:%d", at.line, at.column)
-                                 : target_name(call->target);
+  const char *error, *site = call_caller(call)->source->is_from_string
+                                 ? target_name(call->target)
+                                 : format_text("%d:%d", at.line, at.column);
   const Override *override = override_new(site, true, &error);
   Inlining *inlining = inlining_copy(plan->inlining);
   LIST_ADD(inlining->overrides, override);

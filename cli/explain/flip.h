@@ -3,7 +3,7 @@
 // Planning reads the profile, so these work only while it is as it was: at EVENT_STARTED.
 #pragma once
 
-#include "profile/inlining.h"
+#include "profile/inlining_options.h"
 
 // Both give NULL if they find nothing, and take what they explore, in nodes, out of `effort`.
 

@@ -35,7 +35,7 @@ static int index_of(CallList calls, const Call *call) {
 }
 
 static json_t *describe_graph(const Compilation *compilation, Source *source) {
-  const Listing *listing = compilation->listing;
+  const Listing *listing = compilation->details.listing;
   CallList calls = {0};
   list_calls(compilation->plan->root, &calls);
   json_t *origins = json_array();
@@ -52,7 +52,7 @@ static json_t *describe_machine_code(const Compilation *compilation, Tier tier) 
   MachineRows code = list_machine_code(compilation, tier);
   if (code.error) return json_pack("{so}", "error", json_text(code.error));
   if (!code.rows.count) return NULL;
-  const Listing *listing = compilation->listing;
+  const Listing *listing = compilation->details.listing;
   int *row_of = allocate_plain((size_t)listing->ref_count * sizeof(int));
   memset(row_of, 0, (size_t)listing->ref_count * sizeof(int));
   for (int row = 0; row < listing->row_count; row++)
@@ -89,7 +89,7 @@ static bool has_new_line(const Choice *choice, const Listing *listing) {
 }
 
 static void add_if_room(Choice *choice, const Compilation *compilation) {
-  const Listing *listing = compilation->listing;
+  const Listing *listing = compilation->details.listing;
   const char *id = format_text("%d", compilation->id);
   if (listing->row_count > choice->rows_left || json_object_get(choice->code, id)) return;
   choice->rows_left -= listing->row_count;
@@ -105,7 +105,9 @@ static void add_if_room(Choice *choice, const Compilation *compilation) {
 // The simulator counts no progress, so there the latest come first.
 static int busiest_first(const void *left, const void *right) {
   const Compilation *a = *(Compilation *const *)left, *b = *(Compilation *const *)right;
-  return a->progress != b->progress ? (a->progress < b->progress ? 1 : -1) : b->id - a->id;
+  return a->details.progress != b->details.progress
+             ? (a->details.progress < b->details.progress ? 1 : -1)
+             : b->id - a->id;
 }
 
 json_t *describe_code(Compilations compilations, Source *source) {
@@ -114,7 +116,7 @@ json_t *describe_code(Compilations compilations, Source *source) {
   if (compilations.count)
     qsort(compilations.items, (size_t)compilations.count, sizeof(Compilation *), busiest_first);
   FOR_EACH (compilation, compilations)
-    if (has_new_line(&choice, (*compilation)->listing)) add_if_room(&choice, *compilation);
+    if (has_new_line(&choice, (*compilation)->details.listing)) add_if_room(&choice, *compilation);
   FOR_EACH (compilation, compilations)
     add_if_room(&choice, *compilation);
   free(choice.is_shown);

@@ -31,7 +31,7 @@ static void before_explaining(Listener *listener, Profile *profile, const Event 
     observer->left_at = profile_leave_clock(profile);
     heap_lend(PLAN_ROOM + NODE_ROOM * (size_t)event->compilation->plan->size);
   }
-  if (event->kind == EVENT_BUILT && event->compilation->listing)
+  if (event->kind == EVENT_BUILT && event->compilation->details.listing)
     LIST_ADD(observer->listed, event->compilation);
 }
 
@@ -57,7 +57,7 @@ static void prepare(const Run *run, Profile *profile) {
   for (int kind = 0; kind < HISTOGRAM_KIND_COUNT; kind++)
     on.histogram_rows[kind] = INT_MAX;
   listeners_install(reported->timeline, on);
-  profile->views |= VIEW_LISTING;
+  profile->instruments.views |= VIEW_LISTING;
   reported->observer =
       (Observer){.before.notify = before_explaining, .after.notify = after_explaining};
   profile_listen(profile, &reported->observer.before);

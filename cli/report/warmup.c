@@ -42,11 +42,11 @@ static WarmUp *_Atomic sampled;
 static void take_sample(WarmUp *warm_up, int64_t time) {
   Sample *sample = &warm_up->samples[warm_up->sample_count++];
   sample->time = time;
-  for (const Unit *unit = warm_up->profile->newest_function; unit; unit = unit->older)
+  for (const Unit *unit = warm_up->profile->instruments.newest_function; unit; unit = unit->older)
     sample->progress[TIER_INTERPRETER] +=
         unit->target->tally.interpreted + unit->target->iterations;
   for (const Counted *code = warm_up->newest; code; code = code->older) {
-    uint64_t all = code->compilation->progress, promoted_at = code->promoted_at;
+    uint64_t all = code->compilation->details.progress, promoted_at = code->promoted_at;
     sample->progress[TIER_QUICK] += MIN(all, promoted_at);
     sample->progress[TIER_GCC] += all - MIN(all, promoted_at);
   }
@@ -63,7 +63,8 @@ static void on_timer(int number) {
   WarmUp *warm_up = sampled;
   if (!warm_up || warm_up->sample_count == MAX_SAMPLES) return;
   int error = errno;
-  if (!warm_up->profile->is_off_clock) take_sample(warm_up, profile_now(warm_up->profile));
+  if (!warm_up->profile->instruments.is_off_clock)
+    take_sample(warm_up, profile_now(warm_up->profile));
   wake_later(warm_up, warm_up->samples[warm_up->sample_count - 1].time);
   errno = error;
 }
@@ -94,7 +95,8 @@ static void hear(Listener *listener, Profile *profile, const Event *event) {
   }
   if (event->kind != EVENT_PROMOTED) return;
   for (Counted *code = warm_up->newest; code; code = code->older)
-    if (code->compilation == event->compilation) code->promoted_at = code->compilation->progress;
+    if (code->compilation == event->compilation)
+      code->promoted_at = code->compilation->details.progress;
 }
 
 // Without a timer, the curve has only its two ends.
@@ -113,7 +115,7 @@ json_t *watch_warm_up(Profile *profile) {
   *warm_up = (WarmUp){.listener.notify = hear, .profile = profile, .result = json_array()};
   profile_listen(profile, &warm_up->listener);
   profile_count_calls(profile);
-  profile->counts_progress = true;
+  profile->instruments.counts_progress = true;
   take_sample(warm_up, profile_now(profile));
   start_timer(warm_up);
   return warm_up->result;

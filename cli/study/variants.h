@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/options/options.h"
-#include "profile/inlining.h"
+#include "profile/inlining_options.h"
 
 typedef struct Variant {
   const char *name;

@@ -83,7 +83,7 @@ static void estimate_own_calls(json_t *sites) {
 static void add_counts(json_t *measures, json_t *sites, const Profile *profile) {
   json_t *totals = json_object(), *direct = json_object(), *site;
   json_object_set_new(measures, "direct_calls", direct);
-  FOR_EACH (target, profile->called) {
+  FOR_EACH (target, profile->instruments.called) {
     add_to(direct, target_name(*target), (json_int_t)(*target)->tally.direct);
     add_to(measures, "calls_left", calls_left(*target));
     add_to(totals, target_name(*target),
@@ -129,7 +129,7 @@ static void add_times(json_t *measures, const Stopwatch *stopwatch, Timing timin
 static void write_measures(const Meter *meter, const Profile *profile, int64_t time) {
   if (has_run_failed(profile->engine)) return;
   if (profile->tiering.repeat > 1 && profile->engine->error.ending == ENDING_EXIT &&
-      profile->main_returned_at.count < profile->tiering.repeat) {
+      profile->instruments.main_returned_at.count < profile->tiering.repeat) {
     fputs("It called exit(), so --repeat could not call main again.\n", profile->engine->errors);
     return;
   }
@@ -151,7 +151,7 @@ static void measure(Listener *listener, Profile *profile, const Event *event) {
     note_sites(meter->sites, compilation->plan->root, compilation->id);
   if (event->kind == EVENT_DONE) {
     meter->compilations++;
-    meter->code_size += compilation->made_by[TIER_QUICK].size;
+    meter->code_size += compilation->details.made_by[TIER_QUICK].size;
   }
   meter->deopts += event->kind == EVENT_DEOPT;
   if (event->kind == EVENT_SHUTDOWN) write_measures(meter, profile, event->time);

@@ -5,8 +5,8 @@ static double in_milliseconds(int64_t nanoseconds) {
 }
 
 Timing stopwatch_read(const Stopwatch *stopwatch, const Profile *profile, int64_t now) {
-  const int64_t *ends = profile->main_returned_at.items;
-  int count = profile->main_returned_at.count, first_steady = count - count / 2;
+  const int64_t *ends = profile->instruments.main_returned_at.items;
+  int count = profile->instruments.main_returned_at.count, first_steady = count - count / 2;
   Timing timing = {.first_ms = in_milliseconds(count ? ends[0] : now),
                    .compile_ms = in_milliseconds(stopwatch->build_time + stopwatch->lower_time +
                                                  stopwatch->gcc_time)};
@@ -41,12 +41,12 @@ static void hear(Listener *listener, Profile *profile, const Event *event) {
   Stopwatch *stopwatch = (Stopwatch *)listener;
   const Compilation *compilation = event->compilation;
   if (event->kind == EVENT_DONE) {
-    stopwatch->build_time += compilation->built_at - compilation->started_at;
-    stopwatch->lower_time += compilation->made_by[TIER_QUICK].time;
+    stopwatch->build_time += compilation->details.built_at - compilation->details.started_at;
+    stopwatch->lower_time += compilation->details.made_by[TIER_QUICK].time;
   }
   if (event->kind == EVENT_PROMOTED) {
-    stopwatch->queue_time += compilation->sent_at - compilation->queued_at;
-    stopwatch->gcc_time += compilation->made_by[TIER_GCC].time;
+    stopwatch->queue_time += compilation->promotion.sent_at - compilation->promotion.queued_at;
+    stopwatch->gcc_time += compilation->details.made_by[TIER_GCC].time;
   }
   // What leaves the queue at the program's end was still waiting for GCC's code.
   if (event->kind == EVENT_DONE || event->kind == EVENT_PROMOTED || event->kind == EVENT_UNQUEUED)

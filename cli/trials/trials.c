@@ -6,7 +6,7 @@
 #include "cli/output/data.h"
 #include "cli/trials/launcher.h"
 #include "cli/trials/meter.h"
-#include "profile/inlining.h"
+#include "profile/inlining_options.h"
 #include "profile/log/terminal.h"
 
 #include <errno.h>

@@ -4,6 +4,7 @@
 
 #include "cli/inlining.h"
 #include "cli/output/data.h"
+#include "profile/policies/priority_queue.h"
 
 #include <math.h>
 

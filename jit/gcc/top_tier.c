@@ -6,7 +6,7 @@
 #include "jit/code.h"
 #include "jit/gcc/worker.h"
 #include "jit/listing.h"
-#include "profile/queue.h"
+#include "profile/profile.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -95,7 +95,7 @@ static const char *full_path(const Source *source) {
 }
 
 static void send_batch(TopTier *gcc) {
-  unsigned views = gcc->profile->views;
+  unsigned views = gcc->profile->instruments.views;
   // A dump or a kept library is of one compilation.
   int most = gcc->keep_code || views & (VIEW_C | VIEW_ASSEMBLY) ? 1 : MAX_BATCH;
   gcc->batch = take_batch(gcc->profile, most);
@@ -117,7 +117,7 @@ static void send_batch(TopTier *gcc) {
 
 // New calls go straight to GCC's code. Those that are running move over at their next report.
 static bool take_over(TopTier *gcc, Compilation *compilation, Library *library, char **parts) {
-  MachineCode *made = &compilation->made_by[TIER_GCC];
+  MachineCode *made = &compilation->details.made_by[TIER_GCC];
   void *entry = library_function(library, code_name(compilation), &made->size);
   if (!entry) return false;
   made->c_text = parts[PART_C];
@@ -139,13 +139,14 @@ static const char *load_batch(TopTier *gcc, char **parts, int library_size) {
       library_load(parts[PART_LIBRARY], (size_t)library_size, gcc->request_count, stem, &error);
   if (!library) return error;
   Bytes listed = {0};
-  if (gcc->profile->views & VIEW_LISTING)
+  if (gcc->profile->instruments.views & VIEW_LISTING)
     listed = keep_bytes(parts[PART_LIBRARY], (size_t)library_size);
   FOR_EACH (compilation, gcc->batch) {
-    bool is_wanted = (*compilation)->promotion == PROMOTION_SENT;
+    bool is_wanted = (*compilation)->promotion.stage == PROMOTION_SENT;
     if (is_wanted && !take_over(gcc, *compilation, library, parts))
       error = "the library lacks a function";
-    if (is_wanted && (*compilation)->listing) (*compilation)->listing->library = listed;
+    if (is_wanted && (*compilation)->details.listing)
+      (*compilation)->details.listing->library = listed;
   }
   library_release(library);
   return error;

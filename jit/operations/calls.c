@@ -15,7 +15,7 @@ static Ref argument(Builder *b, int index) {
 }
 
 static void tally(Builder *b, Ref original, size_t counter) {
-  if (b->profile->counts_calls)
+  if (b->profile->instruments.counts_calls)
     add_to_counter(
         b, (Address){ALIAS_UNTRACKED, original, NONE, (int32_t)(offsetof(Target, tally) + counter)},
         1);
@@ -140,7 +140,7 @@ static void call_indirectly(Builder *b) {
   Ref function = operand(b, 0);
   Ref target = load(b, OP_LOAD, FIELD(ALIAS_UNTRACKED, function, Function, target),
                     type_of_kinds(KIND_ADDRESS));
-  if (b->profile->counts_calls) {
+  if (b->profile->instruments.counts_calls) {
     Address original = {ALIAS_UNTRACKED, target, NONE, offsetof(Target, original)};
     tally(b, load(b, OP_LOAD, original, type_of_kinds(KIND_ADDRESS)),
           offsetof(CallTally, indirect));

@@ -31,7 +31,7 @@ __attribute__((noinline)) static Value renew_and_enter(Node *probe, Frame *frame
     throw_failure(engine, NULL, NULL);
   }
   if (!sim->paid[COST_PARSE]) pay(sim, COST_PARSE, frame->target->source->size);
-  pay(sim, COST_PLAN, sim->profile->dropped_plan_nodes - sim->paid[COST_PLAN]);
+  pay(sim, COST_PLAN, sim->profile->instruments.dropped_plan_nodes - sim->paid[COST_PLAN]);
   pay_for_stores(sim);
   count_live_data_if_due(sim, frame, probe->parent);
   renew_price(sim, sim->context ? sim->context : interpreter_context(frame->target), probe->parent);
@@ -114,7 +114,8 @@ static void on_redefinition(Target *replaced) {
 }
 
 ALWAYS_INLINE Value run_function(Simulator *sim, Context *context, Frame *frame) {
-  if (UNLIKELY(sim->profile->counts_calls) && compilation_tier(context->compilation) == TIER_GCC)
+  if (UNLIKELY(sim->profile->instruments.counts_calls) &&
+      compilation_tier(context->compilation) == TIER_GCC)
     frame->target->original->tally.in_gcc_code++;
   frame->profiling = 0;
   sim->context = context;

@@ -27,11 +27,12 @@ static const Graph *build_graph(Profile *profile, Compilation *compilation, Prov
   static const Value unused_validity;
   Linkage linkage = {
       .exit_buffer = &unused_buffer, .validity = &unused_validity, .provenance = provenance};
-  bool counts_calls = profile->counts_calls, counts_operations = profile->counts_operations;
-  profile->counts_calls = profile->counts_operations = false;
+  bool counts_calls = profile->instruments.counts_calls,
+       counts_operations = profile->instruments.counts_operations;
+  profile->instruments.counts_calls = profile->instruments.counts_operations = false;
   const Graph *graph = compile_to_graph(profile, compilation, &linkage, &(Exits){0}, failure);
-  profile->counts_calls = counts_calls;
-  profile->counts_operations = counts_operations;
+  profile->instruments.counts_calls = counts_calls;
+  profile->instruments.counts_operations = counts_operations;
   return graph;
 }
 
@@ -47,16 +48,16 @@ const char *compile_virtually(Backend *backend, Compilation *compilation) {
   const char *failure;
   const Graph *graph = build_graph(sim->profile, compilation, &provenance, &failure);
   if (!graph) return failure;
-  pay(sim, COST_BUILD, (uint64_t)compilation->built_size);
-  compilation->built_at = profile_now(sim->profile);
-  pay(sim, COST_LOWER, (uint64_t)compilation->graph_size);
+  pay(sim, COST_BUILD, (uint64_t)compilation->details.built_size);
+  compilation->details.built_at = profile_now(sim->profile);
+  pay(sim, COST_LOWER, (uint64_t)compilation->details.graph_size);
   pay(sim, COST_PLACE, 1);
   compilation->code = contexts_from_graph(compilation, graph, provenance);
-  uint64_t bytes = (code_size(sim, COST_CODE_BYTES, compilation->graph_size) +
-                    code_size(sim, COST_GUARD_BYTES, compilation->guard_count) +
+  uint64_t bytes = (code_size(sim, COST_CODE_BYTES, compilation->details.graph_size) +
+                    code_size(sim, COST_GUARD_BYTES, compilation->details.guard_count) +
                     code_size(sim, COST_ENTRY_BYTES, 1)) /
                    1000;
-  compilation->made_by[TIER_QUICK].size = bytes < INT32_MAX ? (int)bytes : INT32_MAX;
+  compilation->details.made_by[TIER_QUICK].size = bytes < INT32_MAX ? (int)bytes : INT32_MAX;
   return NULL;
 }
 
@@ -74,8 +75,8 @@ static void begin_batch(Simulator *sim, Thread *thread) {
   if (!thread->batch.count) return;
   int instructions = 0, guards = 0;
   FOR_EACH (compilation, thread->batch) {
-    instructions += (*compilation)->graph_size;
-    guards += (*compilation)->guard_count;
+    instructions += (*compilation)->details.graph_size;
+    guards += (*compilation)->details.guard_count;
   }
   thread->done_at = sim->now + compiler_time(sim, COST_COMPILE_BATCH, 1) +
                     compiler_time(sim, COST_COMPILE_INSTRUCTION, instructions) +
@@ -87,7 +88,8 @@ static void end_batch_if_due(Simulator *sim, Thread *thread) {
   if (sim->now < thread->done_at) return;
   FOR_EACH (compilation, thread->batch) {
     expire_prices(sim, *compilation);
-    (*compilation)->made_by[TIER_GCC].size = (*compilation)->made_by[TIER_QUICK].size;
+    (*compilation)->details.made_by[TIER_GCC].size =
+        (*compilation)->details.made_by[TIER_QUICK].size;
     finish_promotion(sim->profile, *compilation, NULL);
   }
   *thread = (Thread){0};

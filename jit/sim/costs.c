@@ -3,7 +3,7 @@
 
 #include "interp/embed.h"
 #include "interp/suggest.h"
-#include "profile/overrides/characters.h"
+#include "interp/syntax/hidden_characters.h"
 
 #include <inttypes.h>
 

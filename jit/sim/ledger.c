@@ -133,7 +133,7 @@ static Stretch *stretch_new(Simulator *sim, Context *context, const Node *block)
 // Whether quick code counts each run of the stretch, as a call or as an iteration.
 static bool gives_heat(const Simulator *sim, const Stretch *stretch) {
   const Compilation *compilation = stretch->context->compilation;
-  if (!compilation || compilation->promotion >= PROMOTION_DONE ||
+  if (!compilation || compilation->promotion.stage >= PROMOTION_DONE ||
       !can_promote(sim->profile, compilation))
     return false;
   const Node *owner = stretch->block->parent;

@@ -4,7 +4,7 @@
 #include "jit/compile.h"
 #include "jit/sim/backend.h"
 #include "jit/sim/predictor.h"
-#include "profile/queue.h"
+#include "profile/profile.h"
 
 enum { ONCE = 1000 };
 

@@ -61,7 +61,7 @@ static void pass_outcome(Builder *b, Node *node, const Test *test, Label *arrive
 
 // Counts a `!` that has become jumps. The paths stay apart, so a listener changes nothing known.
 static void count_on_paths(Builder *b, const Node *node, const Label *label) {
-  if (!b->profile->counts_operations) return;
+  if (!b->profile->instruments.counts_operations) return;
   for (const State *path = label->first; path; path = path->next) {
     b->state.block = path->block;
     add_to_counter(b, fixed_address(b, operation_counter(b->profile, node)), 1);

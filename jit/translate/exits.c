@@ -130,9 +130,10 @@ static void exit_unless(Builder *b, Ref condition, DeoptCause cause, Node *finis
 // Says no at irregular intervals, which grow so that a long run still gets somewhere.
 static Value survives_stress(Profile *profile) {
   enum { SPREAD = 23, SLOWDOWN = 16 };
-  if (profile->stress_countdown-- > 0) return true;
-  profile->stress_exits++;
-  profile->stress_countdown = profile->stress_exits * 7 % SPREAD + profile->stress_exits / SLOWDOWN;
+  if (profile->instruments.stress_countdown-- > 0) return true;
+  profile->instruments.stress_exits++;
+  profile->instruments.stress_countdown =
+      profile->instruments.stress_exits * 7 % SPREAD + profile->instruments.stress_exits / SLOWDOWN;
   return false;
 }
 
@@ -170,15 +171,15 @@ void add_to_counter(Builder *b, Address counter, int amount) {
 }
 
 void tally_tier(Builder *b, const Target *target) {
-  if (b->profile->counts_calls)
+  if (b->profile->instruments.counts_calls)
     initialize(b, OP_COUNT_IN_GCC, fixed_address(b, &target->original->tally.in_gcc_code),
                constant_raw(b, 1));
 }
 
 // One addition serves a whole block, or a chain of inlined calls would be slowed by one for each.
 void count_progress(Builder *b) {
-  if (!b->profile->counts_progress || !is_reachable(b)) return;
-  Address counter = fixed_address(b, &b->compilation->progress);
+  if (!b->profile->instruments.counts_progress || !is_reachable(b)) return;
+  Address counter = fixed_address(b, &b->compilation->details.progress);
   FOR_INSTRUCTIONS (ref, b->graph, &b->graph->blocks.items[b->state.block]) {
     Instruction earlier = *instruction_at(b, ref);
     if (earlier.op != OP_COUNT_UP || earlier.a != counter.base) continue;

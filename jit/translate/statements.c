@@ -34,7 +34,7 @@ void begin_acting(Builder *b, Node *node, Node *finished) {
 }
 
 void count_operation(Builder *b) {
-  if (!b->profile->counts_operations) return;
+  if (!b->profile->instruments.counts_operations) return;
   b->counter = operation_counter(b->profile, b->node);
   add_to_counter(b, fixed_address(b, b->counter), 1);
 }

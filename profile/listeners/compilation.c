@@ -27,14 +27,14 @@ static void record_new_code(Record *record, const char *verb, double millisecond
   record_verb(record, tier_colour(event->tier), verb);
   record_words(record, "%s", tier_words(event->tier));
   record_details(record, "%.*f ms, %s", milliseconds < 10 ? 2 : 0, milliseconds,
-                 counted(event->compilation->made_by[event->tier].size, "byte"));
+                 counted(event->compilation->details.made_by[event->tier].size, "byte"));
 }
 
 static void print_done(Log *log, const Compilation *compilation) {
   const Unit *unit = compilation->unit;
   const Plan *plan = compilation->plan;
-  double building = (double)(compilation->built_at - compilation->started_at) / 1e6;
-  double rest = (double)compilation->made_by[TIER_QUICK].time / 1e6;
+  double building = (double)(compilation->details.built_at - compilation->details.started_at) / 1e6;
+  double rest = (double)compilation->details.made_by[TIER_QUICK].time / 1e6;
   CallCounts calls = count_calls(plan->root);
 
   Record record = record_unit(log, "opt done", unit);
@@ -45,8 +45,9 @@ static void print_done(Log *log, const Compilation *compilation) {
   record_property(&record, "DirectCallNodes", "inlined_calls dispatched_calls", "I %4d/D %4d",
                   calls.inlined, calls.dispatched);
   record_property(&record, "GraalNodes", "built_size graph_size", "%5d/%5d",
-                  compilation->built_size, compilation->graph_size);
-  record_property(&record, "CodeSize", "code_size", "%6d", compilation->made_by[TIER_QUICK].size);
+                  compilation->details.built_size, compilation->details.graph_size);
+  record_property(&record, "CodeSize", "code_size", "%6d",
+                  compilation->details.made_by[TIER_QUICK].size);
   record_source(&record, unit->target, unit->loop);
   int call_count = calls.inlined + calls.dispatched + calls.indirect;
   if (call_count)
@@ -57,7 +58,7 @@ static void print_done(Log *log, const Compilation *compilation) {
 }
 
 static void print_promoted(Log *log, const Compilation *compilation) {
-  const MachineCode *made = &compilation->made_by[TIER_GCC];
+  const MachineCode *made = &compilation->details.made_by[TIER_GCC];
   Record record = record_unit(log, "opt promoted", compilation->unit);
   record_tier(&record);
   record_property(&record, "Time", "backend_ms", "%.0fms", (double)made->time / 1e6);
@@ -86,12 +87,12 @@ static void print_heat(Log *log, const char *name, const char *verb,
   Record record = record_unit(log, name, unit);
   record_tier(&record);
   record_property(&record, "Heat", "heat gcc_threshold", "%7" PRIu64 "/%5" PRIu64,
-                  compilation->heat, log->profile->tiering.gcc_threshold);
+                  compilation->promotion.heat, log->profile->tiering.gcc_threshold);
   record_counts(&record, unit->target, unit->loop, compilation->plan->size);
   record_verb(&record, tier_colour(TIER_GCC), verb);
   record_words(&record, "%s GCC, after %s calls and iterations",
                log->event->kind == EVENT_SENT ? "to" : "for",
-               with_commas((double)compilation->heat));
+               with_commas((double)compilation->promotion.heat));
   record_write(&record);
 }
 

@@ -20,7 +20,7 @@ void sort_rows(Row **table) {
 }
 
 void add_call_counts(Row **table, const Profile *profile) {
-  FOR_EACH (target, profile->called) {
+  FOR_EACH (target, profile->instruments.called) {
     const CallTally *tally = &(*target)->tally;
     Row *row = row_named(table, target_name(*target));
     row->count += tally->direct + tally->inlined + tally->indirect;

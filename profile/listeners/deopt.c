@@ -41,10 +41,11 @@ static void record_inlined_calls(Record *record, const Call *call) {
 }
 
 static void record_earlier_cause(Record *record, const Compilation *compilation) {
-  record_line(record, "because", "reason", "%s", compilation->discard_reason);
-  const Target *target = compilation->changed.target;
+  record_line(record, "because", "reason", "%s", compilation->details.discard_reason);
+  const Target *target = compilation->details.changed.target;
   if (target)
-    record_add(record, "changed_at", " at %s", place_label(target, compilation->changed.node));
+    record_add(record, "changed_at", " at %s",
+               place_label(target, compilation->details.changed.node));
 }
 
 static void print_exit(Log *log, const Event *event) {

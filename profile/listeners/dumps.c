@@ -18,17 +18,18 @@ static void print_dump(Log *log, const char *name, const char *text) {
 }
 
 void dump_graph(Log *log, const Event *event) {
-  if (event->kind == EVENT_BUILT) print_dump(log, "dump graph", event->compilation->graph_text);
+  if (event->kind == EVENT_BUILT)
+    print_dump(log, "dump graph", event->compilation->details.graph_text);
 }
 
 void dump_c(Log *log, const Event *event) {
   if (event->kind == EVENT_PROMOTED)
-    print_dump(log, "dump c", event->compilation->made_by[TIER_GCC].c_text);
+    print_dump(log, "dump c", event->compilation->details.made_by[TIER_GCC].c_text);
 }
 
 void dump_assembly(Log *log, const Event *event) {
   if (event->kind == EVENT_DONE || event->kind == EVENT_PROMOTED)
-    print_dump(log, "dump asm", event->compilation->made_by[event->tier].assembly_text);
+    print_dump(log, "dump asm", event->compilation->details.made_by[event->tier].assembly_text);
 }
 
 // One line of a label. Graphviz reads backslash escapes and HTML entities there.

@@ -13,7 +13,7 @@ static void print_expansion(Log *log, const Expansion *expansion) {
 }
 
 static void print_expansions(Log *log, const Compilation *compilation, const Call *call) {
-  FOR_EACH (expansion, compilation->expansions)
+  FOR_EACH (expansion, compilation->details.expansions)
     if (expansion->call == call) print_expansion(log, expansion);
   FOR_EACH (child, call->children) {
     if ((*child)->fate != FATE_INLINED) continue;

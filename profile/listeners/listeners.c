@@ -62,7 +62,7 @@ static unsigned views_needed(const Listening *on) {
 
 static Flags add_traces(Log *log, const Listening *on) {
   Flags flags = {0};
-  log->profile->views |= views_needed(on);
+  log->profile->instruments.views |= views_needed(on);
   log->profile->engine->describes_rewrites |= on->rewrites;
   add_trace(log, trace_failures);
   if (on->deopt) LIST_ADD(flags, (Flag){"trace-deopt", true, watch_deopts(log)});

@@ -31,7 +31,7 @@ void trace_splitting(Log *log, const Event *event) {
   int size = node_size(split->clone->original->body);
   Record record = record_target(log, "split", split->clone);
   record_property(&record, "ASTSize", "size", "%5d/%5d", size, size);
-  record_property(&record, "Split#", "number", "%6d", log->profile->split_count);
+  record_property(&record, "Split#", "number", "%6d", log->profile->instruments.split_count);
   record_source(&record, split->caller, split->site);
   record_property(&record, "Caller", "caller", "%s", target_label(split->caller));
   record_words(&record, "for %s at %s", target_label(split->caller),

@@ -56,9 +56,9 @@ static const char *how_far_it_got(const Profile *profile, Busiest busiest) {
   const Unit *unit = busiest.loop ? busiest.loop->flow.loop->unit : busiest.target->unit;
   uint64_t runs = busiest.loop ? busiest.count : busiest.target->calls;
   uint64_t needed = unit ? unit->threshold : first_threshold(&profile->tiering, busiest.loop);
-  if (unit && unit->ripe_at > runs)
+  if (unit && unit->ripeness.ripe_at > runs)
     return format_text("ran %s of the %s that repay compiling", counted((double)runs, "time"),
-                       with_commas((double)unit->ripe_at));
+                       with_commas((double)unit->ripeness.ripe_at));
   if (busiest.count >= needed)
     return format_text("reached the %s needed only in its last %s", with_commas((double)needed),
                        busiest.loop ? "iteration" : "call");
@@ -81,7 +81,8 @@ static const char *why_nothing_was_compiled(const Silence *silence) {
                        busiest.has_redefinitions ? " since it was defined" : "");
   const char *name = unit_label(&(Unit){.target = busiest.target, .loop = busiest.loop});
   const Unit *unit = busiest.loop ? NULL : busiest.target->unit;
-  if (unit && unit->is_trivial && busiest.count >= first_threshold(&log->profile->tiering, false))
+  if (unit && unit->ripeness.is_trivial &&
+      busiest.count >= first_threshold(&log->profile->tiering, false))
     return format_text("%s got hot, but is too small to gain; see --compile-threshold", name);
   const char *progress = how_far_it_got(log->profile, busiest);
   const char *line = format_text("%s got hot: the busiest %s%s, %s, %s", nothing,

@@ -80,14 +80,14 @@ static void hear(Watcher *watcher, const Event *event) {
   if (event->kind != EVENT_SHUTDOWN) return;
   Log *log = watcher->log;
   OperationCounts families[FAMILY_COUNT] = {0};
-  Table calls = {"calls", call_names, log->profile->calls, CALL_KIND_COUNT};
-  Table methods = {"method calls", method_names, log->profile->calls, CALL_KIND_COUNT};
+  Table calls = {"calls", call_names, log->profile->instruments.calls, CALL_KIND_COUNT};
+  Table methods = {"method calls", method_names, log->profile->instruments.calls, CALL_KIND_COUNT};
   Table operations = {"operations", family_names, families, FAMILY_COUNT};
   uint64_t method_count = total_of(sum_listed(&methods));
   uint64_t call_count = total_of(sum_listed(&calls)) + method_count, all = call_count;
   for (int kind = 0; kind < NODE_KIND_COUNT; kind++) {
-    add_counts(&families[node_kinds[kind].family], log->profile->operations[kind]);
-    all += total_of(log->profile->operations[kind]);
+    add_counts(&families[node_kinds[kind].family], log->profile->instruments.operations[kind]);
+    all += total_of(log->profile->instruments.operations[kind]);
   }
   uint64_t listed = call_count + total_of(sum_listed(&operations));
 

@@ -4,20 +4,21 @@
 #include <inttypes.h>
 
 // What is measured of each compilation, when a tier has made its code.
-#define MEASURES(X)                                                                        \
-  X(QUICK, "Compilation time (us)", (graph_time + made->time) / 1000)                      \
-  X(QUICK, "  Graph (us)", graph_time / 1000)                                              \
-  X(QUICK, "  Back end (us)", made->time / 1000)                                           \
-  X(QUICK, "Tree nodes", compilation->plan->size)                                          \
-  X(QUICK, "Inlined calls", calls.inlined)                                                 \
-  X(QUICK, "Dispatched calls", calls.dispatched)                                           \
-  X(QUICK, "Indirect calls", calls.indirect)                                               \
-  X(QUICK, "Graph nodes before the passes", compilation->built_size)                       \
-  X(QUICK, "Graph nodes after the passes", compilation->graph_size)                        \
-  X(QUICK, "Guards", compilation->guard_count)                                             \
-  X(QUICK, "Code size (bytes)", made->size)                                                \
-  X(GCC, "Time in the queue (us)", (compilation->sent_at - compilation->queued_at) / 1000) \
-  X(GCC, "Time in GCC (us)", made->time / 1000)                                            \
+#define MEASURES(X)                                                             \
+  X(QUICK, "Compilation time (us)", (graph_time + made->time) / 1000)           \
+  X(QUICK, "  Graph (us)", graph_time / 1000)                                   \
+  X(QUICK, "  Back end (us)", made->time / 1000)                                \
+  X(QUICK, "Tree nodes", compilation->plan->size)                               \
+  X(QUICK, "Inlined calls", calls.inlined)                                      \
+  X(QUICK, "Dispatched calls", calls.dispatched)                                \
+  X(QUICK, "Indirect calls", calls.indirect)                                    \
+  X(QUICK, "Graph nodes before the passes", compilation->details.built_size)    \
+  X(QUICK, "Graph nodes after the passes", compilation->details.graph_size)     \
+  X(QUICK, "Guards", compilation->details.guard_count)                          \
+  X(QUICK, "Code size (bytes)", made->size)                                     \
+  X(GCC, "Time in the queue (us)",                                              \
+    (compilation->promotion.sent_at - compilation->promotion.queued_at) / 1000) \
+  X(GCC, "Time in GCC (us)", made->time / 1000)                                 \
   X(GCC, "Size of GCC's code (bytes)", made->size)
 
 #define X(tier, label, value) {TIER_##tier, label},
@@ -44,8 +45,8 @@ typedef struct Statistics {
 
 static void measure(Statistics *statistics, const Compilation *compilation, Tier tier) {
   CallCounts calls = count_calls(compilation->plan->root);
-  int64_t graph_time = compilation->built_at - compilation->started_at;
-  const MachineCode *made = &compilation->made_by[tier];
+  int64_t graph_time = compilation->details.built_at - compilation->details.started_at;
+  const MachineCode *made = &compilation->details.made_by[tier];
 #define X(tier, label, value) value,
   const int64_t values[] = {MEASURES(X)};
 #undef X
@@ -131,7 +132,7 @@ static void hear(Watcher *watcher, const Event *event) {
   if (kind == EVENT_DONE || kind == EVENT_PROMOTED) measure(statistics, compilation, event->tier);
   if (compilation && kind == EVENT_FAILED) statistics->failures[event->tier]++;
   if (compilation && (kind == EVENT_PROMOTED || kind == EVENT_FAILED || kind == EVENT_UNQUEUED))
-    statistics->gcc_time += compilation->made_by[TIER_GCC].time;
+    statistics->gcc_time += compilation->details.made_by[TIER_GCC].time;
   if (kind == EVENT_SHUTDOWN) print_statistics(statistics, event->time);
 }
 

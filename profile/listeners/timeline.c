@@ -48,7 +48,7 @@ static const char *state_of(const Unit *unit) {
                                       [PROMOTION_SENT] = "compiling",
                                       [PROMOTION_DONE] = "gcc",
                                       [PROMOTION_ABANDONED] = "quick"};
-  if (unit->compilation) return names[unit->compilation->promotion];
+  if (unit->compilation) return names[unit->compilation->promotion.stage];
   return unit->has_failed ? "failed" : "interpreted";
 }
 
@@ -87,19 +87,20 @@ static int free_compiler_track(Timeline *timeline, Tier tier, int64_t from, int6
 static void end_compilation(Timeline *timeline, const Event *event, const char *outcome) {
   const Compilation *compilation = event->compilation;
   bool is_quick = event->tier == TIER_QUICK;
-  if (!is_quick && !was_sent(compilation)) return;
-  int64_t start = is_quick ? compilation->started_at : compilation->sent_at;
+  if (!is_quick && compilation->promotion.batch_share == 0) return;
+  int64_t start = is_quick ? compilation->details.started_at : compilation->promotion.sent_at;
   add_span(timeline->watcher.log, free_compiler_track(timeline, event->tier, start, event->time),
            unit_label(event->unit), start,
            json_pack("{si ss ss si si}", "compilation", compilation->id, "tier",
                      tier_label(event->tier), "outcome", outcome, "deep_size",
-                     compilation->plan->size, "code_size", compilation->made_by[event->tier].size));
+                     compilation->plan->size, "code_size",
+                     compilation->details.made_by[event->tier].size));
 }
 
 static void follow_queue(Timeline *timeline, const Event *event) {
   Log *log = timeline->watcher.log;
-  if (timeline->queue_length == log->profile->queue.count) return;
-  timeline->queue_length = log->profile->queue.count;
+  if (timeline->queue_length == log->profile->queue.waiting.count) return;
+  timeline->queue_length = log->profile->queue.waiting.count;
   log_timeline_event(log, json_pack("{ss ss sf s{si}}", "name", "queue", "ph", "C", "ts",
                                     microseconds(event->time), "args", "waiting",
                                     timeline->queue_length));
@@ -108,7 +109,7 @@ static void follow_queue(Timeline *timeline, const Event *event) {
 static void end_collection(Timeline *timeline, const Collection *collection) {
   Log *log = timeline->watcher.log;
   if (!timeline->collector_track) timeline->collector_track = add_track(timeline, "collector");
-  int64_t started_at = collection->started_at - log->profile->started_at;
+  int64_t started_at = collection->started_at - log->profile->instruments.started_at;
   add_span(log, timeline->collector_track, collection_label(collection), started_at,
            json_pack("{sI}", "survived_bytes", (json_int_t)collection->survived));
 }

@@ -149,7 +149,7 @@ void record_counts(Record *record, const Target *target, const Node *loop, int d
   record_property(record, "C/T", "calls", "%7" PRIu64 "/%5" PRIu64, target->calls, threshold);
   record_property(record, "L/T", "calls_and_loops threshold", "%7" PRIu64 "/%5" PRIu64, count,
                   threshold);
-  record_property(record, "Inval#", "invalidations", "%5d", unit ? unit->invalidations : 0);
+  record_property(record, "Inval#", "invalidations", "%5d", unit ? unit->backoff.invalidations : 0);
 }
 
 void record_source(Record *record, const Target *target, const Node *node) {

@@ -1,8 +1,8 @@
 // Records, follows, reads and writes decisions.
 #include "profile/overrides/decisions.h"
 
-#include "profile/overrides/characters.h"
-#include "profile/overrides/sites.h"
+#include "interp/syntax/hidden_characters.h"
+#include "profile/overrides/overrides.h"
 
 #include <unistr.h>
 
@@ -44,7 +44,7 @@ static Decision *entry_for(Decision *parent, const Call *call) {
 
 static void record_call(Decision *decision, const Call *call) {
   bool inlines = call->fate == FATE_INLINED;
-  if (decision->is_from_file && decision->ruling.inlines == inlines) return; // With its comment.
+  if (decision->is_from_file && decision->ruling.inlines == inlines) return; // Keep its comment.
   decision->ruling.inlines = inlines;
   decision->comment = format_text(" %d nodes, frequency %.3g: %.*s", call->size, call->frequency,
                                   (int)strcspn(call->reason, "\r\n"), call->reason);
@@ -79,7 +79,7 @@ static void print_notes(const Decision *entry, FILE *stream) {
     fprintf(stream, "%s\n", *note);
 }
 
-// With the calls below it. Those below a refusal have no effect, and stay only if a user has them.
+// With the calls below it. Those below a refusal have no effect, so only a file's own are kept.
 static void print_entry(const Decision *entry, const char *first_word, int depth, FILE *stream) {
   print_notes(entry, stream);
   int width = fprintf(stream, "%*s%s %s", 2 * depth, "", first_word,

@@ -1,15 +1,17 @@
 // Trifle's own policy: inline a call if its benefit is worth the nodes that it costs to compile.
 //
 // The benefit is the calls saved, and more where an allocation or a closure can go away too. The
-// cost is the callee's size, or that of its compiled code: to inline it is to compile all that once
-// more, or else to bring back the calls that it had got rid of.
+// cost is the callee's size. If it has code already, it is the size of that, with all that is
+// inlined there: those calls would have to be inlined again, or they would come back.
 //
-// The program waits for each graph, so what is not worth that is left out even when there is room:
-// also cold calls, callees that run so long that the call is nothing to them, and recursion in all
-// but small functions. docs/inlining-study.md says how the numbers were chosen.
-#include "profile/arguments.h"
+// The program waits while a graph is built, so a call with too little benefit is refused even when
+// the budget has room. So are cold calls, callees that run so long that a call adds nothing to
+// their time, and recursion in all but small functions. docs/inlining-study.md says how the numbers
+// were chosen.
+#include "profile/policies/arguments.h"
 #include "profile/policies/policy.h"
-#include "profile/trial.h"
+#include "profile/policies/trial.h"
+#include "profile/sizes.h"
 
 #include <math.h>
 
@@ -60,7 +62,8 @@ static double score_of(Plan *plan, Call *call, const double *values) {
   return score;
 }
 
-// The calls saved for each node of cost. Dearer evidence is sought only while that falls short.
+// The calls saved for each node of cost. The bonuses take time to find, a trial most of all, so
+// each is looked for only if the benefit is not yet enough.
 static double weigh_benefit(Plan *plan, Call *call, const double *values, double needed) {
   double cost = call->recursion ? call->size : fmax(call->size, compiled_size(call->target));
   double plain = call->frequency / cost, benefit = plain;
@@ -100,7 +103,8 @@ static void decide_recursion(Plan *plan, Call *call, const double *values) {
 }
 
 static void decide_by_benefit(Plan *plan, Call *call, const double *values) {
-  // A small program costs little to compile anyway, and a large one's hottest code comes first.
+  // The first compilations need less benefit: a small program costs little to compile anyway, and
+  // in a large one the hottest code gets here first.
   double share = plan->compiled_before < values[RAMP] ? plan->compiled_before / values[RAMP] : 1;
   double needed = values[MIN_BENEFIT] * share, benefit = weigh_benefit(plan, call, values, needed);
   if (benefit < needed)
@@ -111,6 +115,11 @@ static void decide_by_benefit(Plan *plan, Call *call, const double *values) {
     plan_refuse(plan, call, "only the first call of a recursion");
   else
     plan_accept(plan, call, "hot");
+}
+
+static void refuse_as_cold(Plan *plan, Call *call, const double *values, double taper) {
+  plan_note(call, "minFrequency", values[MIN_FREQUENCY] * taper);
+  plan_refuse_by(plan, call, "cold", MIN_FREQUENCY, call->frequency / taper);
 }
 
 static void decide_call(Plan *plan, Call *call, const double *values) {
@@ -124,7 +133,7 @@ static void decide_call(Plan *plan, Call *call, const double *values) {
   if (is_tiny && call->recursion == 0)
     plan_accept(plan, call, "tiny");
   else if (call->frequency < values[MIN_FREQUENCY] * taper)
-    refuse_as_cold(plan, call, MIN_FREQUENCY, taper);
+    refuse_as_cold(plan, call, values, taper);
   else if (call->work > values[MAX_WORK])
     plan_refuse_by(plan, call, "runs too long to gain", MAX_WORK, call->work);
   else if (spent > values[BUDGET])

@@ -3,7 +3,7 @@
 // It expands the call tree, most frequent call first, under one budget. Then it works out whether
 // inlining each call, with what lies below it, leaves fewer calls to make. Last it inlines those
 // that do, under a second budget. The reasons begin with the states that GraalVM's trace shows.
-#include "profile/policies/policy.h"
+#include "profile/policies/models.h"
 
 enum { FACTOR, EXPANSION, INLINING, MAX_RECURSION, MAX_DEPTH, TRIVIAL, PARAMETER_COUNT };
 

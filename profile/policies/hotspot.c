@@ -2,9 +2,7 @@
 //
 // C2 decides each call as it parses it: depth first, with no ranking. A call must pass a row of
 // tests, most of them on the callee's size in bytecodes, and the first that fails gives the reason.
-#include "profile/policies/policy.h"
-
-#include <math.h>
+#include "profile/policies/models.h"
 
 enum {
   FACTOR,

@@ -1,10 +1,9 @@
 // What an inlining policy is: a name, some numeric parameters, and a function that decides.
 //
-// To add one, write a file like default.c and list it in POLICIES.
+// To add one, list it in POLICIES and write its file; docs/extending.md has a short example.
 #pragma once
 
 #include "profile/plan.h"
-#include "profile/policies/priority_queue.h"
 
 #define POLICIES(X) X(default) X(none) X(truffle) X(graal) X(hotspot) X(v8)
 
@@ -35,18 +34,6 @@ POLICIES(X)
 extern const Policy *const builtin_policies[]; // Ends with NULL.
 
 bool parameter_takes(const Parameter *parameter, double value);
-
-// A size in nodes as another VM would measure it, in whole units.
-double scaled_size(int nodes, double factor);
-// The nodes in a function's installed code, inlined ones included; 0 if it has none.
-int compiled_size(const Target *target);
-
-// A call's frequency as HotSpot and V8 count it: for each call of the root's function, even if only
-// a loop of it is being compiled.
-double frequency_per_invocation(const Plan *plan, const Call *call);
-
-// Refuses a call whose frequency is below a parameter times `factor`, and notes that limit.
-void refuse_as_cold(Plan *plan, Call *call, int parameter, double factor);
 
 // The usual order of work: decide the waiting call with the highest priority and, if it is
 // inlined, let its own calls wait too. `priority` may also decide a call on the spot, and

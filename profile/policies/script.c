@@ -13,9 +13,9 @@
 #include "interp/tree/execute.h"
 #include "interp/values/array.h"
 #include "interp/values/operations.h"
-#include "profile/inlining.h"
-#include "profile/policies/call_objects.h"
-#include "profile/policies/state.h"
+#include "profile/inlining_options.h"
+#include "profile/policies/script_calls.h"
+#include "profile/policies/script_state.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -188,7 +188,7 @@ static double priority_of(Plan *plan, Call *call, const double *values) {
   return ask(plan, call).priority;
 }
 
-// With the calls on the way down to it. An override or a cap may cut the way short.
+// Inlines the call, and first those on the way down to it, unless an override or a cap refuses one.
 static void take_companion(Plan *plan, Call *call, const char *reason) {
   if (call->fate != FATE_UNDECIDED) return;
   take_companion(plan, call->parent, reason);
@@ -254,7 +254,7 @@ static Engine *engine_for(Script *script) {
   engine->input = fmemopen(NULL, 1, "w+");
   engine->output = stderr;
   engine->hooks = (Hooks){.call = on_call, .loop = on_loop, .missing = on_missing_property};
-  engine->profile = (struct Profile *)script;
+  engine->profile = (struct Profile *)script; // That field belongs to whoever set the hooks.
   return engine;
 }
 

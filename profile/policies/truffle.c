@@ -3,9 +3,7 @@
 // It explores the call tree depth first. On the way back, each function selects among its own
 // calls by frequency over deep size, as if it were the root. A callee then comes with everything
 // that it selected, and is taken or refused whole.
-#include "profile/policies/policy.h"
-
-#include <math.h>
+#include "profile/policies/models.h"
 
 enum { MAX_CALLER_SIZE, MAX_PATH, PARAMETER_COUNT };
 

@@ -2,9 +2,7 @@
 //
 // A candidate is a site with all its callees. Small ones are inlined on sight. The rest wait, and
 // the most frequent goes first, for as long as a cumulative budget of bytecode lasts.
-#include "profile/policies/policy.h"
-
-#include <math.h>
+#include "profile/policies/models.h"
 
 enum {
   FACTOR,

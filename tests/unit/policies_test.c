@@ -3,8 +3,8 @@
 // A test lists functions with their sizes in nodes and their bodies, which are padded to those
 // sizes. main() calls root(i) for i from 0 to 999, and then root is planned.
 #include "jit/trial.h"
-#include "profile/arguments.h"
-#include "profile/inlining.h"
+#include "profile/inlining_options.h"
+#include "profile/policies/arguments.h"
 #include "profile/policies/properties.h"
 #include "profile/profile.h"
 #include "tests/unit/runtime_support.h"
@@ -70,9 +70,8 @@ static TrialResult count_trial(const Plan *plan, const Call *watched) {
 
 // As in a run that has compiled this many nodes.
 static Plan *plan_after(const Inlining *inlining, double compiled_nodes) {
-  engine->profile =
-      &(Profile){.backend = &(Backend){.try_plan = count_trial}, .compiled_nodes = compiled_nodes};
-  Plan *plan = plan_inlining(inlining, target_named("root"), NULL);
+  engine->profile = &(Profile){.backend = &(Backend){.try_plan = count_trial}};
+  Plan *plan = plan_inlining(inlining, target_named("root"), NULL, compiled_nodes);
   engine->profile = NULL;
   return plan;
 }
@@ -106,7 +105,8 @@ TEST(the_planner_describes_calls_that_ran) {
   assert_int_equal(b->loop_depth, 1);
   assert_int_equal(b->depth, 2);
 
-  Plan *loop = plan_inlining(policy("none"), plan->root->target, a->site->parent->parent->parent);
+  Plan *loop =
+      plan_inlining(policy("none"), plan->root->target, a->site->parent->parent->parent, 0);
   assert_string_equal(outline(loop->root), "a[inlining is off]");
   assert_float_equal(loop->root->children.items[0]->frequency, 1, 1e-6);
 }

@@ -1,5 +1,5 @@
 // A deep copy, which keeps cycles and sharing as they are.
-#include "profile/policies/state.h"
+#include "profile/policies/script_state.h"
 
 #include "interp/builtins/builtins.h"
 #include "interp/objects/prototype.h"

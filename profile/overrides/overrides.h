@@ -14,7 +14,8 @@ typedef LIST(const Override *) Overrides;
 
 // Reads CALLEE, CALLER:CALLEE, LINE or LINE:COLUMN. On failure, returns NULL and a message.
 Override *override_new(const char *site, bool inlines, const char **error);
-bool override_matches(const Override *override, const Call *call);
+// For the planner: sets a new call's `decision` and `ruling`, from the flags and the decision file.
+void apply_overrides(const Inlining *inlining, Call *call);
 // NULL if the program has the site; else a message that names the nearest one.
 const char *override_problem(const Override *override, const Targets *program);
 
@@ -22,8 +23,6 @@ const char *override_problem(const Override *override, const Targets *program);
 bool parse_position(const char *text, Position *position);
 // Whether a position is on the wanted line, and in its column unless that is 0.
 bool is_at(Position wanted, Position position);
-// Whether a function came from the program's file, rather than from eval() or defineFunction().
-bool is_from_file(const Target *target);
 
 typedef LIST(Node *) Nodes;
 // Adds the nodes of one kind in a tree, whether or not they have run.

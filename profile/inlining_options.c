@@ -1,5 +1,5 @@
 // Reads and writes the choice of a policy, as in "truffle:max-caller-size=500".
-#include "profile/inlining.h"
+#include "profile/inlining_options.h"
 
 #include "interp/suggest.h"
 #include "profile/policies/script.h"
@@ -104,13 +104,4 @@ const char *inlining_text(const Inlining *inlining) {
     separator = ',';
   }
   return text;
-}
-
-void apply_overrides(const Inlining *inlining, Call *call) {
-  if (inlining->decisions) call->decision = decision_for(inlining->decisions, call);
-  if (!call->parent) return;
-  if (call->decision) call->ruling = &call->decision->ruling;
-  FOR_EACH (override, inlining->overrides) {
-    if (override_matches(*override, call)) call->ruling = &(*override)->ruling;
-  }
 }

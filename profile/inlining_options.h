@@ -4,7 +4,7 @@
 #pragma once
 
 #include "profile/overrides/decisions.h"
-#include "profile/overrides/sites.h"
+#include "profile/overrides/overrides.h"
 #include "profile/policies/policy.h"
 
 struct Inlining {
@@ -13,9 +13,11 @@ struct Inlining {
   Overrides overrides;        // The last that matches a call wins.
   const Decisions *decisions; // For calls that no override matches; may be NULL.
   bool plans_again;           // Whether plans keep what plan_again() needs.
-  bool records_properties;    // Whether decisions fill in `Call.seen`. It changes none of them.
+  bool records_properties;    // Whether a decision keeps its call's properties in `Call.seen`.
 };
 
+// Reads "POLICY[:KEY=VALUE,...]".
+Inlining *inlining_new(const char *text, const char **error);
 // A copy that can be changed on its own.
 Inlining *inlining_copy(const Inlining *inlining);
 // The index of a parameter, or -1.
@@ -24,6 +26,3 @@ int inlining_find(const Inlining *inlining, const char *name, const char **error
 bool inlining_set(Inlining *inlining, const char *setting, const char **error);
 // The policy and the parameters that differ from their defaults, as inlining_new() reads them.
 const char *inlining_text(const Inlining *inlining);
-
-// For the planner: sets a new call's `decision` and `ruling`.
-void apply_overrides(const Inlining *inlining, Call *call);

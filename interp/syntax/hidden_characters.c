@@ -1,4 +1,4 @@
-#include "profile/overrides/characters.h"
+#include "interp/syntax/hidden_characters.h"
 
 #include <unictype.h>
 #include <uniname.h>

@@ -1,7 +1,12 @@
 // Follows an argument back to where it comes from: through operators, through variables that are
 // assigned in one place, up through the parameters of the callers, and down into what a callee
-// returns. Wherever that ends in anything else, nothing is known.
-#include "profile/arguments.h"
+// returns. If the trail ends anywhere else, nothing is known. In
+//
+//   v = vector(1, 2); dot(wind, v);
+//
+// `v` leads to the call of `vector`, and that to the `new()` that it returns. So `v` is fresh, and
+// `vector` is its supplier.
+#include "profile/policies/arguments.h"
 
 #include "interp/builtins/builtins.h"
 #include "interp/constants.h"
@@ -12,12 +17,12 @@
 enum { MAX_STEPS = 64 };
 
 // Where a function's values come from, among the nodes that have run.
-typedef struct Sources {
+typedef struct ValueSources {
   const Target *target;
   const Node **assigned; // By slot: the one value that is assigned, NULL for none, or `several`.
   LIST(const Node *) returned;
   UT_hash_handle hh;
-} Sources;
+} ValueSources;
 
 static const Node several;
 
@@ -28,7 +33,7 @@ typedef struct Search {
   int steps;
 } Search;
 
-static void find_sources(Sources *sources, const Node *node) {
+static void find_sources(ValueSources *sources, const Node *node) {
   if (node->kind == NODE_RETURN) LIST_ADD(sources->returned, node->children[0]);
   if (node->kind == NODE_WRITE_LOCAL) {
     bool is_first =
@@ -39,11 +44,11 @@ static void find_sources(Sources *sources, const Node *node) {
     if (node_child_has_run(node, i)) find_sources(sources, node->children[i]);
 }
 
-static const Sources *sources_of(Plan *plan, const Target *target) {
-  Sources *sources;
+static const ValueSources *sources_of(Plan *plan, const Target *target) {
+  ValueSources *sources;
   HASH_FIND_PTR(plan->sources, &target, sources);
   if (sources) return sources;
-  sources = NEW(Sources);
+  sources = NEW(ValueSources);
   sources->target = target;
   sources->assigned = NEW_ARRAY(const Node *, target->slot_count + 1);
   find_sources(sources, target->body);
@@ -59,7 +64,7 @@ static unsigned traits_of_variable(Search *search, Call *in, int slot) {
   if (value == &several) return 0;
   if (value) {
     // A running loop finds in its frame whatever was computed before it.
-    const Node *loop = in->parent ? NULL : in->site;
+    const Node *loop = is_loop_root(in) ? in->site : NULL;
     return loop && !node_is_within(value, loop) ? 0 : traits_of(search, in, value);
   }
   if (in == search->top || slot >= in->target->parameter_count) return 0;
@@ -69,7 +74,7 @@ static unsigned traits_of_variable(Search *search, Call *in, int slot) {
 
 // One fresh result is enough for an allocation to be saved, but a constant must be the only one.
 static unsigned traits_of_result(Search *search, Call *call) {
-  const Sources *sources = sources_of(search->plan, call->target);
+  const ValueSources *sources = sources_of(search->plan, call->target);
   unsigned traits = 0;
   FOR_EACH (value, sources->returned)
     traits |= traits_of(search, call, *value);

@@ -1,9 +1,9 @@
-// What a call saves is what the plan has without it, plus what its callee has when compiled alone,
-// less what the two have together. That takes in both directions: what the arguments tell the
-// callee, and what its result tells the caller.
-#include "profile/trial.h"
+// Say that the plan has 10 guards while the call stays a call, the callee has 6 when it is compiled
+// alone, and the plan has 12 with the call inlined. Then inlining saves 10 + 6 - 12 = 4 guards.
+// That takes in both what the arguments tell the callee, and what its result tells the caller.
+#include "profile/policies/trial.h"
 
-#include "profile/arguments.h"
+#include "profile/policies/arguments.h"
 #include "profile/profile.h"
 
 static TrialResult try(const Plan *plan, const Call *watched) {
@@ -18,14 +18,16 @@ static TrialResult try_alone(const Call *call) {
   return try(&(Plan){.root = &root, .size = call->size}, NULL);
 }
 
-// The plan as it stands serves all the calls that are waiting in it.
+// The last trial of the plan as it stands, which serves all the calls that are waiting in it.
+typedef struct PlanTrial {
+  int plan_size;
+  TrialResult result;
+} PlanTrial;
+
 static TrialResult try_as_planned(Plan *plan) {
-  if (plan->tried_size != plan->size) {
-    plan->trial = NEW(TrialResult);
-    *plan->trial = try(plan, NULL);
-    plan->tried_size = plan->size;
-  }
-  return *plan->trial;
+  if (!plan->trial) plan->trial = NEW(PlanTrial);
+  if (plan->trial->plan_size != plan->size) *plan->trial = (PlanTrial){plan->size, try(plan, NULL)};
+  return plan->trial->result;
 }
 
 static Savings compare(Plan *plan, Call *call, bool is_as_planned) {
@@ -48,7 +50,7 @@ static Savings compare(Plan *plan, Call *call, bool is_as_planned) {
   return savings;
 }
 
-// Has an undecided call and its callers inlined for the time being, and lists them.
+// Marks an undecided call and its callers as inlined, and lists them so that this can be undone.
 static void suppose(Plan *plan, Call *call, CallList *supposed) {
   for (; call->fate == FATE_UNDECIDED; call = call->parent) {
     call->fate = FATE_INLINED;

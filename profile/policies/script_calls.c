@@ -1,6 +1,6 @@
 // An object holds the cheap properties of its call. Reading a costly one finds nothing there, and
 // comes here through the engine's hook for missing properties.
-#include "profile/policies/call_objects.h"
+#include "profile/policies/script_calls.h"
 
 #include "interp/suggest.h"
 #include "interp/values/array.h"
@@ -8,7 +8,7 @@
 
 #include <uthash.h>
 
-// No row of the table, which holds only numbers and texts.
+// This property is not in the table of properties.c, which holds only numbers and texts.
 #define CHILDREN "children"
 
 typedef struct CallObject {
@@ -87,6 +87,7 @@ static const char *nearest_property(const char *wanted) {
   return nearest_name(wanted, names.items, names.count);
 }
 
+// Whether the object stands for a call, of this plan or of an earlier one.
 static bool was_call(Engine *engine, Value object) {
   const char *mark = "calleeSites";
   return object_has(engine, as_object(object), text_value(engine, mark, strlen(mark))) ==

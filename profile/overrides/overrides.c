@@ -1,8 +1,9 @@
 // Reads the SITE of an override, matches it with calls, and checks it against the program.
-#include "profile/overrides/sites.h"
+#include "profile/overrides/overrides.h"
 
 #include "interp/engine.h"
 #include "interp/suggest.h"
+#include "profile/inlining_options.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -41,11 +42,6 @@ Override *override_new(const char *site, bool inlines, const char **error) {
   return NULL;
 }
 
-bool is_from_file(const Target *target) {
-  const char *path = target->source->path;
-  return strcmp(path, "(eval)") != 0 && strcmp(path, "[defineFunction]") != 0;
-}
-
 static bool has_name(const Target *target, const char *name) {
   return !name || strcmp(target_name(target), name) == 0;
 }
@@ -54,12 +50,21 @@ bool is_at(Position wanted, Position position) {
   return wanted.line == position.line && (!wanted.column || wanted.column == position.column);
 }
 
-bool override_matches(const Override *override, const Call *call) {
+static bool override_matches(const Override *override, const Call *call) {
   if (override->ruling.inlines && call->recursion > MAX_FORCED_RECURSION) return false;
-  if (override->position.line &&
-      !(is_from_file(call_caller(call)) && is_at(override->position, call_position(call))))
+  bool is_in_file = !call_caller(call)->source->is_from_string;
+  if (override->position.line && !(is_in_file && is_at(override->position, call_position(call))))
     return false;
   return has_name(call->target, override->callee) && has_name(call_caller(call), override->caller);
+}
+
+void apply_overrides(const Inlining *inlining, Call *call) {
+  if (inlining->decisions) call->decision = decision_for(inlining->decisions, call);
+  if (!call->parent) return;
+  if (call->decision) call->ruling = &call->decision->ruling;
+  FOR_EACH (override, inlining->overrides) {
+    if (override_matches(*override, call)) call->ruling = &(*override)->ruling;
+  }
 }
 
 void find_nodes(Node *tree, NodeKind kind, Nodes *found) {
