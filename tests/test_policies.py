@@ -401,6 +401,11 @@ class OverrideTest(FolderTest):
             with self.subTest(site):
                 self.assertEqual(self.inlined("--inline=truffle", f"--never-inline={site}"), left)
 
+    def test_a_line_is_found_whatever_the_file_is_called(self):
+        self.write("(eval)", PROGRAM)
+        result = self.run_here("(eval)", "--never-inline=3", "--trace-inlining", *PINNED)
+        self.assertIn("forbidden", result.stderr)
+
     def test_the_last_flag_wins_and_the_trace_names_it(self):
         self.assertEqual(
             self.decisions("--inline=none", "--force-inline=3", "--never-inline=work:small"),

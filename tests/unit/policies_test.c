@@ -5,6 +5,7 @@
 #include "jit/trial.h"
 #include "profile/inlining_options.h"
 #include "profile/policies/arguments.h"
+#include "profile/policies/priority_queue.h"
 #include "profile/policies/properties.h"
 #include "profile/profile.h"
 #include "tests/unit/runtime_support.h"
