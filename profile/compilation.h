@@ -22,6 +22,11 @@ struct Compilation {
   CompilationDetails details;
 };
 
+// The best tier that has made code for it.
+static inline Tier compilation_tier(const Compilation *compilation) {
+  return compilation->promotion.stage == PROMOTION_DONE ? TIER_GCC : TIER_QUICK;
+}
+
 // What the profile needs from a compiler: jit/backend.c, or the simulator.
 typedef struct Backend Backend;
 struct Backend {

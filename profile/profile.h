@@ -18,16 +18,16 @@
 
 // The options of a run.
 typedef struct Tiering {
-  // These two are 0 unless the user gave them; see first_threshold().
+  // The first two are 0 unless the user gave them; see first_threshold().
   uint64_t compile_threshold; // Calls plus loop iterations of a function.
   uint64_t osr_threshold;     // Iterations of one loop.
+  uint64_t gcc_threshold;     // Calls plus iterations of a compilation's quick code.
   const Inlining *inlining;
-  bool split;
   SplitLimits split_limits;
-  uint64_t gcc_threshold; // Calls plus iterations of a compilation's quick code.
   QueueOrder queue_order;
-  bool sync;  // Whether the program waits for GCC.
   int repeat; // How often main is called, if more than once.
+  bool split;
+  bool sync; // Whether the program waits for GCC.
   bool stress_deopt;
 } Tiering;
 

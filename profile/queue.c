@@ -19,10 +19,6 @@ enum {
 };
 #define NEVER ((uint64_t)INT64_MAX)
 
-Tier compilation_tier(const Compilation *compilation) {
-  return compilation->promotion.stage == PROMOTION_DONE ? TIER_GCC : TIER_QUICK;
-}
-
 static bool is_pending(const Compilation *compilation) {
   return compilation->promotion.stage == PROMOTION_QUEUED ||
          compilation->promotion.stage == PROMOTION_SENT;

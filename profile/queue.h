@@ -37,9 +37,6 @@ typedef struct GccQueue {
   bool is_closed;
 } GccQueue;
 
-// The best tier that has made code for it.
-Tier compilation_tier(const Compilation *compilation);
-
 // Whether GCC would take this graph. If not, its quick code need count nothing.
 bool can_promote(const Profile *profile, const Compilation *compilation);
 // Adds calls and iterations that quick code has counted, and queues it at the threshold.
