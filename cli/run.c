@@ -5,6 +5,7 @@
 #include "cli/output/files.h"
 #include "cli/recorder.h"
 #include "cli/trials/stopwatch.h"
+#include "interp/heap/collector.h"
 #include "jit/backend.h"
 
 #include <errno.h>

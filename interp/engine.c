@@ -1,5 +1,6 @@
 // Setting up an engine, and the course of a run: load, call main, run the shutdown hooks.
 #include "interp/builtins/builtins.h"
+#include "interp/objects/shape.h"
 #include "interp/stack.h"
 #include "interp/syntax/warnings.h"
 #include "interp/tree/execute.h"

@@ -80,7 +80,7 @@ struct Engine {
 
   struct Symbols *symbols;
   Value *characters; // The one-character symbols, by code. Past ASCII, each is 0 until needed.
-  Shapes *shapes;
+  struct Shapes *shapes;
   struct FunctionEntry *function_table;
   LIST(Function *) functions;
   Target *settings; // NULL if the program has none.

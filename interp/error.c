@@ -1,6 +1,7 @@
 // Setting the engine's error, and carrying it up the stack.
 #include "interp/backtrace.h"
 #include "interp/engine.h"
+#include "interp/heap/collector.h"
 #include "interp/interrupt.h"
 #include "interp/objects/prototype.h"
 #include "interp/suggest.h"

@@ -2,6 +2,7 @@
 #include "interp/interrupt.h"
 
 #include "interp/engine.h"
+#include "interp/heap/collector.h"
 
 volatile sig_atomic_t is_work_abandonable;
 

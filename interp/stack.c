@@ -8,6 +8,8 @@
 // which does. So a stack overflow is always the interpreter's to report, and never comes early.
 #include "interp/stack.h"
 
+#include "interp/heap/collector.h"
+
 #include <sanitizer/common_interface_defs.h>
 #include <sys/mman.h>
 #include <sys/param.h>

@@ -2,6 +2,7 @@
 // read: listening never changes a decision.
 #pragma once
 
+#include "interp/heap/collector.h"
 #include "profile/profile.h"
 
 #include <stdio.h>

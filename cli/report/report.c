@@ -10,6 +10,7 @@
 #include "cli/report/warmup.h"
 #include "cli/run.h"
 #include "cli/study/commands.h"
+#include "interp/heap/collector.h"
 
 #include <limits.h>
 

@@ -8,9 +8,8 @@
 #include "interp/values/operations.h"
 
 #include <inttypes.h>
-#include <unistr.h>
 
-// For a new() that no call site has sized.
+// The slots of an object whose call node has not learned how many it needs; see tree/allocation.h.
 enum { DEFAULT_OBJECT_CAPACITY = 3 };
 
 DEFINE_BUILTIN(new) {
@@ -73,7 +72,7 @@ DEFINE_BUILTIN(new_array) {
     take_as_floats(array);
     fill = to_bits(true, fill);
   }
-  if (array->is_watched && array->size) keep_value(fill);
+  if (array->needs_barrier && array->size) keep_value(fill);
   // Fresh memory already holds the integer 0.
   if (fill != from_int(0)) fill_values(array->elements, (size_t)as_int(size), fill);
   return from_cell(array);
@@ -90,7 +89,7 @@ DEFINE_BUILTIN(pop) {
   int64_t last = as_int(array_length(array)) - 1;
   if (last < 0) return fail(engine, "Cannot pop from an empty array");
   Value element = array_get(array, last);
-  array->elements[last] = from_int(0); // Or the collector would keep it.
+  array->elements[last] = from_int(0); // Otherwise the collector would keep the element alive.
   array_resize(array, !array->size, (size_t)last);
   return element;
 }
@@ -112,11 +111,9 @@ DEFINE_BUILTIN(char_code) {
 DEFINE_BUILTIN(from_char_code) {
   Value code = arguments[0];
   if (!is_integer(code)) return refuse_arguments(engine, BUILTIN_from_char_code, arguments);
-  if (is_below(code, KEPT_CHARACTERS)) return character_string(engine, code);
-  uint8_t bytes[4];
-  int size = is_below(code, UINT32_MAX) ? u8_uctomb(bytes, (ucs4_t)as_int(code), sizeof bytes) : -1;
-  if (size < 0) return fail(engine, "No character has the code %s", display_briefly(engine, code));
-  return from_cell(string_new((const char *)bytes, (size_t)size));
+  bool is_surrogate = code >= from_int(0xd800) && code <= from_int(0xdfff);
+  if (is_below(code, 0x110000) && !is_surrogate) return character_string(engine, code);
+  return fail(engine, "No character has the code %s", display_briefly(engine, code));
 }
 
 static Value fail_range(Engine *engine, const Value *arguments, const char *what, int64_t size) {

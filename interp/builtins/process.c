@@ -1,4 +1,4 @@
-// Builtins that reach outside the program: its streams, its clock, its words and its end.
+// Builtins that reach outside the program: its streams, its clock, its arguments and its end.
 #include "interp/builtins/builtins.h"
 #include "interp/engine.h"
 #include "interp/values/array.h"
@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <stdio_ext.h>
 #include <time.h>
+#include <unistd.h>
 
 enum {
   CLOSED_PIPE_STATUS = 128 + SIGPIPE,
@@ -43,30 +44,48 @@ DEFINE_BUILTIN(println) {
   return arguments[0];
 }
 
+// Whoever supplies the input may be waiting for the output, so that goes out before each read that
+// could block. Only the stream knows when its buffer is empty, so it is given this function.
+static ssize_t read_after_output(void *cookie, char *bytes, size_t size) {
+  Engine *engine = cookie;
+  if (fflush(engine->output) != 0 || engine->interrupted) return -1;
+  return read(STDIN_FILENO, bytes, size);
+}
+
+// At exit, this gives back what was read ahead, for the next program that shares the file.
+static int seek_input(void *cookie, off64_t *offset, int whence) {
+  (void)cookie;
+  *offset = lseek(STDIN_FILENO, *offset, whence);
+  return *offset < 0 ? -1 : 0;
+}
+
 enum { READ_FAILED = EOF - 1 };
 
-// Whoever supplies the input may be waiting for the output, so that goes first.
-static int wait_for_byte(Engine *engine) {
-  if (!feof(engine->input) && fflush(engine->output) != 0) {
+static int fail_to_read(Engine *engine) {
+  if (ferror(engine->output))
     fail_to_write(engine);
-    return READ_FAILED;
-  }
-  while (!engine->interrupted) {
-    int byte = getc_unlocked(engine->input);
-    if (byte != EOF || !ferror(engine->input)) return byte;
-    clearerr(engine->input);
-    if (errno == EINTR) continue;
+  else if (engine->interrupted)
+    fail_interrupted(engine);
+  else
     fail(engine, "Cannot read the input: %s", strerror(errno));
-    return READ_FAILED;
-  }
-  fail_interrupted(engine);
   return READ_FAILED;
 }
 
+// After getc() has given EOF, which may also stand for an error or a harmless signal.
+static int read_again(Engine *engine) {
+  int byte = EOF;
+  while (byte == EOF && ferror(engine->input)) {
+    clearerr(engine->input);
+    if (errno != EINTR || engine->interrupted || ferror(engine->output))
+      return fail_to_read(engine);
+    byte = getc_unlocked(engine->input);
+  }
+  return byte;
+}
+
 static inline int read_byte(Engine *engine) {
-  FILE *input = engine->input;
-  bool is_buffered = input->_IO_read_ptr < input->_IO_read_end; // As getc_unlocked() tests it.
-  return is_buffered ? getc_unlocked(input) : wait_for_byte(engine);
+  int byte = getc_unlocked(engine->input);
+  return LIKELY(byte != EOF) ? byte : read_again(engine);
 }
 
 static Value line_to_string(Engine *engine, const char *line, size_t size) {
@@ -79,6 +98,13 @@ static Value line_to_string(Engine *engine, const char *line, size_t size) {
 }
 
 DEFINE_BUILTIN(readln) {
+  // The standard input is at its end already if the program's source came from there.
+  if (engine->input == stdin && !feof(stdin)) {
+    cookie_io_functions_t functions = {.read = read_after_output, .seek = seek_input};
+    FILE *input = fopencookie(engine, "r", functions);
+    if (!input) return fail(engine, "Cannot read the input: %s", strerror(errno));
+    engine->input = input;
+  }
   char short_line[SHORT_LINE], *line = short_line;
   size_t size = 0, capacity = SHORT_LINE;
   int byte = read_byte(engine);

@@ -1,13 +1,16 @@
-// Fast executors for the binary operators.
+// Fast executors for the binary operators: an optimization that a first reading can skip.
 //
-// Most of a tree interpreter's time goes to calling from node to node. So each operator has an
-// executor for every form of operands, which reads variables and constants itself, and for the
-// two statements that most often use it: an assignment and an `if`. All are one template.
+// Most of a tree interpreter's time goes to calling from node to node. So an operator's executor
+// reads variables and constants itself, and may do the work of the assignment or `if` around it
+// too. These are superinstructions. For `i = i + 1;` one call replaces five:
+//
+//   execute_ADD_INTS_ASSIGN_LOCAL_CONSTANT    the kind, the Operands, the Use, and each side's Form
+//
+// Each is execute_operator() with constant arguments, which the C compiler folds away.
 #include "interp/executors/control.h"
 #include "interp/tree/cases.h"
 #include "interp/tree/hash_step.h"
-
-#include <math.h>
+#include "interp/values/arithmetic.h"
 
 typedef enum Form { FORM_NODE, FORM_LOCAL, FORM_CONSTANT, FORM_COUNT } Form;
 
@@ -21,18 +24,39 @@ typedef enum Use {
 // Small integers, or else floats and comparison by identity.
 typedef enum Operands { ON_INTS, ON_OTHERS, OPERANDS_COUNT } Operands;
 
-ALWAYS_INLINE Value operate_on_floats(NodeKind kind, double a, double b) {
-  switch (kind) {
-  case NODE_ADD: return tag_float_bits(a + b);
-  case NODE_SUBTRACT: return tag_float_bits(a - b);
-  case NODE_MULTIPLY: return tag_float_bits(a * b);
-  case NODE_DIVIDE: return tag_float_bits(a / b);
-  case NODE_REMAINDER: return tag_float_bits(fmod(a, b));
-  case NODE_LESS: return from_bool(a < b);
-  case NODE_LESS_EQUAL: return from_bool(a <= b);
-  case NODE_GREATER: return from_bool(a > b);
-  default: return from_bool(a >= b);
+// Many processors divide much faster in 32 bits.
+DEFINE_INTEGER_OPERATION(operate_on_narrow, uint32_t, uint32_t, 1)
+
+ALWAYS_INLINE bool divide_ints(NodeKind kind, const Node *node, Value left, Value right,
+                               Value *result) {
+  if (LIKELY(is_narrow_division(left, right))) {
+    uint32_t narrow = 0;
+    operate_on_narrow(kind, (uint32_t)left, (uint32_t)right, &narrow);
+    *result = narrow;
+    return true;
   }
+  unsigned cases = division_cases(left, right);
+  return cases & SAW_INT && !(cases & ~node->state) && operate_on_small(kind, left, right, result);
+}
+
+// node_kinds[] is defined in another file, so the C compiler could not fold a look at it.
+ALWAYS_INLINE bool is_comparison(NodeKind kind) {
+#define X(id, name, symbol, family, ...) [NODE_##id] = FAMILY_##family,
+  static const Family families[] = {OPERATOR_KINDS(X)};
+#undef X
+  return families[kind] == FAMILY_COMPARISON || families[kind] == FAMILY_EQUALITY;
+}
+
+// These two return false if the operands need the slow path.
+
+ALWAYS_INLINE bool operate_on_ints(NodeKind kind, const Node *node, Value left, Value right,
+                                   Value *result) {
+  if (!is_int(left | right)) return false;
+  if (kind == NODE_DIVIDE || kind == NODE_REMAINDER)
+    return divide_ints(kind, node, left, right, result);
+  if (!is_comparison(kind)) return operate_on_small(kind, left, right, result);
+  *result = from_bool(COMPARE(kind, (int64_t)left, (int64_t)right));
+  return true;
 }
 
 ALWAYS_INLINE bool operate_on_others(NodeKind kind, const Node *node, Value left, Value right,
@@ -41,8 +65,7 @@ ALWAYS_INLINE bool operate_on_others(NodeKind kind, const Node *node, Value left
     *result = from_bool((left == right) == (kind == NODE_EQUAL));
     return compares_by_identity(right) || compares_by_identity(left);
   }
-  bool is_arithmetic = kind == NODE_ADD || kind == NODE_SUBTRACT || kind == NODE_MULTIPLY ||
-                       kind == NODE_DIVIDE || kind == NODE_REMAINDER;
+  bool is_arithmetic = !is_comparison(kind);
   double a, b;
   if (LIKELY(is_tagged_float(left) && is_tagged_float(right) && node->state & SAW_FLOAT))
     a = untag_float(left), b = untag_float(right);
@@ -52,7 +75,8 @@ ALWAYS_INLINE bool operate_on_others(NodeKind kind, const Node *node, Value left
     a = untag_float(left), b = (double)as_int(right);
   else
     return false;
-  *result = operate_on_floats(kind, a, b);
+  *result = is_arithmetic ? tag_float_bits(operate_on_floats(kind, a, b))
+                          : from_bool(COMPARE(kind, a, b));
   return !is_arithmetic || is_tagged_float(*result);
 }
 
@@ -61,7 +85,7 @@ __attribute__((noinline)) static Value perform_binary(Node *node, Frame *frame, 
   return perform(node, frame, (Value[]){left, right});
 }
 
-// The slow path of a whole statement, so that its fast path makes no call but the last.
+// The slow path of a whole statement, kept apart so that the fast path makes only a tail call.
 __attribute__((noinline)) static Value perform_statement(Node *node, Frame *frame, Value left,
                                                          Value right) {
   Value result = perform_binary(node, frame, left, right);
@@ -80,9 +104,8 @@ ALWAYS_INLINE Value execute_operator(NodeKind kind, Operands operands, Use use, 
                 : right_form == FORM_CONSTANT ? node->operands.constant
                                               : evaluate_compound(node->children[1], frame);
   Value result;
-  bool is_fast = operands == ON_OTHERS
-                     ? operate_on_others(kind, node, left, right, &result)
-                     : is_int(left | right) && operate_on_ints(kind, node, left, right, &result);
+  bool is_fast = operands == ON_OTHERS ? operate_on_others(kind, node, left, right, &result)
+                                       : operate_on_ints(kind, node, left, right, &result);
   if (use == USE_VALUE) return LIKELY(is_fast) ? result : perform_binary(node, frame, left, right);
   if (UNLIKELY(!is_fast)) return perform_statement(node, frame, left, right);
   if (use == USE_BRANCH) return take_branch(self, frame, result == VALUE_TRUE);

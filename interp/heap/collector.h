@@ -1,85 +1,50 @@
-// What the collector's files share.
+// Starting, limiting and observing the garbage collector, which all engines in a process share.
+//
+// It is generational. A young collection goes through the nursery alone; see nursery.h. A full one
+// has bdwgc, a conservative mark-and-sweep collector, go through the whole heap.
 #pragma once
 
-#include "interp/heap/nursery.h"
+#include "interp/heap/heap.h"
 
-// bdwgc gives each page of small cells over to one size and kind, starting at the page's start.
-enum { CELL_WORDS = PAGE_SIZE / GRANULE / 64, PAGE_TABLE_SIZE = 1 << 14 };
+// Names the high end of the stack that the caller now runs on.
+void heap_use_stack(void *top);
+// Starts the collector, once; later calls do nothing.
+void heap_start(void);
+void heap_set_limit(size_t bytes);
+// Lets the heap grow this much further past its limit, for data that is not the program's.
+void heap_lend(size_t bytes);
+// Collects far more often than needed and checks the write barrier, to expose a reference that the
+// collector cannot see.
+void heap_stress(void);
 
-// A page in which the nursery has cells. The bitmaps have a bit for each of the page's cells.
-typedef struct Page {
-  char *start;
-  struct Page *next_in_table;
-  uint32_t reciprocal; // 2^32 / cell_size, rounded up; or 0 if the cell fills the page.
-  uint32_t cell_size;
-  uint8_t pages_before; // In a cell of several pages, whose first Page stands for all of them.
-  uint8_t contents;
-  bool is_listed;
-  uint64_t young[CELL_WORDS];   // Young or free. To bdwgc they are all in use.
-  uint64_t held[2][CELL_WORDS]; // Old but pointed at by the stack, at the last and next collection.
-  struct Page *next;            // Of the same size and contents.
-} Page;
+typedef struct Collection {
+  bool is_full;
+  int64_t started_at, finished_at; // In nanoseconds, by CLOCK_MONOTONIC.
+  size_t survived; // In bytes: the young cells or, if it is full, all pages that have a live cell.
+  size_t scanned;  // The bytes that a young one has looked at, apart from the stack.
+} Collection;
 
-extern Page *page_table[PAGE_TABLE_SIZE];
+// Is told of each collection, whichever engine caused it. It runs in the middle of some allocation
+// or store, so it must not allocate from the heap.
+typedef void HeapObserver(void *context, const Collection *collection);
+// Replaces the one observer, perhaps with NULL.
+void heap_observe(HeapObserver *observer, void *context);
+// Whether a cache of this size would leave at least half of the heap's limit free.
+bool heap_can_spare(size_t size);
 
-// NULL if the nursery has no cells there. The address may be any word.
-static inline Page *page_at(uintptr_t address) {
-  Page *page = page_table[address / PAGE_SIZE % PAGE_TABLE_SIZE];
-  while (page && address - (uintptr_t)page->start >= PAGE_SIZE)
-    page = page->next_in_table;
-  return page ? page - page->pages_before : NULL;
-}
+// Whoever is running a program.
+typedef struct HeapClient {
+  void (*will_collect)(void);             // A chance to let go of what it no longer needs.
+  void (*exhausted)(const char *message); // Must not return. It may keep the message.
+} HeapClient;
 
-static inline unsigned cell_index(const Page *page, uintptr_t address) {
-  return (unsigned)(address % PAGE_SIZE * page->reciprocal >> 32);
-}
+// Replaces the client, and returns the previous one.
+const HeapClient *heap_serve(const HeapClient *client);
 
-static inline bool has_bit(const uint64_t *bitmap, unsigned index) {
-  return bitmap[index / 64] >> index % 64 & 1;
-}
-
-static inline void flip_bit(uint64_t *bitmap, unsigned index) {
-  bitmap[index / 64] ^= (uint64_t)1 << index % 64;
-}
-
-static inline bool is_young(uintptr_t address) {
-  const Page *page = page_at(address);
-  return page && has_bit(page->young, cell_index(page, address));
-}
-
-typedef struct Root {
-  struct Root *next;
-  size_t size;
-  uintptr_t words[];
-} Root;
-
-// heap.c
-// A chain of cells from bdwgc, linked through their first words. It may collect everything.
-void *take_cells(size_t size, Contents contents);
-// The size of the cell that bdwgc answers a request with.
-size_t size_given_for(size_t size);
-// Collects the nursery, unless an interrupt has stopped all collecting.
-void collect_nursery(void);
-bool has_heap_stopped(void);
-// For one of bdwgc's kinds of cell.
-bool holds_references(int kind);
-// realloc(), for the collector's own data.
-void *resize_private(void *memory, size_t size);
-
-// pages.c
-// Lets the program allocate this many bytes before the next young collection.
-void set_nursery_budget(size_t budget, bool is_stressed);
-// After a young collection, when all the cells that are still young are free.
-void rewind_nursery(void);
-// Leaves every free cell to bdwgc, which is about to sweep.
-void release_pages(void);
-
-// promotion.c
-// Makes old each young cell that can be reached, and fills in the collection's sizes.
-void promote_survivors(const void *stack_top, const Root *roots, Collection *collection);
-// The start and end of the list of held cells, which must outlive a full collection.
-void list_held_cells(void **start, void **end);
-
-// verifier.c
-// Aborts if a cell that bdwgc has just marked refers to one that the nursery takes for free.
-void verify_barrier(void);
+// These three are for a signal's handler; see interrupt.h. After the first, memory comes from
+// malloc() for good.
+void heap_stop_collecting(void);
+// Whether the collector is in the middle of what may take long.
+bool heap_is_busy(void);
+// Once collecting has stopped, jumps out of that work, to the allocation that began it.
+_Noreturn void heap_abandon_work(void);

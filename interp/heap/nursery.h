@@ -1,23 +1,25 @@
 // The nursery: where a program's values start, and where most of them end.
 //
 // A young cell comes from bumping a pointer. A young collection marks those that can still be
-// reached, from the stack and from the old cells that have been written to. They become old where
-// they stand, and the rest is used again at no cost. Nothing ever moves, so compiled code needs no
-// stack maps and may hold any address.
+// reached. They become old where they stand, and the rest is used again at no cost. Nothing ever
+// moves, so compiled code needs no stack maps and may hold any address.
 //
-// The price is the write barrier: the collector must hear of every young reference that goes into
-// an old cell. There are three ways to tell it, and one case that needs none.
+// A young collection does not go through the old cells, so it would miss a reference from one:
 //
-//   note_store()    and note_element_store(), for objects and arrays. They test WATCHED.
+//   list = new();         A collection finds `list` on the stack, and makes it old.
+//   list.head = new();    Only the old `list` points at this young object.
+//
+// So each store has a write barrier. It adds `list` to the remembered set, where the next young
+// collection starts along with the stack and the roots. C code has three forms of it:
+//
+//   note_store()    and note_element_store(), for objects and arrays. They test NEEDS_BARRIER.
 //   store_value()   for a store to anywhere else, such as a dictionary or the engine's data.
 //   keep_cell()     for a reference that the engine stores once, and for long.
-//   nothing         to fill in a young cell whose address has been on the stack ever since it was
-//                   made. Such a cell is *held*; see below.
 //
-// Code may take a cell, then allocate a value for it, and only then store that. A collection in
-// between makes the cell old, and the store has no barrier. So a cell that the stack points at as
-// it becomes old is looked at again by each collection, up to the first to find it off the stack.
-// The rule does not cover a cell that was read back from the heap, or one that was never young.
+// Filling in a new cell needs no barrier, as long as its address has been on the stack ever since
+// it was made. Yet allocating what goes into it may start a collection, which makes it old. So a
+// cell that the stack points at as it becomes old is held: each collection scans it again, up to
+// the first that finds it off the stack. This covers only cells of up to MAX_SHARING_CELL bytes.
 #pragma once
 
 #include "interp/heap/heap.h"
@@ -25,13 +27,13 @@
 typedef enum Contents {
   HOLDS_BYTES, // Not zeroed.
   HOLDS_VALUES,
-  HOLDS_HEADER, // Values, after a first word that has the bit WATCHED.
+  HOLDS_HEADER, // Values, after a first word that has the bit NEEDS_BARRIER.
   CONTENTS_COUNT
 } Contents;
 
 // Set while a store to the cell must be reported: when it is old, and has had none since the last
 // young collection.
-#define WATCHED ((uint64_t)1 << 63)
+#define NEEDS_BARRIER ((uint64_t)1 << 63)
 
 // Cells share a page up to the first size, with a class for each number of granules. Larger ones
 // take whole pages, with a class for each number of those, and are never held.
@@ -60,7 +62,8 @@ static inline void *allocate_young(Contents contents, size_t size) {
   return cell;
 }
 
-// Any size. Past MAX_YOUNG_CELL the cell is old from the start, and so needs the barrier.
+// For a backing store, such as an array's elements, of any size. Past MAX_YOUNG_CELL the cell is
+// old from the start, and so needs the barrier.
 void *allocate_store(Contents contents, size_t size);
 
 // The stores of arrays, long strings and large integers so far, which the simulator charges.
@@ -86,8 +89,8 @@ void grow_store(void *place, size_t used, size_t size);
 void remember_slot(const void *slot);
 void remember_in_large_store(const Value *slot); // Of more than MAX_SHARING_CELL bytes.
 void remember_words(const void *start, size_t count);
-// Clears WATCHED until the next young collection, which looks at the cell's first `count` words and
-// at the `extra` ones elsewhere.
+// Clears NEEDS_BARRIER until the next young collection, which looks at the cell's first `count`
+// words and at the `extra` ones elsewhere.
 void remember_cell(void *cell, size_t count, const Value *extra, size_t extra_count);
 
 static inline Value store_value(Value *slot, Value value) {

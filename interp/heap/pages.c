@@ -6,13 +6,14 @@
 //
 //   | old | free free free | old old | free free ... free |
 //           ^next          ^limit
-#include "interp/heap/collector.h"
+#include "interp/heap/internals.h"
 #include "interp/interrupt.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
 
-// A page whose runs are down to this many bytes, on average, is not worth going through again.
+// A fragmented page, whose runs are down to this many bytes, on average, is not worth going through
+// again.
 enum { SHORTEST_RUN = 512 };
 enum { MAX_GRANULES = MAX_SHARING_CELL / GRANULE };
 
@@ -144,7 +145,7 @@ char *refill_run(FreeRun *run) {
   return run->next;
 }
 
-// bdwgc keeps its larger sizes few, and a page's cells must be just what it takes them for.
+// bdwgc rounds larger sizes up, to keep them few. The nursery must cut a page as bdwgc does.
 static size_t rounded_size(size_t size) {
   uint16_t *rounded = &nursery.rounded_sizes[(size + GRANULE - 1) / GRANULE];
   if (!*rounded) *rounded = (uint16_t)size_given_for(roundup(size, GRANULE));

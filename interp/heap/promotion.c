@@ -4,23 +4,26 @@
 // costs what survives, whatever the size of the old heap. It takes any word that points into a cell
 // for a reference, and so needs to know nothing of shapes.
 //
-// The barrier puts what it remembers straight onto the stack of words that have yet to be looked
-// at. So do the held cells, which nursery.h explains, at the start of each collection.
-#include "interp/heap/collector.h"
+// One list, `pending`, is both the remembered set and the mark stack: the barrier adds to it
+// between collections, and marking empties it. Each collection starts by adding the held cells,
+// which nursery.h explains.
+#include "interp/heap/internals.h"
 #include "interp/interrupt.h"
 
 #include <gc/gc.h>
 #include <gc/gc_mark.h>
 
-// A loop that only moves young values about would else remember slots without end.
+// A remembered set of this size starts a collection. A loop that stores young values but allocates
+// nothing would otherwise grow it without end.
 enum { MAX_REMEMBERED = 1 << 15 };
 enum { FIRST_CAPACITY = 256, LOOK_AHEAD = 12 };
 
 // A large store fills whole pages. It is remembered in pieces of this size, known as cards.
 enum { CARD_SIZE = 64, KNOWN_CARDS = 4096 };
 
+// Words to scan.
 typedef struct Span {
-  uintptr_t *start; // With a count of 0, not where a reference is but the reference itself.
+  uintptr_t *start; // If the count is 0, this is itself a reference to keep alive.
   uint32_t count;
   bool has_header;
 } Span;
@@ -80,7 +83,7 @@ void remember_words(const void *start, size_t count) {
 }
 
 void remember_cell(void *cell, size_t count, const Value *extra, size_t extra_count) {
-  *(uint64_t *)cell &= ~WATCHED;
+  *(uint64_t *)cell &= ~NEEDS_BARRIER;
   if (extra_count) add(&young.pending, (Span){(uintptr_t *)extra, (uint32_t)extra_count, false});
   remember((Span){cell, (uint32_t)count, true});
 }
@@ -108,7 +111,7 @@ ALWAYS_INLINE void promote(uintptr_t word) {
 // Returns how many words it has looked at.
 static size_t promote_pending(void) {
   size_t scanned = 0;
-  // This sorts out the numbers, without a look at the table.
+  // The heap's bounds rule out most words that are not addresses, with no look at the page table.
   uintptr_t low = (uintptr_t)GC_least_plausible_heap_addr;
   uintptr_t width = (uintptr_t)GC_greatest_plausible_heap_addr - low;
   while (young.pending.count) {
@@ -118,7 +121,7 @@ static size_t promote_pending(void) {
       __builtin_prefetch(young.pending.items[young.pending.count - LOOK_AHEAD].start, 1);
     scanned += span.count;
     if (!span.count) promote((uintptr_t)span.start);
-    if (span.has_header) span.start[0] |= WATCHED;
+    if (span.has_header) span.start[0] |= NEEDS_BARRIER;
     for (uint32_t i = span.has_header; i < span.count; i++)
       if (span.start[i] - low < width) promote(span.start[i]);
   }

@@ -2,7 +2,7 @@
 //
 // A store that skips the barrier lets a young collection free a cell that is still in use. That
 // leaves a reference from an old cell to a free one, which a full marking brings to light.
-#include "interp/heap/collector.h"
+#include "interp/heap/internals.h"
 
 #include <gc/gc.h>
 #include <gc/gc_inline.h>

@@ -1,6 +1,6 @@
 // A weak reference is a cell that the collector does not scan. All are on one chain, which is gone
 // through after marking. bdwgc's own disappearing links will not do: their table starts collections
-// as it grows, and only heap.c may do that.
+// as it grows, and only collector.c may do that.
 #include "interp/heap/weak.h"
 
 #include "interp/heap/nursery.h"
@@ -42,7 +42,7 @@ static void drop_cleared(WeakList *list) {
 void weak_list_add(WeakList *list, Weak *weak) {
   if (list->count == list->capacity) {
     drop_cleared(list);
-    // Else a list that stays nearly full would be gone through for each addition.
+    // Otherwise a list that stays nearly full would be searched at each addition.
     if (list->count > list->capacity / 2)
       list->items = grow_list(list->items, &list->capacity, sizeof(Weak *));
   }

@@ -23,7 +23,7 @@ static void resize_buckets(Dictionary *dictionary, size_t count) {
   Dictionary grown = {.mask = (uint32_t)(count - 1)};
   size_t size = count * sizeof(Bucket);
   grown.buckets = memset(allocate_store(HOLDS_BYTES, size), 0, size);
-  // Packing the used buckets first takes no branch, which would go either way at random.
+  // The used buckets are first packed together without a branch, which would often be mispredicted.
   Bucket *old = dictionary->buckets, *end = old;
   for (size_t i = 0; old && i <= dictionary->mask; i++) {
     Bucket bucket = old[i];

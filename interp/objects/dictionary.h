@@ -19,11 +19,11 @@ typedef struct Dictionary {
   LIST(DictionaryEntry) entries;
   Bucket *buckets;
   uint32_t mask;
-  // A program often writes the key that it has just read.
-  uint32_t last_read_index;
+  uint32_t last_read_index; // See shortcuts.h.
 } Dictionary;
 
-// It is young, so the engine's own need keep_cell(), and its values need store_value().
+// It starts in the nursery. So one that the engine's own data points at needs keep_cell(), and
+// overwriting a value in any needs store_value().
 Dictionary *dictionary_new(void);
 // For a key that is absent. Returns where the value is, until the next addition.
 Value *dictionary_add(Dictionary *dictionary, Value key, Value value);

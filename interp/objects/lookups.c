@@ -1,3 +1,4 @@
+// Filling and probing the megamorphic cache; see lookups.h.
 #include "interp/objects/lookups.h"
 
 #include "interp/objects/prototype.h"

@@ -1,5 +1,8 @@
-// The engine's cache for property nodes that have met too many shapes to cache them themselves.
-// It is one direct-mapped table, simple enough for compiled code to probe inline.
+// The cache for megamorphic property nodes, which have met too many shapes for their inline caches.
+// It is an optimization that a first reading can skip.
+//
+// One direct-mapped table serves the whole engine, and is simple enough for compiled code to probe
+// inline. Its key is a shape and a selector, which is a small number that stands for a name.
 #pragma once
 
 #include "interp/objects/object.h"
@@ -30,15 +33,16 @@ static inline uint32_t lookup_index(uint32_t selector, ShapeId shape) {
   return (selector * 1265 + shape) % LOOKUP_COUNT;
 }
 
-// A name's number in the table, from 1.
+// Selectors start at 1.
 uint32_t selector_of(Engine *engine, String *name);
 // The table, which never moves. It exists once there is a selector.
 CachedLookup *cached_lookups(const Engine *engine);
 // Like read_property(), through the table.
 Value read_megamorphic(Engine *engine, Value receiver, String *name, uint32_t selector);
-// Writes have numbers of their own. An entry says that the field is in the object itself, has been
-// overwritten, and allows these kinds. None of that can stop being true.
+// Writes have selectors of their own. An entry says that the field is in the object itself, has
+// been overwritten, and allows these kinds. None of that can stop being true.
 uint32_t write_selector_of(Engine *engine, String *name, unsigned kinds);
 void cache_overwrite(Engine *engine, Value receiver, String *name, uint32_t selector,
                      unsigned kinds);
+// For when a prototype changes its shape, which may make inherited entries wrong.
 void forget_lookups(Engine *engine);

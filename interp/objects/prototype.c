@@ -1,8 +1,10 @@
+// Choosing and making prototypes; see prototype.h.
 #include "interp/objects/prototype.h"
 
 #include "interp/constants.h"
 #include "interp/objects/lookups.h"
 #include "interp/objects/storage.h"
+#include "interp/tree/dependents.h"
 
 Prototype *make_prototype(Engine *engine, Object *object) {
   Prototype *prototype = NEW(Prototype);
@@ -10,7 +12,7 @@ Prototype *make_prototype(Engine *engine, Object *object) {
   prototype->child_shape = shape_new_root(engine, NULL, prototype);
   if (!constant_holding(engine, from_cell(object))) {
     prototype->child_shape =
-        shape_child(engine, prototype->child_shape, NAME_PARENT, from_cell(object));
+        shape_transition(engine, prototype->child_shape, NAME_PARENT, from_cell(object));
     engine->shapes->prototype_count++;
   }
   move_to_root(engine, object,
@@ -34,7 +36,7 @@ const char *prototype_name(const Engine *engine, const Prototype *prototype) {
 
 static bool has_method(const Engine *engine, Object *object) {
   const Shape *whole = shape_with_id(engine, object->shape);
-  for (const Shape *part = whole; part->size; part = shape_with_id(engine, part->parent))
+  for (const Shape *part = whole; part->size; part = shape_with_id(engine, part->previous))
     if (!is_int(part->name) && is_function(read_field(object, shape_location(whole, part))))
       return true;
   return false;
@@ -52,7 +54,7 @@ Value adopt_child(Engine *engine, Value parent, Value child) {
     prototype = make_prototype(engine, as_object(parent));
   Object *object = as_object(child);
   object->shape = prototype ? prototype->child_shape
-                            : shape_child(engine, SHAPE_EMPTY_OBJECT, NAME_PARENT, parent);
+                            : shape_transition(engine, SHAPE_EMPTY_OBJECT, NAME_PARENT, parent);
   if (shape_with_id(engine, object->shape)->size) object->slots[0] = parent;
   return child;
 }
@@ -60,12 +62,12 @@ Value adopt_child(Engine *engine, Value parent, Value child) {
 Object *object_parent(const Engine *engine, Object *object) {
   const Shape *shape = shape_with_id(engine, object->shape);
   return shape->inherits ? prototype_object(shape->inherits)
-                         : hidden_property(object, shape->held_parent);
+                         : hidden_property(object, shape->parent);
 }
 
 void note_new_shape(Engine *engine, const Object *object) {
   Prototype *prototype = shape_owner(engine, object->shape);
   if (!prototype) return;
   forget_lookups(engine);
-  refresh_watchers(prototype);
+  rewrite_for_prototype(prototype);
 }

@@ -1,4 +1,4 @@
-// Choosing where a new key goes; see object.h for the layout.
+// Choosing where a new key goes; see storage.h.
 #include "interp/objects/storage.h"
 
 #include "interp/interrupt.h"
@@ -18,65 +18,38 @@ void remember_object(Value object) {
   remember_cell(as_object(object), 1 + as_object(object)->capacity, NULL, 0);
 }
 
-// A store's capacity is not recorded: it is the next power of two.
-static void make_room_in_store(Value *slot, int count) {
-  size_t size = (size_t)count * sizeof(Value);
-  if (count >= FIRST_STORE_CAPACITY && powerof2(count)) grow_store(slot, size, 2 * size);
-}
-
-// The fast paths to another shape only follow where an object has gone through here.
-static void leave_shape(Engine *engine, const Object *object) {
-  if (UNLIKELY(shape_with_id(engine, object->shape)->is_stable))
-    destabilize_shape(engine, object->shape);
-}
-
 static void spill(Engine *engine, Object *object) {
   Value *store = allocate_young(HOLDS_VALUES, FIRST_STORE_CAPACITY * sizeof(Value)),
         *last = &object->slots[object->capacity - 1];
-  object->shape = shape_child(engine, object->shape, NAME_SPILL, VALUE_NULL);
+  object->shape = shape_transition(engine, object->shape, NAME_SPILL, VALUE_NULL);
   store[0] = *last;
   *last = (Value)store;
   note_store(object);
 }
 
-static void append_slot(Engine *engine, Object *object, Value name, Value value) {
-  leave_shape(engine, object);
-  const Shape *old = shape_with_id(engine, object->shape);
-  int index = old->size;
-  if (old->store_slot >= 0)
-    make_room_in_store(&object->slots[old->store_slot], index - old->store_slot);
-  else if (index == object->capacity)
-    spill(engine, object);
-  object->shape = shape_child(engine, object->shape, name, value);
-  const Shape *grown = shape_with_id(engine, object->shape);
-  Location location = shape_location(grown, grown);
-  write_field(object, location, value);
-  note_write(location.field, value, false);
-}
-
-static Value add_slot(Engine *engine, Object *object, Value name, Value value) {
-  append_slot(engine, object, name, value);
-  note_new_shape(engine, object);
-  return value;
-}
-
-static ShapeId root_of(const Engine *engine, ShapeId shape) {
-  while (shape_with_id(engine, shape)->size)
-    shape = shape_with_id(engine, shape)->parent;
-  return shape;
+void make_room_for_slot(Engine *engine, Object *object) {
+  const Shape *shape = shape_with_id(engine, object->shape);
+  if (shape->store_slot < 0) {
+    if (shape->size == object->capacity) spill(engine, object);
+    return;
+  }
+  // A store's capacity is not recorded: it is the next power of two.
+  size_t count = (size_t)(shape->size - shape->store_slot), size = count * sizeof(Value);
+  if (count >= FIRST_STORE_CAPACITY && powerof2(count))
+    grow_store(&object->slots[shape->store_slot], size, 2 * size);
 }
 
 // Builds the object again, property by property, with `value` in place of an unboxed float.
-// A field that was overwritten passes that on, since a cached write does not report it again.
+// A new field counts as overwritten if the old one was, since a cached write does not report that.
 static void rebuild(Engine *engine, Object *object, ShapeId root, const Field *replaced,
                     Value value) {
-  enum { MOST = MAX_PROTOTYPE_NAMES + 3 };
+  enum { MOST = MAX_PROTOTYPE_NAMES + 3 }; // With the elements, the dictionary and the parent.
   Value names[MOST], values[MOST];
-  leave_shape(engine, object);
+  leave_shape(engine, object->shape);
   const Shape *whole = shape_with_id(engine, object->shape);
   bool was_overwritten[MOST];
   int count = 0;
-  for (const Shape *part = whole; part->size; part = shape_with_id(engine, part->parent)) {
+  for (const Shape *part = whole; part->size; part = shape_with_id(engine, part->previous)) {
     if (part->name == NAME_SPILL) continue;
     was_overwritten[count] = replaced && part->field->is_overwritten;
     names[count] = part->name;
@@ -95,15 +68,12 @@ void move_to_root(Engine *engine, Object *object, ShapeId root) {
   rebuild(engine, object, root, NULL, VALUE_UNSET);
 }
 
-Value overwrite_slot(Engine *engine, Object *object, Location location, Value value) {
-  if (location.is_unboxed && !is_float(value)) {
-    note_write(location.field, from_float(0), true);
-    rebuild(engine, object, root_of(engine, object->shape), location.field, value);
-  } else {
-    write_field(object, location, value);
-    note_write(location.field, value, true);
-  }
-  return value;
+void replace_unboxed_field(Engine *engine, Object *object, Field *field, Value value) {
+  note_write(field, from_float(0), true);
+  ShapeId root = object->shape;
+  while (shape_with_id(engine, root)->size)
+    root = shape_with_id(engine, root)->previous;
+  rebuild(engine, object, root, field, value);
 }
 
 static bool is_dense(int64_t largest_key, size_t count) {
@@ -160,7 +130,7 @@ static void move_dense_keys(Engine *engine, Object *object, Dictionary *dictiona
   remember_words(dictionary, sizeof *dictionary / sizeof(Value));
 }
 
-static Value add_entry(Engine *engine, Object *object, Value key, Value value) {
+Value add_to_dictionary(Engine *engine, Object *object, Value key, Value value) {
   Dictionary *dictionary = object_dictionary(engine, object);
   if (!dictionary) {
     dictionary = dictionary_new();
@@ -174,22 +144,11 @@ static Value add_entry(Engine *engine, Object *object, Value key, Value value) {
   return value;
 }
 
-Value object_add_named(Engine *engine, Object *object, String *name, Value value) {
-  ShapeId before = object->shape;
-  if (!shape_accepts(engine, before, name))
-    return add_entry(engine, object, from_cell(name), value);
-  add_slot(engine, object, from_cell(name), value);
-  const Shape *grown = shape_with_id(engine, object->shape);
-  if (grown->store_slot < 0 && !grown->owner)
-    shape_look_up(engine, before, name)->next_shape = object->shape;
-  return value;
-}
-
 // The symbol for a key that objects of this shape have been given by name, or NULL.
 static String *known_name(Engine *engine, const Object *object, Value key) {
-  ShapeId spilled = shape_existing_child(engine, object->shape, NAME_SPILL);
-  bool is_known = shape_existing_child(engine, object->shape, key) ||
-                  (spilled && shape_existing_child(engine, spilled, key));
+  ShapeId spilled = shape_find_transition(engine, object->shape, NAME_SPILL);
+  bool is_known = shape_find_transition(engine, object->shape, key) ||
+                  (spilled && shape_find_transition(engine, spilled, key));
   return is_known ? find_symbol(engine, as_string(key)) : NULL;
 }
 
@@ -202,15 +161,15 @@ static bool looks_like_name(const String *key) {
 }
 
 // Moves every property to a dictionary, where a computed key is found fastest.
-static void turn_into_table(Engine *engine, Object *record) {
+static void turn_into_dictionary(Engine *engine, Object *record) {
   Value names[MAX_NAMED_PROPERTIES];
-  leave_shape(engine, record);
+  leave_shape(engine, record->shape);
   Dictionary *dictionary = dictionary_new();
   for (int i = 0, count = shape_names(engine, record->shape, names); i < count; i++) {
     Location location = shape_find(engine, record->shape, as_string(names[i]));
     Value value = read_field(record, location);
     dictionary_add(dictionary, names[i], value);
-    note_write(location.field, value, true); // The field will not hear of later writes.
+    note_write(location.field, value, true); // Later writes will bypass the field.
   }
   memset(record->slots, 0, record->capacity * sizeof(Value));
   record->shape = SHAPE_EMPTY_OBJECT;
@@ -224,8 +183,8 @@ static Value add_to_record(Engine *engine, Object *record, String *key, Value va
       shape_size(engine, record->shape) < MAX_RECORD_SIZE && looks_like_name(key))
     name = intern(engine, key->bytes, key->size);
   if (!name || !shape_accepts(engine, record->shape, name)) {
-    turn_into_table(engine, record);
-    return add_entry(engine, record, from_cell(key), value);
+    turn_into_dictionary(engine, record);
+    return add_to_dictionary(engine, record, from_cell(key), value);
   }
   add_slot(engine, record, from_cell(name), value);
   Shape *grown = &shapes->all.items[record->shape];
@@ -250,7 +209,7 @@ Value object_add_computed(Engine *engine, Object *object, Value key, Value value
       name = intern(engine, as_string(key)->bytes, as_string(key)->size);
     if (name) return object_add_named(engine, object, name, value);
   }
-  return add_entry(engine, object, key, value);
+  return add_to_dictionary(engine, object, key, value);
 }
 
 size_t object_length(Engine *engine, Object *object) {

@@ -1,6 +1,15 @@
-// Where an object keeps the value for a key: in a slot, its elements or its dictionary.
+// Where an object keeps what does not go straight into a slot. A first reading can skip this.
 //
-// Here a key is a small integer, or a string that does not spell one.
+// Spilling. The capacity is not part of the shape while all properties fit. When one more does not,
+// the last slot's value moves to a separate store, the slot points at that store, and the object
+// takes a shape that records this. With a capacity of 3:
+//
+//   | {a, b, c} | a | b | c |     becomes     | {a, b, c, d} (spilled) | a | b | * |--> | c | d |
+//
+// Computed keys. Here a key is a small integer, or a string that does not spell one. A record,
+// which is an object with just a few computed keys that look like names, takes shapes as for names
+// in the source. Other keys live in two hidden properties: the elements, an Array for dense
+// non-negative integer keys with VALUE_UNSET for holes, and a dictionary for the rest.
 #pragma once
 
 #include "interp/objects/shape.h"
@@ -38,15 +47,25 @@ ALWAYS_INLINE Value *object_find(Engine *engine, Object *object, Value key) {
   return dictionary ? dictionary_find(dictionary, key) : NULL;
 }
 
-// Gives the object the same properties in a tree of shapes that has another root.
-void move_to_root(Engine *engine, Object *object, ShapeId root);
-
-// Replaces the value in a slot, and returns the new one.
+// object.c
+// For a key that neither the receiver nor its ancestors have. Fails, unless a hook stands in.
+Value read_missing(Engine *engine, Value receiver, Value key);
+// Returns the value.
 Value overwrite_slot(Engine *engine, Object *object, Location location, Value value);
+// Both give a name the next slot. The second also tells the nodes that depend on a prototype.
+void append_slot(Engine *engine, Object *object, Value name, Value value);
+void add_slot(Engine *engine, Object *object, Value name, Value value);
 
-// These add a key that is absent: a name from the source, which may make a shape, or a computed
-// key, which does so only in a record.
-// They return the value, or fail past MAX_PROPERTIES.
+// These add a key that is absent. They return the value, or fail past MAX_PROPERTIES.
 enum { MAX_PROPERTIES = MAX_ARRAY_SIZE };
 Value object_add_named(Engine *engine, Object *object, String *name, Value value);
+// storage.c
 Value object_add_computed(Engine *engine, Object *object, Value key, Value value);
+Value add_to_dictionary(Engine *engine, Object *object, Value key, Value value);
+
+// Spills the object or grows its store, if that is needed for one more slot.
+void make_room_for_slot(Engine *engine, Object *object);
+// Gives the object the same properties in a tree of shapes that has another root.
+void move_to_root(Engine *engine, Object *object, ShapeId root);
+// Moves the object to a shape in which `value`, which is no float, can take the field's place.
+void replace_unboxed_field(Engine *engine, Object *object, Field *field, Value value);

@@ -6,6 +6,7 @@
 // of codes, and a character is one load again. Short text is walked, eight bytes at a time,
 // until decoded.c takes it.
 #include "interp/engine.h"
+#include "interp/heap/collector.h"
 #include "interp/interrupt.h"
 #include "interp/strings/decoded.h"
 
@@ -14,8 +15,8 @@
 
 enum { BLOCK = 32, LAST_ASCII = 0x7f, LONGEST_CHARACTER = 4 };
 
-// A character's *position* in a buffer counts from an arbitrary block, so text that is prepended
-// gets negative ones.
+// A character's position counts the characters from the block that was first when the index was
+// made. Text that is prepended later gets negative positions.
 typedef struct CharacterIndex {
   uint32_t first_block, last_block; // Those that `before` covers so far.
   int32_t *before;                  // The position at each block.
@@ -189,7 +190,7 @@ static uint32_t read_code(const String *string, const char *character) {
 
 __attribute__((noinline)) static uint32_t find_code(String *string, uint32_t index) {
   string_bytes(string);
-  // A look at the first character alone says nothing of more to come.
+  // Many programs look only at the first character, so that does not count as a search.
   const uint32_t *codes =
       index && string->length != string->size ? decode_if_busy((LongString *)string) : NULL;
   return codes ? codes[index] : read_code(string, find_character(string, index));

@@ -2,6 +2,11 @@
 //
 // A short result is copied. A long one starts as a rope. Joining a rope reuses the buffer of its
 // main piece if there is room around that piece, and otherwise makes a buffer with room to spare.
+// So after `t = s + "de"`, only the new bytes have been copied, and `s` has not changed:
+//
+//   buffer   | . . a b c d e . . . |      s is the window "abc", and t the window "abcde".
+//
+// A later `s + "x"` finds the room after `s` taken, and needs another buffer.
 #include "interp/engine.h"
 #include "interp/interrupt.h"
 #include "interp/strings/layout.h"

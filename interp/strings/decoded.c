@@ -1,3 +1,4 @@
+// The cache of decoded short strings; see decoded.h.
 #include "interp/strings/decoded.h"
 
 #include <unistr.h>

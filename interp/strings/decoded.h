@@ -1,4 +1,4 @@
-// The codes of some short strings that are not ASCII, so that indexing one is a load.
+// An optimization: a cache of decoded short strings that are not ASCII, so that indexing is a load.
 //
 // A short string has no room for codes of its own. So a few that have been indexed lately are kept
 // decoded, each in the slot that its address picks. Like the heap, they belong to the process.

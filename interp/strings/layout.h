@@ -1,10 +1,12 @@
 // The three layouts of a string, for the files that work on its bytes.
 //
-//   short    | String | bytes |           In one plain cell. Tiny ones are padded with zeros.
+//   short    | String | bytes |           In one cell. A tiny one is padded with zeros.
 //   rope     | String | left | right |    `bytes` is NULL.
 //   window   | String | buffer | codes |  `bytes` points into a buffer, which others may share.
 //
-// A rope turns into a window when its bytes are first needed. A window of ASCII has no `codes`.
+// A rope is a concatenation that has not been carried out yet. It turns into a window when its
+// bytes are first needed. `codes` are the decoded characters, which a window of ASCII does not
+// need.
 #pragma once
 
 #include "interp/heap/nursery.h"

@@ -1,4 +1,4 @@
-// Making, comparing and interning strings.
+// Making, hashing and comparing strings.
 #include "interp/engine.h"
 #include "interp/interrupt.h"
 #include "interp/strings/layout.h"
@@ -59,10 +59,6 @@ uint32_t hash_long_string(String *string) {
 bool same_long_text(String *left, String *right) {
   ABANDONABLE;
   return memcmp(string_bytes(left), string_bytes(right), left->size) == 0;
-}
-
-bool strings_equal(String *left, String *right) {
-  return same_text(left, right);
 }
 
 Value string_values_equal(Value left, Value right) {

@@ -1,9 +1,10 @@
 // Immutable UTF-8 strings.
 //
-// A short string holds its bytes in its own cell. A long one may be a rope whose bytes are joined
-// on first use, or may share a buffer that later appends extend, so that building a string piece
-// by piece takes linear time. Symbols are interned strings: names, literals and most single
-// characters. Two different symbols are never equal.
+// Symbols are interned strings: names, literals and most single characters. Two different symbols
+// never have the same text, so they compare by address.
+//
+// This header is all that a first reading needs. The rest of the folder makes building a string
+// piece by piece take linear time, and indexing one take constant time; it starts at layout.h.
 #pragma once
 
 #include "interp/values/value.h"
@@ -35,7 +36,6 @@ static inline Value string_value(const char *text) {
 const char *string_bytes(String *string);
 // A NUL-terminated copy.
 const char *string_text(String *string);
-bool strings_equal(String *left, String *right);
 // These count characters, and trust their indexes.
 String *string_slice(String *string, uint32_t from, uint32_t to);
 uint32_t string_code_at(String *string, uint32_t index);

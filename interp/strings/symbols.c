@@ -50,7 +50,8 @@ String *find_symbol(Engine *engine, String *string) {
   return symbol ? symbol->cell : NULL;
 }
 
-// Symbols last. One that stayed among the parser's dead strings would keep their page in use.
+// A symbol lives long. If it stayed among the parser's dead strings, it would keep their page in
+// use.
 static String *old_copy(const String *string) {
   size_t size = sizeof(String) + MAX(string->size, MAX_TINY_SIZE);
   String *copy = memcpy(allocate_plain(size + 1), string, size);

@@ -1,6 +1,7 @@
 // Parses expressions by precedence climbing. Each function has its grammar rule above it.
 #include "interp/engine.h"
 #include "interp/syntax/reader.h"
+#include "interp/values/number.h"
 #include "interp/values/operations.h"
 
 static const NodeKind binary_kinds[TOKEN_KIND_COUNT] = {

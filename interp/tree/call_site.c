@@ -22,14 +22,12 @@ static void bind_entry(DirectCall *entry, Target *caller, Function *function) {
     callee->first_caller = caller;
 }
 
-static CallCache *resize_cache(Node *node, size_t capacity) {
-  CallCache *cache = allocate(sizeof(CallCache) + capacity * sizeof(DirectCall));
-  if (node->call.cache) memcpy(cache, node->call.cache, sizeof(CallCache) + sizeof(DirectCall));
-  return node->call.cache = cache;
+static CallCache *cache_with_room(Node *node) {
+  return node->call.cache = GROW_CACHE(node->call.cache, MAX_CACHED_CALLEES, allocate);
 }
 
 static CallCache *cache_of(Node *node) {
-  return node->call.cache ? node->call.cache : resize_cache(node, 1);
+  return node->call.cache ? node->call.cache : cache_with_room(node);
 }
 
 void go_indirect(Node *node) {
@@ -57,7 +55,7 @@ __attribute__((noinline)) static DirectCall *bind_callee(Target *caller, Node *n
     go_indirect(node);
     entry = NULL;
   } else {
-    if (!entry && cache->count == 1) cache = resize_cache(node, MAX_CACHED_CALLEES);
+    if (!entry) cache = cache_with_room(node);
     if (!entry) entry = &cache->entries[cache->count++];
     bind_entry(entry, caller, function_of(operands[0]));
     if (is_new(entry->target)) start_allocation_site(caller, node);

@@ -2,6 +2,7 @@
 #include "interp/tree/cases.h"
 
 #include "interp/tree/hash_step.h"
+#include "interp/values/arithmetic.h"
 
 static unsigned slow_case(Value left, Value right) {
   bool is_big = has_shape(left, SHAPE_BIG_INT) || has_shape(right, SHAPE_BIG_INT);
@@ -10,8 +11,10 @@ static unsigned slow_case(Value left, Value right) {
 
 static unsigned int_cases(const Node *node, Value left, Value right) {
   if (node->kind == NODE_DIVIDE || node->kind == NODE_REMAINDER) return division_cases(left, right);
+  if (node_family(node) == FAMILY_COMPARISON || node_family(node) == FAMILY_EQUALITY)
+    return SAW_INT;
   Value result;
-  return operate_on_ints(node->kind, node, left, right, &result) ? SAW_INT : SAW_BIG;
+  return operate_on_small(node->kind, left, right, &result) ? SAW_INT : SAW_BIG;
 }
 
 // A comparison is exact, so it has no fast path for an integer that a float would round.

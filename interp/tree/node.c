@@ -41,6 +41,13 @@ Node *node_clone(const Node *node, Target *owner) {
   return clone;
 }
 
+// A capacity of 0 means that there is room already.
+void *grow_cache(void *old, size_t header, size_t entry, size_t capacity, void *(*take)(size_t)) {
+  if (!capacity) return old;
+  void *cache = take(header + capacity * entry);
+  return old ? memcpy(cache, old, header + entry) : memset(cache, 0, header);
+}
+
 const Builtin *node_builtin(const Node *node) {
   const CallCache *cache = node->call.cache;
   return cache && cache->count == 1 ? cache->entries[0].target->builtin : NULL;

@@ -57,13 +57,22 @@ typedef enum Case {
 #undef X
 } Case;
 
-// Most nodes meet only one, so a cache gets room for more only when it needs it.
 enum { MAX_CACHED_SHAPES = 8, MAX_CACHED_CALLEES = 8 };
+
+// Gives a ShapeCache or a CallCache, which may be NULL, room for one more entry. Most stay
+// monomorphic, so one starts with room for a single entry, and moves when it needs a second.
+#define GROW_CACHE(cache, most, allocator)                     \
+  grow_cache(cache, sizeof *(cache), sizeof *(cache)->entries, \
+             !(cache)              ? 1                         \
+             : (cache)->count == 1 ? (most)                    \
+                                   : 0,                        \
+             allocator)
+void *grow_cache(void *old, size_t header, size_t entry, size_t capacity, void *(*take)(size_t));
 
 typedef struct ShapeEntry {
   ShapeId shape;
   ShapeId next_shape : 31; // 0, unless this is a write that adds the property.
-  bool is_relied_on : 1;   // Compiled code has taken the shape for stable; see shape_cache.h.
+  bool is_relied_on : 1;   // Compiled code has taken the shape for stable; see dependents.h.
   Location location;
   Prototype *holder; // Where the location is, if the property is inherited; else NULL.
   Value method;      // The function there, if it has never been replaced; else 0.
@@ -71,8 +80,8 @@ typedef struct ShapeEntry {
 
 typedef struct ShapeCache {
   int count;
-  uint32_t selector; // For the engine's table of lookups; 0 until it is needed.
-  bool has_lent;     // Whether compiled code relies on entries that did not fit; see shape_cache.h.
+  uint32_t selector;      // For the engine's table of lookups; 0 until it is needed.
+  bool has_uncached_uses; // Compiled code relies on entries that did not fit; see dependents.h.
   ShapeEntry entries[];
 } ShapeCache;
 

@@ -1,21 +1,24 @@
 // The inline caches of property and index nodes.
+//
+// Each entry says where the objects of one shape keep the node's property. A node with one entry is
+// monomorphic, and one with several polymorphic. One that has met more than MAX_CACHED_SHAPES is
+// megamorphic, and asks the table in objects/lookups.h about the further shapes.
 #pragma once
 
 #include "interp/engine.h"
 
-// Whether the node's cache serves an access to an object, if need be with one more entry.
+// Whether the node's cache serves this access to an object. If that takes a new entry, the node
+// rewrites.
 bool cache_shape(Target *target, Node *node, const Value *operands);
-// The number of its name in the table of lookups.
+// The number of the node's name in objects/lookups.h.
 uint32_t node_selector(Engine *engine, Node *node);
-// For a megamorphic node whose receiver's shape the compiler knows all the same: makes an entry
-// that is not cached. False if there is none.
-bool find_uncached_entry(Engine *engine, const Node *node, ShapeId shape, ShapeEntry *entry);
-// Has the node rewrite if such an entry stops being true.
-void lend_entry(Target *target, Node *node, const ShapeEntry *entry);
-// Such as "2 shapes, holds integers".
+// Such as "2 shapes, holds ints".
 const char *describe_shape_cache(const Node *node);
-// Whether the node has cached the shape, and it is stable: no object has ever left it.
-bool has_stable_shape(const Engine *engine, const Node *node, ShapeId id);
-// Has the node rewrite before an object leaves such a shape, so that compiled code need not check
-// it again after a call.
-void rely_on_shape(Target *target, Node *node, ShapeId id);
+
+// For dependents.c.
+ShapeCache *shape_cache_of(Node *node);
+// NULL if there is none.
+ShapeEntry *cached_entry(const Node *node, ShapeId shape);
+// What the node should cache for this shape. `written` is the value, if it adds a property.
+ShapeEntry look_up_entry(Engine *engine, const Node *node, ShapeId shape, Value written);
+void drop_entry(Node *node, ShapeEntry *entry);

@@ -44,7 +44,7 @@ Array *array_new(size_t size) {
 
 Array *array_of(const Value *elements, size_t count) {
   Array *array = array_new(count);
-  ABANDONABLE_IF(array->is_watched);
+  ABANDONABLE_IF(array->needs_barrier);
   memcpy(array->elements, elements, count * sizeof(Value));
   if (count > MAX_INLINE_ELEMENTS) remember_words(array->elements, count);
   return array;
@@ -83,7 +83,7 @@ void array_reserve(Array *array, size_t size) {
   // Copies that stayed in the array's cell would keep their values alive.
   if (was_inline) memset(array + 1, 0, used);
   array->capacity = (uint32_t)capacity;
-  array->is_watched |= has_old_store(capacity);
+  array->needs_barrier |= has_old_store(capacity);
 }
 
 Value array_push(Engine *engine, Value array, Value element) {

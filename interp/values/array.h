@@ -1,8 +1,11 @@
 // Growable arrays.
 //
-// An array that starts with floats, from newArray() or a first push, holds plain doubles until it
-// takes anything else. It has one size for each form, of which the other is 0. So a single bounds
-// check also proves the form.
+// Two optimizations shape the struct. An array that starts with floats, from newArray() or a first
+// push, is unboxed: it holds plain doubles until it takes anything else. It has one size for each
+// form, of which the other is 0, so a single bounds check also proves the form:
+//
+//   [1, "a"]           size 2, float_size 0
+//   newArray(3, 0.5)   size 0, float_size 3
 //
 // An array also notes whether it has ever held anything but small integers. A loop that asks once
 // beforehand need not test the tag of each element; see jit/translate/loop_versions.c.
@@ -17,8 +20,8 @@ enum { MAX_ARRAY_SIZE = 1 << 28 };
 typedef struct Array {
   ShapeId shape;
   uint32_t capacity : 31;
-  bool is_watched : 1; // Stays set if the elements are too many to be young.
-  Value size;          // Both are tagged, so that a bounds check is one unsigned comparison.
+  bool needs_barrier : 1; // See heap/nursery.h. Set from the start if the elements are old.
+  Value size; // Both sizes are tagged, so that a bounds check is one unsigned comparison.
   uint32_t float_size;
   uint32_t is_mixed; // 0 only if all elements are small integers. Else 1.
   Value *elements;
@@ -51,23 +54,23 @@ static inline void take_as_floats(Array *array) {
   array->size = 0;
 }
 
-// What the cell of a small array has room for: an even number, which fills its last granule. One
-// that starts with next to nothing is likely to grow.
+// How many elements the cell of a small array has room for. An even number fills the cell's last
+// 16 bytes, and an array that starts nearly empty is likely to grow.
 static inline size_t inline_capacity(size_t size) {
   return size < 2 ? 4 : size + size % 2;
 }
 
-// Comes after each store to an element, with the write barrier and its slow path. The index is
+// The write barrier's slow path, and what must follow each store to an element. The index is
 // tagged.
 void remember_element(Value value, Value index);
 static inline void note_element_store(Array *array, Value index, Value element) {
   array->is_mixed |= !is_int(element);
-  if (UNLIKELY(array->is_watched) && is_cell(element)) remember_element(from_cell(array), index);
+  if (UNLIKELY(array->needs_barrier) && is_cell(element)) remember_element(from_cell(array), index);
 }
 
 void array_set(Array *array, int64_t index, Value element);
-// The elements start as the integer 0. A few of them share the array's own cell. It counts as
-// mixed, so the caller may fill in anything.
+// The elements start as the integer 0. Unless it is empty, the array counts as mixed, so the caller
+// may fill in anything.
 Array *array_new(size_t size);
 Array *array_of(const Value *elements, size_t count);
 // The same, and finds out whether it is mixed.

@@ -2,8 +2,8 @@
 //
 // A closure is flat: it holds a copy of each variable that its body uses from the functions around
 // it. A variable that may be assigned once it is captured lives in a box instead, which the frame
-// and all closures share. Both are laid out as objects are, so the compiler can keep either one
-// virtual with no more machinery.
+// and all closures share. Both are laid out as objects are, so escape analysis can remove either
+// one as it removes an object.
 #pragma once
 
 #include "interp/function.h"

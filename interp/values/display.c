@@ -14,7 +14,7 @@
 
 enum { MAX_REVISITED_ELEMENTS = 1 << 22, BRIEF_LENGTH = 500, BRIEF_INTEGER_BITS = 1 << 16 };
 
-// What is known of an array that has been met, until that is its text.
+// The note on an array that has been met is its text, or else one of these.
 #define BEING_WALKED VALUE_TRUE
 #define LEADS_TO_CYCLE VALUE_FALSE
 

@@ -1,17 +1,18 @@
-// Big integers, on GMP.
+// Integers of any size, on GMP. integer_operation() tries 64 bits, then 128, and only then GMP.
 //
-// A big integer keeps its limbs in its own cell. The common operations let GMP's low-level
-// functions write straight into the result's cell; the others compute in GMP's memory, and copy.
-// GMP aborts on sizes that it cannot handle, so every operation checks its size first.
+// A big integer keeps its limbs, which are digits of 64 bits, in its own cell. Sums, products and
+// short quotients are written straight into the result's cell by GMP's low-level mpn functions. The
+// rest are computed in GMP's own memory, and copied. GMP aborts on sizes that it cannot handle, so
+// every operation that can grow much checks its size first.
 #include "interp/values/integer.h"
 
 #include "interp/engine.h"
 #include "interp/interrupt.h"
 #include "interp/strings/layout.h"
+#include "interp/values/arithmetic.h"
 #include "interp/values/operations.h"
 
 #include <gmp.h>
-#include <math.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -60,39 +61,31 @@ __attribute__((constructor)) static void set_up_gmp(void) {
   mpz_init(scratch);
 }
 
-// Any integer as GMP reads it.
-typedef struct View {
-  mpz_t number;
-  mp_limb_t small;
-} View;
+// Any integer, small or big, as a sign and limbs. Zero has the size 0, but still a limb to read.
+typedef struct Digits {
+  mp_limb_t *limbs;
+  mp_size_t size;
+  bool is_negative;
+} Digits;
 
-static inline mpz_srcptr view_of(Value integer, View *view) {
-  mpz_ptr number = view->number;
+ALWAYS_INLINE Digits digits_of(Value integer, mp_limb_t *room) {
   if (is_int(integer)) {
-    view->small = (mp_limb_t)labs(as_int(integer));
-    number->_mp_size = (as_int(integer) > 0) - (as_int(integer) < 0);
-    number->_mp_d = &view->small;
-  } else {
-    BigInt *big = as_cell(integer);
-    number->_mp_size = big->size;
-    number->_mp_d = big->limbs;
+    *room = (mp_limb_t)labs(as_int(integer));
+    return (Digits){room, *room != 0, as_int(integer) < 0};
   }
-  return number;
+  BigInt *big = as_cell(integer);
+  return (Digits){big->limbs, abs(big->size), big->size < 0};
 }
 
-#define VIEW(integer) view_of(integer, &(View){0})
-
-static inline mp_size_t size_of(mpz_srcptr number) {
-  return (mp_size_t)mpz_size(number);
+ALWAYS_INLINE mpz_srcptr view_of(Digits digits, mpz_ptr view) {
+  mpz_t number = MPZ_ROINIT_N(digits.limbs, (int)(digits.is_negative ? -digits.size : digits.size));
+  *view = *number;
+  return view;
 }
 
-static inline const mp_limb_t *limbs_of(mpz_srcptr number) {
-  return number->_mp_d;
-}
-
-static inline bool is_negative(mpz_srcptr number) {
-  return mpz_sgn(number) < 0;
-}
+// Each is good until the end of the enclosing block. A view is a read-only mpz_t.
+#define DIGITS(integer) digits_of(integer, &(mp_limb_t){0})
+#define VIEW(integer) view_of(DIGITS(integer), (mpz_t){0})
 
 static Value fail_integer_size(Engine *engine) {
   return fail(engine, "Resource exhausted: An integer may have at most %d bits", MAX_INTEGER_BITS);
@@ -117,77 +110,66 @@ static inline Value finish(Engine *engine, BigInt *big, mp_size_t size, bool neg
 }
 
 static Value copy_scratch(Engine *engine) {
-  mp_size_t size = size_of(scratch);
+  mp_size_t size = (mp_size_t)mpz_size(scratch);
   Value result;
   if (size <= 1 && mpz_getlimbn(scratch, 0) <= SMALL_INT_MAX) {
     result = from_int(mpz_sgn(scratch) * (int64_t)mpz_getlimbn(scratch, 0));
   } else {
     BigInt *big = big_new(size);
-    memcpy(big->limbs, limbs_of(scratch), (size_t)size * sizeof(mp_limb_t));
-    result = finish(engine, big, size, is_negative(scratch));
+    memcpy(big->limbs, mpz_limbs_read(scratch), (size_t)size * sizeof(mp_limb_t));
+    result = finish(engine, big, size, mpz_sgn(scratch) < 0);
   }
-  if (scratch->_mp_alloc > MAX_KEPT_LIMBS) mpz_realloc2(scratch, 0);
+  if (size > MAX_KEPT_LIMBS) mpz_realloc2(scratch, 0);
   return result;
 }
 
-// The signs are given apart, and `larger` has the larger magnitude.
-static Value add_ordered(Engine *engine, mpz_srcptr larger, bool negative, mpz_srcptr smaller,
-                         bool smaller_negative) {
-  mp_size_t size = size_of(larger);
-  BigInt *sum = big_new(size + 1);
-  // GMP wants at least one limb in each operand. The view of 0 has one, which its size leaves out.
-  sum->limbs[size] = (negative == smaller_negative ? mpn_add : mpn_sub)(
-      sum->limbs, limbs_of(larger), size, limbs_of(smaller), MAX(size_of(smaller), 1));
-  return finish(engine, sum, size + 1, negative);
-}
-
-static Value add(Engine *engine, mpz_srcptr left, mpz_srcptr right, bool subtracts) {
-  bool right_negative = is_negative(right) != subtracts;
-  if (mpz_cmpabs(left, right) >= 0)
-    return add_ordered(engine, left, is_negative(left), right, right_negative);
-  return add_ordered(engine, right, right_negative, left, is_negative(left));
-}
-
-static Value multiply(Engine *engine, mpz_srcptr left, mpz_srcptr right) {
-  if (size_of(left) < size_of(right)) return multiply(engine, right, left);
-  if (!size_of(right)) return from_int(0);
-  mp_size_t size = size_of(left) + size_of(right);
-  if (size - 1 > MAX_LIMBS) return fail_integer_size(engine);
-  BigInt *product = big_new(size);
-  if (size_of(right) == 1)
-    product->limbs[size - 1] =
-        mpn_mul_1(product->limbs, limbs_of(left), size - 1, *limbs_of(right));
-  else if (limbs_of(left) == limbs_of(right))
-    mpn_sqr(product->limbs, limbs_of(left), size_of(left));
-  else
-    mpn_mul(product->limbs, limbs_of(left), size_of(left), limbs_of(right), size_of(right));
-  return finish(engine, product, size, is_negative(left) != is_negative(right));
-}
-
-// For a divisor of one limb. These two functions of GMP do allow a dividend of none.
-static Value divide_short(Engine *engine, mpz_srcptr left, mpz_srcptr right) {
-  BigInt *quotient = big_new(size_of(left));
-  mpn_divrem_1(quotient->limbs, 0, limbs_of(left), size_of(left), *limbs_of(right));
-  return finish(engine, quotient, size_of(left), is_negative(left) != is_negative(right));
-}
-
-static Value remainder_short(Engine *engine, mpz_srcptr left, mpz_srcptr right) {
-  BigInt *rest = big_new(1);
-  rest->limbs[0] = mpn_mod_1(limbs_of(left), size_of(left), *limbs_of(right));
-  return finish(engine, rest, 1, is_negative(left));
-}
-
-static Value compute(Engine *engine, void (*operation)(mpz_ptr, mpz_srcptr, mpz_srcptr),
-                     mpz_srcptr left, mpz_srcptr right) {
-  operation(scratch, left, right);
+static Value compute(Engine *engine, void (*operation)(mpz_ptr, mpz_srcptr, mpz_srcptr), Value left,
+                     Value right) {
+  operation(scratch, VIEW(left), VIEW(right));
   return copy_scratch(engine);
 }
 
-static Value divide(Engine *engine, mpz_srcptr left, mpz_srcptr right, bool wants_remainder) {
-  if (!size_of(right)) return fail(engine, "Division by zero");
-  if (size_of(right) == 1)
-    return (wants_remainder ? remainder_short : divide_short)(engine, left, right);
-  return compute(engine, wants_remainder ? mpz_tdiv_r : mpz_tdiv_q, left, right);
+ALWAYS_INLINE Value add(Engine *engine, Digits left, Digits right, bool subtracts) {
+  right.is_negative ^= subtracts;
+  bool is_left_larger = left.size != right.size ? left.size > right.size
+                                                : mpn_cmp(left.limbs, right.limbs, left.size) >= 0;
+  Digits larger = is_left_larger ? left : right, smaller = is_left_larger ? right : left;
+  BigInt *sum = big_new(larger.size + 1);
+  // GMP wants at least one limb in each operand.
+  sum->limbs[larger.size] = (left.is_negative == right.is_negative ? mpn_add : mpn_sub)(
+      sum->limbs, larger.limbs, larger.size, smaller.limbs, MAX(smaller.size, 1));
+  return finish(engine, sum, larger.size + 1, larger.is_negative);
+}
+
+ALWAYS_INLINE Value multiply(Engine *engine, Digits left, Digits right) {
+  Digits longer = left.size < right.size ? right : left,
+         shorter = left.size < right.size ? left : right;
+  if (!shorter.size) return from_int(0);
+  mp_size_t size = left.size + right.size;
+  if (size - 1 > MAX_LIMBS) return fail_integer_size(engine);
+  BigInt *product = big_new(size);
+  if (shorter.size == 1)
+    product->limbs[size - 1] = mpn_mul_1(product->limbs, longer.limbs, size - 1, *shorter.limbs);
+  else if (left.limbs == right.limbs)
+    mpn_sqr(product->limbs, left.limbs, left.size);
+  else
+    mpn_mul(product->limbs, longer.limbs, longer.size, shorter.limbs, shorter.size);
+  return finish(engine, product, size, left.is_negative != right.is_negative);
+}
+
+static Value divide(Engine *engine, Value left, Value right, bool wants_remainder) {
+  Digits dividend = DIGITS(left), divisor = DIGITS(right);
+  if (!divisor.size) return fail(engine, "Division by zero");
+  if (divisor.size > 1)
+    return compute(engine, wants_remainder ? mpz_tdiv_r : mpz_tdiv_q, left, right);
+  // These two functions of GMP do allow a dividend with no limbs.
+  BigInt *result = big_new(wants_remainder ? 1 : dividend.size);
+  if (wants_remainder) {
+    result->limbs[0] = mpn_mod_1(dividend.limbs, dividend.size, *divisor.limbs);
+    return finish(engine, result, 1, dividend.is_negative);
+  }
+  mpn_divrem_1(result->limbs, 0, dividend.limbs, dividend.size, *divisor.limbs);
+  return finish(engine, result, dividend.size, dividend.is_negative != divisor.is_negative);
 }
 
 static Value shift(Engine *engine, Value integer, Value count, bool is_left) {
@@ -201,38 +183,27 @@ static Value shift(Engine *engine, Value integer, Value count, bool is_left) {
   return copy_scratch(engine);
 }
 
-// VALUE_UNSET where small integers do not suffice.
-static inline Value operate_on_small(NodeKind kind, int64_t left, int64_t right) {
-  int64_t result;
+__attribute__((noinline)) static Value operate_on_big(Engine *engine, NodeKind kind, Value left,
+                                                      Value right) {
+  ABANDONABLE;
   switch (kind) {
-  case NODE_ADD: result = left + right; break;
-  case NODE_SUBTRACT: result = left - right; break;
-  case NODE_MULTIPLY:
-    if (__builtin_mul_overflow(left, right, &result)) return VALUE_UNSET;
-    break;
+  case NODE_ADD:
+  case NODE_SUBTRACT: return add(engine, DIGITS(left), DIGITS(right), kind == NODE_SUBTRACT);
+  case NODE_MULTIPLY: return multiply(engine, DIGITS(left), DIGITS(right));
   case NODE_DIVIDE:
-  case NODE_REMAINDER:
-    if (!right) return VALUE_UNSET;
-    result = kind == NODE_DIVIDE ? left / right : left % right;
-    break;
+  case NODE_REMAINDER: return divide(engine, left, right, kind == NODE_REMAINDER);
   case NODE_SHIFT_LEFT:
-    if (right < 0 || right > 62 || __builtin_mul_overflow(left, (int64_t)1 << right, &result))
-      return VALUE_UNSET;
-    break;
-  case NODE_SHIFT_RIGHT:
-    if (right < 0) return VALUE_UNSET;
-    result = left >> (right < 63 ? right : 63);
-    break;
-  case NODE_BIT_AND: result = left & right; break;
-  case NODE_BIT_XOR: result = left ^ right; break;
-  default: result = left | right; break;
+  case NODE_SHIFT_RIGHT: return shift(engine, left, right, kind == NODE_SHIFT_LEFT);
+  case NODE_BIT_AND: return compute(engine, mpz_and, left, right);
+  case NODE_BIT_XOR: return compute(engine, mpz_xor, left, right);
+  default: return compute(engine, mpz_ior, left, right);
   }
-  return fits_small_int(result) ? from_int(result) : VALUE_UNSET;
 }
 
-// Hashes and random generators overflow into a limb or two, which the processor handles itself.
+// An optimization: hashes and random generators overflow into a limb or two, which the processor
+// handles in half the instructions that GMP takes.
 typedef unsigned __int128 Wide;
-enum { WIDE_BITS = 2 * GMP_LIMB_BITS };
+DEFINE_INTEGER_OPERATION(operate_on_wide, Wide, Wide, 0)
 
 // Whether the integer is non-negative and fits.
 static inline bool to_wide(Value integer, Wide *wide) {
@@ -255,6 +226,18 @@ static inline Value from_wide(Wide wide) {
   return from_cell(big);
 }
 
+Value integer_operation(Engine *engine, NodeKind kind, Value left, Value right) {
+  Value small;
+  if (is_int(left | right) && operate_on_small(kind, left, right, &small)) return small;
+  Wide first, second, wide;
+  if (to_wide(left, &first) && to_wide(right, &second)) {
+    if (kind == NODE_REMAINDER && second && powerof2(second))
+      return from_wide(first & (second - 1));
+    if (operate_on_wide(kind, first, second, &wide)) return from_wide(wide);
+  }
+  return operate_on_big(engine, kind, left, right);
+}
+
 static inline __int128 exact_multiply_add(Value a, Value b, Value c) {
   return (__int128)as_int(a) * as_int(b) + as_int(c);
 }
@@ -273,56 +256,6 @@ Value multiply_add_remainder(Value a, Value b, Value c, Value m) {
   Wide magnitude = (Wide)(exact < 0 ? -exact : exact);
   int64_t rest = (int64_t)(powerof2(divisor) ? magnitude & (divisor - 1) : magnitude % divisor);
   return from_int(exact < 0 ? -rest : rest);
-}
-
-// Returns whether the result is non-negative and fits.
-static inline bool operate_on_wide(NodeKind kind, Wide left, Wide right, Wide *result) {
-  switch (kind) {
-  case NODE_ADD: return !__builtin_add_overflow(left, right, result);
-  case NODE_SUBTRACT: return !__builtin_sub_overflow(left, right, result);
-  case NODE_MULTIPLY: return !__builtin_mul_overflow(left, right, result);
-  case NODE_DIVIDE: *result = right ? left / right : 0; return right != 0;
-  case NODE_REMAINDER:
-    *result = right & (right - 1) ? left % right : left & (right - 1);
-    return right != 0;
-  case NODE_SHIFT_LEFT:
-    *result = left << right % WIDE_BITS;
-    return right < WIDE_BITS && *result >> right == left;
-  case NODE_SHIFT_RIGHT: *result = left >> right % WIDE_BITS; return right < WIDE_BITS;
-  case NODE_BIT_AND: *result = left & right; return true;
-  case NODE_BIT_XOR: *result = left ^ right; return true;
-  default: *result = left | right; return true;
-  }
-}
-
-__attribute__((noinline)) static Value operate_on_any(Engine *engine, NodeKind kind, Value left,
-                                                      Value right) {
-  if (is_int(left | right)) {
-    Value result = operate_on_small(kind, as_int(left), as_int(right));
-    if (result != VALUE_UNSET) return result;
-  }
-  ABANDONABLE;
-  mpz_srcptr first = VIEW(left), second = VIEW(right);
-  switch (kind) {
-  case NODE_ADD:
-  case NODE_SUBTRACT: return add(engine, first, second, kind == NODE_SUBTRACT);
-  case NODE_MULTIPLY: return multiply(engine, first, second);
-  case NODE_DIVIDE:
-  case NODE_REMAINDER: return divide(engine, first, second, kind == NODE_REMAINDER);
-  case NODE_SHIFT_LEFT:
-  case NODE_SHIFT_RIGHT: return shift(engine, left, right, kind == NODE_SHIFT_LEFT);
-  case NODE_BIT_AND: return compute(engine, mpz_and, first, second);
-  case NODE_BIT_XOR: return compute(engine, mpz_xor, first, second);
-  default: return compute(engine, mpz_ior, first, second);
-  }
-}
-
-Value integer_operation(Engine *engine, NodeKind kind, Value left, Value right) {
-  Wide first, second, result;
-  if (to_wide(left, &first) && to_wide(right, &second) &&
-      operate_on_wide(kind, first, second, &result))
-    return from_wide(result);
-  return operate_on_any(engine, kind, left, right);
 }
 
 int integer_compare(Value left, Value right) {
@@ -349,10 +282,11 @@ bool integer_to_int64(Value integer, int64_t *result) {
 double integer_to_float(Value integer) {
   if (is_int(integer)) return (double)as_int(integer);
   mpz_srcptr number = VIEW(integer);
-  mp_size_t top = size_of(number) - 1;
-  int zeros = __builtin_clzl(limbs_of(number)[top]), dropped = (int)top * GMP_LIMB_BITS - zeros;
+  mp_size_t top = (mp_size_t)mpz_size(number) - 1;
+  mp_limb_t top_limb = mpz_getlimbn(number, top);
+  int zeros = __builtin_clzl(top_limb), dropped = (int)top * GMP_LIMB_BITS - zeros;
   unsigned __int128 two_limbs =
-      (unsigned __int128)limbs_of(number)[top] << GMP_LIMB_BITS | mpz_getlimbn(number, top - 1);
+      (unsigned __int128)top_limb << GMP_LIMB_BITS | mpz_getlimbn(number, top - 1);
   uint64_t leading = (uint64_t)(two_limbs << zeros >> GMP_LIMB_BITS);
   leading |= (int)mpz_scan1(number, 0) < dropped;
   return copysign(ldexp((double)leading, dropped), mpz_sgn(number));
@@ -379,7 +313,7 @@ Value integer_parse(Engine *engine, const char *digits, size_t size) {
   return copy_scratch(engine);
 }
 
-// Gathers the digits in a register, last first.
+// A fast path, which gathers the digits in a register, last first.
 static String *tiny_integer_text(int64_t number) {
   TinyText text = 0;
   uint32_t size = 0;

@@ -11,10 +11,11 @@ static inline bool is_integer(Value value) {
   return is_int(value) || has_shape(value, SHAPE_BIG_INT);
 }
 
-// NODE_ADD to NODE_BIT_OR.
+// For the binary operators of the arithmetic and bitwise families.
 Value integer_operation(Engine *engine, NodeKind kind, Value left, Value right);
 
-// For small integers: a * b + c, and its remainder by a positive m, which takes no memory.
+// For tree/hash_step.h. On small integers: a * b + c, and its remainder by a positive m, which
+// allocates nothing.
 Value multiply_add(Value a, Value b, Value c);
 Value multiply_add_remainder(Value a, Value b, Value c, Value m);
 

@@ -30,8 +30,7 @@ static inline Kind kind_of(Value value) {
       [SHAPE_BIG_INT] = KIND_BIG_INT,   [SHAPE_BOXED_FLOAT] = KIND_BOXED_FLOAT,
       [SHAPE_FUNCTION] = KIND_FUNCTION, [SHAPE_ARRAY] = KIND_ARRAY};
   if (is_int(value)) return KIND_INT;
-  if (is_cell(value))
-    return shape_of(value) >= SHAPE_EMPTY_OBJECT ? KIND_OBJECT : by_shape[shape_of(value)];
+  if (is_cell(value)) return is_object(value) ? KIND_OBJECT : by_shape[shape_of(value)];
   if (value == VALUE_NULL) return KIND_NULL;
   if (is_tagged_float(value)) return KIND_FLOAT;
   if (is_bool(value)) return KIND_BOOL;

@@ -46,8 +46,9 @@ static int digits_by_trial(double number, char *digits) {
   return exponent;
 }
 
-// For everyday magnitudes, 128 bits hold everything exactly. Takes more decimals until rounding to
-// them is off by less than half the distance to the next float.
+// An optimization of the above, several times as fast. For everyday magnitudes, 128 bits hold the
+// float exactly, in fixed point. This multiplies it by 10 until rounding it to an integer is off by
+// less than half the distance to the next float.
 static int digits_by_scaling(double number, char *digits) {
   int exponent, decimals = 0;
   unsigned __int128 exact = (uint64_t)ldexp(frexp(number, &exponent), DBL_MANT_DIG), distance = 1;
@@ -114,8 +115,8 @@ static bool skip_either(const char **at, const char *end, char first, char secon
   return true;
 }
 
-// The value of a few digits, perhaps with a point among them; VALUE_UNSET for any other text. The
-// digits and the power of ten are both exact as floats, so their quotient is rounded correctly.
+// A fast path for a few digits, perhaps with a point among them; VALUE_UNSET for any other text.
+// The digits and the power of ten are both exact as floats, so their quotient is rounded correctly.
 static inline Value parse_short_number(const char *text, size_t size) {
   if (!size || size > DBL_DIG) return VALUE_UNSET;
   int64_t digits = 0, scale = 0;

@@ -2,9 +2,8 @@
 #include "interp/values/operations.h"
 
 #include "interp/engine.h"
+#include "interp/values/arithmetic.h"
 #include "interp/values/number.h"
-
-#include <math.h>
 
 // Has the sign of left - right, exactly; NaN if they are unordered.
 static double compare_numbers(Value left, Value right) {
@@ -17,28 +16,9 @@ static double compare_numbers(Value left, Value right) {
 }
 
 static bool values_equal(Value left, Value right) {
-  if (is_string(left) && is_string(right)) return strings_equal(as_string(left), as_string(right));
+  if (is_string(left) && is_string(right)) return string_values_equal(left, right) == VALUE_TRUE;
   if (is_number(left) && is_number(right)) return compare_numbers(left, right) == 0;
   return left == right;
-}
-
-static bool is_ordered(NodeKind kind, double difference) {
-  switch (kind) {
-  case NODE_LESS: return difference < 0;
-  case NODE_LESS_EQUAL: return difference <= 0;
-  case NODE_GREATER: return difference > 0;
-  default: return difference >= 0;
-  }
-}
-
-static double float_operation(NodeKind kind, double left, double right) {
-  switch (kind) {
-  case NODE_ADD: return left + right;
-  case NODE_SUBTRACT: return left - right;
-  case NODE_MULTIPLY: return left * right;
-  case NODE_DIVIDE: return left / right;
-  default: return fmod(left, right);
-  }
 }
 
 Value binary_operation(Engine *engine, NodeKind kind, Value left, Value right) {
@@ -51,8 +31,11 @@ Value binary_operation(Engine *engine, NodeKind kind, Value left, Value right) {
     return concatenate(engine, left, right);
   if (family == FAMILY_BITWISE || !is_number(left) || !is_number(right))
     return fail_operator(engine, node_kinds[kind].symbol, (Value[]){left, right}, 2);
-  if (family == FAMILY_COMPARISON) return from_bool(is_ordered(kind, compare_numbers(left, right)));
-  return from_float(float_operation(kind, number_to_float(left), number_to_float(right)));
+  if (family == FAMILY_COMPARISON) {
+    double difference = compare_numbers(left, right);
+    return from_bool(COMPARE(kind, difference, 0));
+  }
+  return from_float(operate_on_floats(kind, number_to_float(left), number_to_float(right)));
 }
 
 Value unary_operation(Engine *engine, NodeKind kind, Value operand) {

@@ -1,13 +1,13 @@
-// A value is one 64-bit word, and its low bits say what it is.
+// A value is one 64-bit word. Its low bits, the tag, say what it is.
 //
-//   nnnn...nnnn0   a 63-bit integer, doubled
+//   nnnn...nnnn0   a small integer: 63 bits, doubled, so that 5 is held as 10
 //   ffff...fff01   a float, with its bits rotated
-//   pppp...pp011   the address of a heap cell, plus 3
+//   pppp...pp011   the address of a cell, which is a block of the heap, plus 3
 //   cccc...cc111   a constant: null, a boolean, a type, or a signal that programs never see
 //
 // Integers have the tag 0, so they add, subtract and compare as they are, and the processor's
 // overflow flag says when a big integer is needed. An integer that fits is never stored as a big
-// one, and a float that fits is never boxed.
+// one, and a float that fits is never boxed, which means put in a cell of its own.
 #pragma once
 
 #include <stdbool.h>
@@ -28,27 +28,33 @@ enum { TAG_FLOAT = 1, TAG_CELL = 3, TAG_CONSTANT = 7 };
 #define VALUE_NULL ((Value)0x07)
 #define VALUE_FALSE ((Value)0x17)
 #define VALUE_TRUE ((Value)0x1f)
-#define VALUE_FIRST_TYPE ((Value)0x107) // The types follow, 8 apart.
+#define VALUE_FIRST_TYPE ((Value)0x107) // What typeOf() returns; see TYPES in operations.h.
 
-#define VALUE_UNSET ((Value)0x0f)    // A variable before its first assignment, or a hole.
-#define VALUE_BREAK ((Value)0x27)    // From a statement: leave the loop.
+#define VALUE_UNSET ((Value)0x0f) // A variable before its first assignment, or a missing element.
+#define VALUE_BREAK ((Value)0x27) // From a statement: leave the loop.
 #define VALUE_CONTINUE ((Value)0x2f) // From a statement: this iteration is over.
 #define VALUE_FAILED (~(Value)0)     // From the runtime or compiled code: see the engine's error.
 
 #define SMALL_INT_MAX (INT64_MAX / 2)
 #define SMALL_INT_MIN (INT64_MIN / 2)
 
-// Every heap cell starts with a 32-bit shape. Cells from SHAPE_FUNCTION up compare by identity.
+// Every cell starts with a 32-bit shape, which says what it is; objects/object.h tells the rest.
+// The numbers are chosen so that each class of shapes is a range, which one comparison can test.
 typedef uint32_t ShapeId;
 enum {
-  SHAPE_STRING,
-  SHAPE_SYMBOL, // A string that is the only symbol with its text.
-  SHAPE_BIG_INT,
-  SHAPE_BOXED_FLOAT,
-  SHAPE_FUNCTION,
-  SHAPE_ARRAY,
-  SHAPE_EMPTY_OBJECT, // Every later shape is an object's too.
-  SHAPE_BOX,          // Holds a variable that closures share. Programs never see one.
+  SHAPE_STRING = 0,
+  SHAPE_SYMBOL = 1, // An interned string: no other symbol has the same text.
+  SHAPE_BIG_INT = 2,
+  SHAPE_BOXED_FLOAT = 3,
+  SHAPE_FUNCTION = 4,
+  SHAPE_ARRAY = 5,
+  SHAPE_EMPTY_OBJECT = 6,
+  SHAPE_BOX = 7, // Holds a variable that closures share. Programs never see one.
+
+  LAST_STRING_SHAPE = SHAPE_SYMBOL,
+  FIRST_IDENTITY_SHAPE = SHAPE_FUNCTION,
+  FIRST_OBJECT_SHAPE = SHAPE_EMPTY_OBJECT,
+  FIXED_SHAPE_COUNT = 8, // The further shapes of objects are made as the program runs.
 };
 
 static inline bool is_int(Value value) {
@@ -96,7 +102,7 @@ static inline bool has_shape(Value value, ShapeId shape) {
 }
 
 static inline bool is_string(Value value) {
-  return is_cell(value) && shape_of(value) <= SHAPE_SYMBOL;
+  return is_cell(value) && shape_of(value) <= LAST_STRING_SHAPE;
 }
 
 static inline bool is_array(Value value) {
@@ -108,17 +114,20 @@ static inline bool is_function(Value value) {
 }
 
 static inline bool is_object(Value value) {
-  return is_cell(value) && shape_of(value) >= SHAPE_EMPTY_OBJECT;
+  return is_cell(value) && shape_of(value) >= FIRST_OBJECT_SHAPE;
 }
 
 // Whether the value equals only a value with the same bits.
 static inline bool compares_by_identity(Value value) {
-  return (value & 7) == TAG_CONSTANT || (is_cell(value) && shape_of(value) >= SHAPE_FUNCTION);
+  return (value & 7) == TAG_CONSTANT || (is_cell(value) && shape_of(value) >= FIRST_IDENTITY_SHAPE);
 }
 
-// Floats tag themselves. After adding this bias, two bits of the exponent read 01 for zero, the
-// infinities, NaN and all magnitudes from about 1e-38 to 1e38; a rotation moves those bits into
-// the tag. The rare other floats are boxed.
+// A first reading can stop here, knowing is_float(), from_float() and as_float() by name.
+//
+// A double needs all 64 bits, so its tag must be bits that it has anyway. This is self-tagging.
+// After adding this bias, two bits of the exponent read 01 for zero, the infinities, NaN and all
+// magnitudes from about 1e-38 to 1e38. A rotation moves those bits into the tag. The rare other
+// floats are boxed.
 #define FLOAT_BIAS ((uint64_t)3 << 59)
 enum { FLOAT_ROTATION = 4 };
 
@@ -162,7 +171,8 @@ static inline double as_float(Value value) {
                                         : ((const BoxedFloat *)as_cell(value))->number;
 }
 
-// A field or an array that is `unboxed` holds plain doubles, and any other holds values.
+// An unboxed field or array holds plain doubles, with no tag. These convert to and from what is
+// stored, whether or not it is unboxed.
 
 static inline Value from_bits(bool is_unboxed, Value bits) {
   double number;

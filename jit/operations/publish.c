@@ -26,7 +26,7 @@ static Ref shown_value(Builder *b, const Scope *scope, int slot) {
   Ref value = b->state.stack.items[scope->base + slot];
   const Virtual *virtual = virtual_in(b, &b->state, value);
   bool is_read_back = scope == b->scope && slot == hello_slot(b);
-  if (!virtual || virtual->shape < SHAPE_EMPTY_OBJECT || virtual->shape == SHAPE_BOX ||
+  if (!virtual || virtual->shape < FIRST_OBJECT_SHAPE || virtual->shape == SHAPE_BOX ||
       is_read_back)
     return value;
   return constant_address(b, (const char *)&placeholder + TAG_CELL);

@@ -4,7 +4,7 @@
 // for any of several, again at each property, so this file remembers such sets too. A shape that no
 // object has ever left is stable, and is remembered even across calls.
 #include "interp/objects/prototype.h"
-#include "interp/tree/shape_cache.h"
+#include "interp/tree/dependents.h"
 #include "jit/translate/translate.h"
 
 // Past this many, a megamorphic node is quicker without its groups.
@@ -95,7 +95,7 @@ static int add_borrowed_entries(Builder *b, ShapeCases *cases, const ShapeSet *p
   ShapeEntry entry;
   for (int i = 0; i < possible->count; i++) {
     if (!find_uncached_entry(b->engine, b->node, possible->items[i], &entry)) continue;
-    if (!b->watch) lend_entry(b->scope->call->target, b->node, &entry);
+    if (!b->watch) depend_on_uncached_entry(b->scope->call->target, b->node, &entry);
     added += add_entry(b, cases, &entry);
   }
   return added;

@@ -105,11 +105,11 @@ static Ref test_bits(Builder *b, Ref ref, unsigned kinds) {
   }
   Ref shape = load_shape(b, ref);
   switch (kinds) {
-  case KIND_STRING: return emit_with(b, OP_LESS, shape, SHAPE_SYMBOL + 1);
+  case KIND_STRING: return emit_with(b, OP_LESS, shape, LAST_STRING_SHAPE + 1);
   case KIND_FUNCTION: return emit_with(b, OP_EQUAL, shape, SHAPE_FUNCTION);
   case KIND_ARRAY: return emit_with(b, OP_EQUAL, shape, SHAPE_ARRAY);
-  case KIND_OBJECT: return emit(b, OP_LESS, constant_raw(b, SHAPE_EMPTY_OBJECT - 1), shape);
-  default: return emit(b, OP_LESS, constant_raw(b, SHAPE_FUNCTION - 1), shape);
+  case KIND_OBJECT: return emit(b, OP_LESS, constant_raw(b, FIRST_OBJECT_SHAPE - 1), shape);
+  default: return emit(b, OP_LESS, constant_raw(b, FIRST_IDENTITY_SHAPE - 1), shape);
   }
 }
 

@@ -686,7 +686,7 @@ static Place allocate_cell(Emitter *e, Ref ref) {
   return compute_address(e, ref, memory(RAX, TAG_CELL));
 }
 
-// WATCHED is the header's sign.
+// NEEDS_BARRIER is the header's sign.
 static void write_barrier(Emitter *e, Ref ref) {
   with_number(e, CMP, memory(in_register(e, at(e, ref)->a), -TAG_CELL), 0);
   take_slow_path_if(e, LESS, ref);

@@ -46,7 +46,8 @@ static void reach_all(Census *census, const Value *values, size_t count) {
 
 static void scan_object(Census *census, Object *object) {
   const Shape *whole = shape_with_id(census->engine, object->shape);
-  for (const Shape *part = whole; part->size; part = shape_with_id(census->engine, part->parent)) {
+  for (const Shape *part = whole; part->size;
+       part = shape_with_id(census->engine, part->previous)) {
     if (part->name == NAME_SPILL || part->name == NAME_DICTIONARY) continue;
     Location location = shape_location(whole, part);
     Value value = location.is_unboxed ? VALUE_NULL : *object_field(object, location);

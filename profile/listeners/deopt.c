@@ -3,6 +3,7 @@
 //
 // The chain spans several events. A failed guard is followed at once by its node's rewrite and the
 // invalidations that this causes, or by nothing if the node raises an error.
+#include "interp/objects/shape.h"
 #include "profile/listeners/listeners.h"
 
 typedef struct DeoptTrace {

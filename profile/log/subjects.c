@@ -1,5 +1,6 @@
 #include "profile/log/subjects.h"
 
+#include "interp/objects/shape.h"
 #include "interp/values/operations.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 // Young collections: what they keep, what they free, and what they cost.
-#include "interp/heap/collector.h"
+#include "interp/heap/internals.h"
 #include "interp/values/array.h"
 #include "interp/values/closure.h"
 #include "tests/unit/runtime_support.h"

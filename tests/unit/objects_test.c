@@ -1,4 +1,5 @@
 // Objects, with their shapes, elements and dictionaries, against a plain list of keys.
+#include "interp/heap/collector.h"
 #include "interp/objects/storage.h"
 #include "tests/unit/runtime_support.h"
 

@@ -1,4 +1,5 @@
 // Strings of every layout, against plain arrays of characters.
+#include "interp/heap/collector.h"
 #include "interp/strings/layout.h"
 #include "tests/unit/runtime_support.h"
 
@@ -53,7 +54,7 @@ static void check(const Pair *pair) {
     assert_int_equal(string_code_at(pair->string, index), pair->codes[index]);
   }
   String *flat = encode(pair->codes, pair->length);
-  assert_true(strings_equal(pair->string, flat));
+  assert_true(same_text(pair->string, flat));
   assert_int_equal(string_hash(pair->string), string_hash(flat));
 }
 
