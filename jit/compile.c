@@ -1,118 +1,13 @@
-// The pipeline: translate the tree, optimizing on the way; then the passes.
+// The compiler's pipeline, from a tree and its inlining plan to the graph that a back end lowers.
+//
+// Translation does most of the optimizing as it goes, so only three passes follow it.
 #include "jit/compile.h"
 
-#include "interp/tree/execute.h"
 #include "jit/self_check.h"
 #include "jit/translate/translate.h"
 #include "jit/views.h"
 
-static Ref parameter(Builder *b, int index, Type type) {
-  return append(b, (Instruction){.op = OP_PARAMETER, .number = index}, type);
-}
-
-// Where the stack is nearly used up, the interpreter takes the call, and counts its depth.
-static void check_stack(Builder *b, Ref *arguments, int count) {
-  Label has_room = {0};
-  Ref limit = load(b, OP_LOAD, fixed_address(b, &b->engine->compiled_stack_limit),
-                   type_of_kinds(KIND_ADDRESS));
-  Ref pointer = append(b, (Instruction){.op = OP_STACK_POINTER}, type_of_kinds(KIND_ADDRESS));
-  branch_unless(b, emit(b, OP_BELOW, pointer, limit), &has_room, 0);
-  arguments[0] = constant_address(b, b->scope->call->target);
-  Ref result = emit_call(b, constant_address(b, enter_interpreter), arguments, count,
-                         type_of_kinds(KIND_ANY));
-  end_block(b, (Instruction){.op = OP_RETURN, .a = result});
-  arrive_at(b, &has_room);
-}
-
-// Whether the code makes calls is known only at the end. If not, the block where the function goes
-// on takes the place of the check.
-static void remove_stack_check(Graph *graph, Ref before_check) {
-  Block *entry = graph->blocks.items;
-  Block *no_room = entry + entry->successors[0], *has_room = entry + entry->successors[1];
-  Ref first = before_check == NONE ? has_room->first : entry->first;
-  if (before_check != NONE) graph->instructions.items[before_check].next = has_room->first;
-  *entry = *has_room;
-  entry->first = first;
-  *no_room = *has_room = (Block){0};
-}
-
-// Like take_value(): the copy in memory would go stale, and keep garbage alive.
-static Ref take(Builder *b, Address place, Type type) {
-  Ref value = load(b, OP_LOAD, place, type);
-  store(b, OP_STORE, place, constant_int(b, 0));
-  return value;
-}
-
-static void translate_function(Builder *b, Target *target) {
-  Type any = type_of_kinds(KIND_VALUE);
-  Ref arguments[REGISTER_ARGUMENTS + 1];
-  int in_registers =
-      target->parameter_count < REGISTER_ARGUMENTS ? target->parameter_count : REGISTER_ARGUMENTS;
-  b->graph->parameter_count = in_registers + 1;
-  for (int i = 1; i <= in_registers; i++)
-    arguments[i] = parameter(b, i, any);
-  Ref before_check = b->graph->blocks.items[0].last;
-  check_stack(b, arguments, in_registers + 1);
-  tally_tier(b, target);
-  for (int i = 0; i < target->parameter_count; i++)
-    push(b, i < in_registers ? arguments[i + 1]
-                             : take(b, fixed_address(b, &b->engine->extra_arguments[i]), any));
-  Address closure = fixed_address(b, &b->engine->called_closure);
-  push_variables(b, target->has_captures ? take(b, closure, type_of_kinds(KIND_FUNCTION)) : NONE);
-  count_progress(b);
-  translate_statement(b, target->body);
-  end_block(b, (Instruction){.op = OP_RETURN, .a = constant_value(b, VALUE_NULL)});
-  if (!b->makes_calls && !b->failure) remove_stack_check(b->graph, before_check);
-}
-
-static Address variable_address(const Builder *b, int slot) {
-  return (Address){ALIAS_UNTRACKED, b->frame, NONE,
-                   (int32_t)(offsetof(Frame, slots) + (size_t)slot * sizeof(Value))};
-}
-
-// On-stack replacement: the code takes the loop's variables from the interpreter's frame, and
-// puts them back when the loop is over. It leaves the other variables where they are.
-static void translate_running_loop(Builder *b, Target *target, Node *loop) {
-  b->graph->parameter_count = 1;
-  b->frame = parameter(b, 0, type_of_kinds(KIND_ADDRESS));
-  bool *is_used = ARENA_ZEROED(b->arena, bool, target->slot_count),
-       *is_written = ARENA_ZEROED(b->arena, bool, target->slot_count);
-  find_variables(loop, is_used, true);
-  find_variables(loop, is_written, false);
-  bool keeps_all = b->engine->inspects_frames;
-  for (int slot = 0; slot < target->slot_count; slot++) {
-    bool is_needed =
-        keeps_all || (is_used[slot] && is_read_after(target, loop->children[STEP], slot));
-    Address place = variable_address(b, slot);
-    if (is_needed && is_written[slot])
-      push(b, take(b, place, type_of_kinds(KIND_ANY)));
-    else
-      push(b, is_needed ? load(b, OP_LOAD, place, type_of_kinds(KIND_ANY)) : NONE);
-  }
-  translate_loop(b, loop);
-  for (int slot = 0; is_reachable(b) && slot < target->slot_count; slot++) {
-    Ref value = b->state.stack.items[slot];
-    if (value != NONE && (keeps_all || is_written[slot]))
-      store(b, OP_STORE, variable_address(b, slot), value);
-  }
-  end_block(b, (Instruction){.op = OP_RETURN, .a = constant_value(b, VALUE_BREAK)});
-}
-
-void translate_unit(Builder *b) {
-  start_graph(b, b->compilation->plan->size);
-  b->graph->exit_buffer = (uintptr_t)b->linkage->exit_buffer;
-  b->graph->exit_handler = (uintptr_t)deoptimize;
-  if (b->engine->inspects_frames)
-    b->outer_frame =
-        load(b, OP_LOAD, fixed_address(b, &b->engine->top_frame), type_of_kinds(KIND_ADDRESS));
-  const Unit *unit = b->compilation->unit;
-  if (unit->loop)
-    translate_running_loop(b, unit->target, unit->loop);
-  else
-    translate_function(b, unit->target);
-}
-
-// Moves the descriptors to the heap, where they get the addresses that the code will store.
+// Moves the exits to the heap, where they get the addresses that the code will store.
 static Exits keep_exits(const Builder *b, Graph *graph) {
   size_t size = (size_t)b->exits.count;
   Exits exits = {allocate_plain(size), b->folded.items};
@@ -122,24 +17,23 @@ static Exits keep_exits(const Builder *b, Graph *graph) {
   return exits;
 }
 
-static void verify(const Builder *b, const Graph *graph, const char *pass) {
-  const char *fault = verify_graph(graph);
-  if (fault) report_fault(b->compilation, format_text("after %s, %s", pass, fault));
-}
-
-static Graph *run_passes(Builder *b, Exits *exits) {
+static Graph *run_pipeline(Builder *b, Exits *exits) {
   Compilation *compilation = b->compilation;
-  bool verifies = is_verifying();
-  if (verifies) verify(b, b->graph, "translation");
-  if (verifies) report_fault(compilation, verify_types(b));
+  translate_unit(b);
+  if (b->failure) return NULL;
+  verify_after("translation", compilation, b->graph);
+  if (is_verifying()) report_fault(compilation, verify_types(b));
   compilation->details.built_size = count_instructions(b->graph, OPERATION_COUNT);
+
   remove_dead_code(b->graph, b->arena);
-  if (verifies) verify(b, b->graph, "removing dead code");
+  verify_after("removing dead code", compilation, b->graph);
+
   convert_to_selects(b->graph, b->arena);
-  if (verifies) verify(b, b->graph, "making selects");
+  verify_after("making selects", compilation, b->graph);
+
   Ref *old_refs;
   Graph *graph = compact_graph(b->graph, b->arena, &old_refs);
-  if (verifies) verify(b, graph, "compacting");
+  verify_after("compacting", compilation, graph);
 
   *exits = keep_exits(b, graph);
   compilation->details.graph_size = count_instructions(graph, OPERATION_COUNT);
@@ -158,9 +52,8 @@ Graph *compile_to_graph(Profile *profile, Compilation *compilation, const Linkag
                .linkage = linkage,
                .arena = &arena,
                .scope = &(Scope){.call = compilation->plan->root}};
-  translate_unit(&b);
+  Graph *graph = run_pipeline(&b, exits);
   *failure = b.failure;
-  Graph *graph = b.failure ? NULL : run_passes(&b, exits);
   arena_close(&arena);
   if (!graph) return NULL;
   compilation->details.built_at = profile_now(profile);

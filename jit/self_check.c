@@ -14,3 +14,8 @@ void report_fault(const Compilation *compilation, const char *fault) {
           target_name(compilation->unit->target), fault);
   abort();
 }
+
+void verify_after(const char *pass, const Compilation *compilation, const Graph *graph) {
+  const char *fault = is_verifying() ? verify_graph(graph) : NULL;
+  if (fault) report_fault(compilation, format_text("after %s, %s", pass, fault));
+}

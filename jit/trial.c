@@ -6,18 +6,18 @@
 
 #include "jit/translate/translate.h"
 
-typedef struct Watch {
-  const Call *call;
-  TrialResult *trial;
-} Watch;
+typedef struct Trial {
+  const Call *watched; // The call whose arguments the policy has asked about, if any.
+  TrialResult *result;
+} Trial;
 
 // A loop's body is translated until its types have settled, so the last visit is the true one.
 void watch_call(Builder *b, const Target *callee) {
-  const Call *call = b->watch->call;
-  TrialResult *trial = b->watch->trial;
+  const Call *call = b->trial->watched;
+  TrialResult *trial = b->trial->result;
   if (!call || call->parent != b->scope->call || call->site != b->node || call->target != callee)
     return;
-  if (trial->argument_kinds && b->is_copying) return;
+  if (trial->argument_kinds && b->loops.is_copying) return;
   trial->argument_kinds = NEW_ARRAY(unsigned, b->node->child_count);
   for (int i = 1; i < (int)b->node->child_count; i++)
     trial->argument_kinds[i - 1] = known_type(b, operand(b, i)).kinds;
@@ -77,7 +77,7 @@ TrialResult try_plan(const Plan *plan, const Call *watched) {
                .engine = root->engine,
                .compilation = &(Compilation){.unit = &unit, .plan = (Plan *)plan},
                .linkage = &(Linkage){.validity = &unused_validity},
-               .watch = &(Watch){watched, &trial},
+               .trial = &(Trial){watched, &trial},
                .arena = &arena,
                .scope = &(Scope){.call = plan->root}};
   translate_unit(&b);

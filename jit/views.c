@@ -53,7 +53,7 @@ static void print_instruction(FILE *out, const Subject *s, Ref ref, const Block 
   fputs("  ", out);
   if (instruction->representation != VOID) fprintf(out, "v%d = ", ref);
   fputs(operations[op].name, out);
-  if (op == OP_CALL && instruction->a == NONE) fputs(" <itself>", out);
+  if (op == OP_CALL && instruction->a == THIS_CODE) fputs(" <itself>", out);
   Ref operands[] = {instruction->a, instruction->b, instruction->c};
   for (int i = 0; i < 3; i++)
     if (operands[i] != NONE) print_operand(out, s, operands[i]);

@@ -12,7 +12,8 @@
 
 // The index of an instruction, which also names the value that it gives.
 typedef int32_t Ref;
-enum { NONE = 0 }; // No instruction, as NULL is no object.
+enum { NONE = 0 };         // No instruction, as NULL is no object.
+enum { THIS_CODE = NONE }; // As the function of a call: the graph's own code.
 
 // How the machine holds a value. VOID is for an instruction that gives none.
 typedef enum Representation { WORD, FLOAT, BOOL, VOID } Representation;
@@ -33,70 +34,70 @@ typedef enum OperationFlag {
 // The columns are the name in code and in dumps, the operands, the result, the purity and the
 // flags. The operands a, b and c have a letter each: a word, a float, a boolean, like the result
 // (=), like the phi (p), or absent (-). A capital may be absent too.
-#define OPERATIONS(X)                                                                             \
-  X(CONSTANT, "constant", "---", WORD, PURE, 0)     /* number; belongs to no block */             \
-  X(VIRTUAL, "virtual", "---", WORD, PURE, 0)       /* an object that is not allocated yet */     \
-  X(PARAMETER, "parameter", "---", WORD, PINNED, 0) /* number */                                  \
-  X(PHI, "phi", "---", WORD, PINNED, 0)             /* whatever was last moved to it */           \
-  X(MOVE, "move", "pp-", VOID, PINNED, 0)           /* b to the phi a */                          \
-  X(ADD, "add", "ww-", WORD, PURE, 0)                                                             \
-  X(SUBTRACT, "subtract", "ww-", WORD, PURE, 0)                                                   \
-  X(MULTIPLY, "multiply", "ww-", WORD, PURE, 0)                                                   \
-  X(CHECKED_ADD, "checked-add", "ww-", WORD, PURE, MAY_OVERFLOW)                                  \
-  X(CHECKED_SUBTRACT, "checked-subtract", "ww-", WORD, PURE, MAY_OVERFLOW)                        \
-  X(CHECKED_MULTIPLY, "checked-multiply", "ww-", WORD, PURE, MAY_OVERFLOW)                        \
-  X(OVERFLOWED, "overflowed", "w--", BOOL, PURE, 0)                                               \
-  X(DIVIDE, "divide", "ww-", WORD, PINNED, 0)                                                     \
-  X(DIVIDE_UNSIGNED, "divide-unsigned", "ww-", WORD, PINNED, 0) /* neither is negative */         \
-  X(DIVIDE_32, "divide-32", "ww-", WORD, PINNED, 0)             /* unsigned */                    \
-  X(AND, "and", "ww-", WORD, PURE, 0)                                                             \
-  X(OR, "or", "ww-", WORD, PURE, 0)                                                               \
-  X(XOR, "xor", "ww-", WORD, PURE, 0)                                                             \
-  X(SHIFT_LEFT, "shift-left", "ww-", WORD, PURE, 0)                                               \
-  X(SHIFT_RIGHT, "shift-right", "ww-", WORD, PURE, 0)                                             \
-  X(SHIFT_RIGHT_UNSIGNED, "shift-right-unsigned", "ww-", WORD, PURE, 0)                           \
-  X(EQUAL, "equal", "ww-", BOOL, PURE, 0)                                                         \
-  X(LESS, "less", "ww-", BOOL, PURE, 0)                                                           \
-  X(BELOW, "below", "ww-", BOOL, PURE, 0)     /* less, without signs */                           \
-  X(HAS_TAG, "has-tag", "www", BOOL, PURE, 0) /* (a & c) == b, for constant b and c */            \
-  X(NOT, "not", "b--", BOOL, PURE, 0)                                                             \
-  X(EITHER, "either", "bb-", BOOL, PURE, 0)                                                       \
-  X(SELECT, "select", "b==", WORD, PURE, 0) /* a ? b : c */                                       \
-  X(FLOAT_ADD, "float-add", "ff-", FLOAT, PURE, 0)                                                \
-  X(FLOAT_SUBTRACT, "float-subtract", "ff-", FLOAT, PURE, 0)                                      \
-  X(FLOAT_MULTIPLY, "float-multiply", "ff-", FLOAT, PURE, 0)                                      \
-  X(FLOAT_DIVIDE, "float-divide", "ff-", FLOAT, PINNED, 0)                                        \
-  X(FLOAT_NEGATE, "float-negate", "f--", FLOAT, PURE, 0)                                          \
-  X(FLOAT_ABS, "float-abs", "f--", FLOAT, PURE, 0)                                                \
-  X(FLOAT_SQRT, "float-sqrt", "f--", FLOAT, PINNED, 0)                                            \
-  X(FLOAT_CALL, "float-call", "fF-", FLOAT, PINNED, 0) /* the C function at number */             \
-  X(FLOAT_EQUAL, "float-equal", "ff-", BOOL, PURE, 0)                                             \
-  X(FLOAT_LESS, "float-less", "ff-", BOOL, PURE, 0)                                               \
-  X(FLOAT_LESS_EQUAL, "float-less-equal", "ff-", BOOL, PURE, 0)                                   \
-  X(TO_FLOAT, "to-float", "w--", FLOAT, PURE, 0)                                                  \
-  X(TRUNCATE, "truncate", "f--", WORD, PURE, 0)                                                   \
-  X(TAG_BOOL, "tag-bool", "b--", WORD, PURE, 0)                                                   \
-  X(TAG_FLOAT, "tag-float", "f--", WORD, PINNED, 0)      /* calls number if it needs a box */     \
-  X(IS_FLOAT, "is-float", "w--", BOOL, PINNED, 0)        /* tagged or boxed */                    \
-  X(UNTAG_FLOAT, "untag-float", "w--", FLOAT, PINNED, 0) /* likewise */                           \
-  X(LOAD, "load", "wW-", WORD, PINNED, HAS_ADDRESS)                                               \
-  X(LOAD_32, "load-32", "wW-", WORD, PINNED, HAS_ADDRESS)                                         \
-  X(LOAD_8, "load-8", "wW-", WORD, PINNED, HAS_ADDRESS)                                           \
-  X(LOAD_FLOAT, "load-float", "wW-", FLOAT, PINNED, HAS_ADDRESS)                                  \
-  X(STORE, "store", "wWw", VOID, EFFECT, HAS_ADDRESS) /* stores c */                              \
-  X(STORE_FLOAT, "store-float", "wWf", VOID, EFFECT, HAS_ADDRESS)                                 \
-  X(STORE_32, "store-32", "wWw", VOID, EFFECT, HAS_ADDRESS)                                       \
-  X(COUNT_IN_GCC, "count-in-gcc", "wWw", VOID, EFFECT, HAS_ADDRESS) /* not in quick code */       \
-  X(COUNT_UP, "count", "wWw", VOID, EFFECT, HAS_ADDRESS)            /* adds c, for a listener */  \
-  X(ALLOCATE, "allocate", "ww-", WORD, PINNED, 0) /* number bytes of FreeRun a; b refills it */   \
-  X(BARRIER, "barrier", "wWw", VOID, EFFECT, 0)   /* write barrier for a[b] = c; calls number */  \
-  X(SCRATCH, "scratch", "---", WORD, PINNED, 0)   /* the address of some words of stack */        \
-  X(STACK_POINTER, "stack-pointer", "---", WORD, PINNED, 0)                                       \
-  X(CALL, "call", "W--", WORD, EFFECT, 0)          /* a, or else this code itself, on the list */ \
-  X(GUARD, "guard", "b--", VOID, EFFECT, HAS_EXIT) /* exits unless a */                           \
-  X(EXIT, "exit", "---", VOID, EFFECT, HAS_EXIT | ENDS_BLOCK)                                     \
-  X(JUMP, "jump", "---", VOID, EFFECT, ENDS_BLOCK)                                                \
-  X(BRANCH, "branch", "b--", VOID, EFFECT, ENDS_BLOCK) /* a is true `number` times in 1000 */     \
+#define OPERATIONS(X)                                                                            \
+  X(CONSTANT, "constant", "---", WORD, PURE, 0)     /* number; belongs to no block */            \
+  X(VIRTUAL, "virtual", "---", WORD, PURE, 0)       /* an object that is not allocated yet */    \
+  X(PARAMETER, "parameter", "---", WORD, PINNED, 0) /* number */                                 \
+  X(PHI, "phi", "---", WORD, PINNED, 0)             /* whatever was last moved to it */          \
+  X(MOVE, "move", "pp-", VOID, PINNED, 0)           /* b to the phi a */                         \
+  X(ADD, "add", "ww-", WORD, PURE, 0)                                                            \
+  X(SUBTRACT, "subtract", "ww-", WORD, PURE, 0)                                                  \
+  X(MULTIPLY, "multiply", "ww-", WORD, PURE, 0)                                                  \
+  X(CHECKED_ADD, "checked-add", "ww-", WORD, PURE, MAY_OVERFLOW)                                 \
+  X(CHECKED_SUBTRACT, "checked-subtract", "ww-", WORD, PURE, MAY_OVERFLOW)                       \
+  X(CHECKED_MULTIPLY, "checked-multiply", "ww-", WORD, PURE, MAY_OVERFLOW)                       \
+  X(OVERFLOWED, "overflowed", "w--", BOOL, PURE, 0)                                              \
+  X(DIVIDE, "divide", "ww-", WORD, PINNED, 0)                                                    \
+  X(DIVIDE_UNSIGNED, "divide-unsigned", "ww-", WORD, PINNED, 0) /* neither is negative */        \
+  X(DIVIDE_32, "divide-32", "ww-", WORD, PINNED, 0)             /* unsigned */                   \
+  X(AND, "and", "ww-", WORD, PURE, 0)                                                            \
+  X(OR, "or", "ww-", WORD, PURE, 0)                                                              \
+  X(XOR, "xor", "ww-", WORD, PURE, 0)                                                            \
+  X(SHIFT_LEFT, "shift-left", "ww-", WORD, PURE, 0)                                              \
+  X(SHIFT_RIGHT, "shift-right", "ww-", WORD, PURE, 0)                                            \
+  X(SHIFT_RIGHT_UNSIGNED, "shift-right-unsigned", "ww-", WORD, PURE, 0)                          \
+  X(EQUAL, "equal", "ww-", BOOL, PURE, 0)                                                        \
+  X(LESS, "less", "ww-", BOOL, PURE, 0)                                                          \
+  X(BELOW, "below", "ww-", BOOL, PURE, 0)     /* less, without signs */                          \
+  X(HAS_TAG, "has-tag", "www", BOOL, PURE, 0) /* (a & c) == b, for constant b and c */           \
+  X(NOT, "not", "b--", BOOL, PURE, 0)                                                            \
+  X(EITHER, "either", "bb-", BOOL, PURE, 0)                                                      \
+  X(SELECT, "select", "b==", WORD, PURE, 0) /* a ? b : c */                                      \
+  X(FLOAT_ADD, "float-add", "ff-", FLOAT, PURE, 0)                                               \
+  X(FLOAT_SUBTRACT, "float-subtract", "ff-", FLOAT, PURE, 0)                                     \
+  X(FLOAT_MULTIPLY, "float-multiply", "ff-", FLOAT, PURE, 0)                                     \
+  X(FLOAT_DIVIDE, "float-divide", "ff-", FLOAT, PINNED, 0)                                       \
+  X(FLOAT_NEGATE, "float-negate", "f--", FLOAT, PURE, 0)                                         \
+  X(FLOAT_ABS, "float-abs", "f--", FLOAT, PURE, 0)                                               \
+  X(FLOAT_SQRT, "float-sqrt", "f--", FLOAT, PINNED, 0)                                           \
+  X(FLOAT_CALL, "float-call", "fF-", FLOAT, PINNED, 0) /* the C function at number */            \
+  X(FLOAT_EQUAL, "float-equal", "ff-", BOOL, PURE, 0)                                            \
+  X(FLOAT_LESS, "float-less", "ff-", BOOL, PURE, 0)                                              \
+  X(FLOAT_LESS_EQUAL, "float-less-equal", "ff-", BOOL, PURE, 0)                                  \
+  X(TO_FLOAT, "to-float", "w--", FLOAT, PURE, 0)                                                 \
+  X(TRUNCATE, "truncate", "f--", WORD, PURE, 0)                                                  \
+  X(TAG_BOOL, "tag-bool", "b--", WORD, PURE, 0)                                                  \
+  X(TAG_FLOAT, "tag-float", "f--", WORD, PINNED, 0)      /* calls number if it needs a box */    \
+  X(IS_FLOAT, "is-float", "w--", BOOL, PINNED, 0)        /* tagged or boxed */                   \
+  X(UNTAG_FLOAT, "untag-float", "w--", FLOAT, PINNED, 0) /* likewise */                          \
+  X(LOAD, "load", "wW-", WORD, PINNED, HAS_ADDRESS)                                              \
+  X(LOAD_32, "load-32", "wW-", WORD, PINNED, HAS_ADDRESS)                                        \
+  X(LOAD_8, "load-8", "wW-", WORD, PINNED, HAS_ADDRESS)                                          \
+  X(LOAD_FLOAT, "load-float", "wW-", FLOAT, PINNED, HAS_ADDRESS)                                 \
+  X(STORE, "store", "wWw", VOID, EFFECT, HAS_ADDRESS) /* stores c */                             \
+  X(STORE_FLOAT, "store-float", "wWf", VOID, EFFECT, HAS_ADDRESS)                                \
+  X(STORE_32, "store-32", "wWw", VOID, EFFECT, HAS_ADDRESS)                                      \
+  X(COUNT_IN_GCC, "count-in-gcc", "wWw", VOID, EFFECT, HAS_ADDRESS) /* not in quick code */      \
+  X(COUNT_UP, "count", "wWw", VOID, EFFECT, HAS_ADDRESS)            /* adds c, for a listener */ \
+  X(ALLOCATE, "allocate", "ww-", WORD, PINNED, 0) /* number bytes of FreeRun a; b refills it */  \
+  X(BARRIER, "barrier", "wWw", VOID, EFFECT, 0)   /* write barrier for a[b] = c; calls number */ \
+  X(SCRATCH, "scratch", "---", WORD, PINNED, 0)   /* the address of some words of stack */       \
+  X(STACK_POINTER, "stack-pointer", "---", WORD, PINNED, 0)                                      \
+  X(CALL, "call", "W--", WORD, EFFECT, 0)          /* the function a, on the list */             \
+  X(GUARD, "guard", "b--", VOID, EFFECT, HAS_EXIT) /* exits unless a */                          \
+  X(EXIT, "exit", "---", VOID, EFFECT, HAS_EXIT | ENDS_BLOCK)                                    \
+  X(JUMP, "jump", "---", VOID, EFFECT, ENDS_BLOCK)                                               \
+  X(BRANCH, "branch", "b--", VOID, EFFECT, ENDS_BLOCK) /* a is true `number` times in 1000 */    \
   X(RETURN, "return", "w--", VOID, EFFECT, ENDS_BLOCK)
 
 typedef enum Operation {

@@ -2,8 +2,8 @@
 //
 // What is rare here, such as growing, is a branch to the builtin and no guard. So an array's
 // capacity, which differs between the tiers, never decides anything.
+#include "jit/operations/arrays.h"
 #include "interp/values/array.h"
-#include "jit/translate/translate.h"
 
 // The form that an array takes from this value, if it is the first.
 static Case likely_form(const Builder *b, Ref value) {
@@ -23,7 +23,7 @@ static void append_to_virtual(Builder *b, Virtual *array, Ref value, Case form) 
   array->fields[array->count++] = form == SAW_FLOAT_ARRAY ? as_double(b, value) : value;
 }
 
-Ref translate_new_array(Builder *b) {
+void translate_new_array(Builder *b) {
   Type size = known_type(b, operand(b, 1));
   if (size.kinds != KIND_INT || size.low != size.high ||
       (Value)size.low > from_int(MAX_VIRTUAL_ELEMENTS))
@@ -31,16 +31,15 @@ Ref translate_new_array(Builder *b) {
   Label slow = {0};
   Case form = likely_form(b, operand(b, 2));
   if (form == SAW_ARRAY) branch_if_float(b, operand(b, 2), &slow);
-  if (!is_reachable(b)) return or_else_call(b, NONE, &slow);
   Virtual *array = new_virtual(b, SHAPE_ARRAY);
   while (array->count < as_int((Value)size.low))
     append_to_virtual(b, array, operand(b, 2), form);
-  return or_else_call(b, array->ref, &slow);
+  set_result_or_call(b, array->ref, &slow);
 }
 
 // Returns false if the array is real or full, or if its form would be in doubt.
 static bool push_virtually(Builder *b, Ref array, Ref value) {
-  const Virtual *virtual = virtual_in(b, &b->state, array);
+  const Virtual *virtual = virtual_of(b, array);
   if (!virtual || virtual->count == MAX_VIRTUAL_ELEMENTS) return false;
   Case form = virtual->count ? virtual_form(virtual) : likely_form(b, value);
   bool fits = form == SAW_FLOAT_ARRAY ? is_only(b, value, KIND_ANY_FLOAT)
@@ -60,28 +59,27 @@ static void check_form(Builder *b, Ref array, Ref value, Case form, Label *slow)
   Label has_values = {0};
   if (may_be_float(b, value))
     branch_unless(b, is_empty_in(b, array, SAW_ARRAY), &has_values, CERTAIN / 4);
-  if (is_reachable(b))
-    branch_unless(b, is_empty_in(b, array, SAW_FLOAT_ARRAY), slow, NEARLY_ALWAYS);
-  if (is_reachable(b)) branch_if_float(b, value, slow);
+  branch_unless(b, is_empty_in(b, array, SAW_FLOAT_ARRAY), slow, NEARLY_ALWAYS);
+  branch_if_float(b, value, slow);
   arrive_at(b, &has_values);
 }
 
-static Ref translate_push(Builder *b) {
-  if (push_virtually(b, operand(b, 1), operand(b, 2))) return constant_value(b, VALUE_NULL);
+static void translate_push(Builder *b) {
+  if (push_virtually(b, operand(b, 1), operand(b, 2)))
+    return set_result(b, constant_value(b, VALUE_NULL));
   Label slow = {0};
   Ref array = materialize(b, operand(b, 1)), value = materialize(b, operand(b, 2));
   Case form = likely_form(b, value);
   Ref size = array_size(b, array, form);
   branch_unless(b, emit(b, OP_LESS, size, array_capacity(b, array)), &slow, NEARLY_ALWAYS);
-  if (is_reachable(b)) check_form(b, array, value, form, &slow);
-  if (is_reachable(b)) append_element(b, array, size, value, form);
-  return or_else_call(b, constant_value(b, VALUE_NULL), &slow);
+  check_form(b, array, value, form, &slow);
+  append_element(b, array, size, value, form);
+  set_result_or_call(b, constant_value(b, VALUE_NULL), &slow);
 }
 
-static Ref translate_pop(Builder *b, Ref array, Case form) {
-  require(b, emit(b, OP_LESS, constant_int(b, 0), array_size(b, array, form)));
-  if (!is_reachable(b)) return NONE;
-  const Virtual *virtual = virtual_in(b, &b->state, array);
+static Ref translate_pop(Builder *b, Ref array, Case form, Label *otherwise) {
+  require(b, emit(b, OP_LESS, constant_int(b, 0), array_size(b, array, form)), otherwise);
+  const Virtual *virtual = virtual_of(b, array);
   if (virtual) {
     Virtual *shorter = change_virtual(b, virtual);
     shorter->unboxed >>= 1;
@@ -97,18 +95,17 @@ static Ref translate_pop(Builder *b, Ref array, Case form) {
 }
 
 // An empty array counts as SAW_ARRAY.
-static Ref translate_length(Builder *b, Ref array, Case form) {
+static Ref translate_length(Builder *b, Ref array, Case form, Label *otherwise) {
   Ref has_floats = emit(b, OP_LESS, constant_int(b, 0), array_size(b, array, SAW_FLOAT_ARRAY));
-  require(b, form == SAW_FLOAT_ARRAY ? has_floats : negation(b, has_floats));
+  require(b, form == SAW_FLOAT_ARRAY ? has_floats : negation(b, has_floats), otherwise);
   return array_size(b, array, form);
 }
 
-Ref translate_array_builtin(Builder *b, Case form) {
-  require_kind(b, operand(b, 1), KIND_ARRAY);
-  if (!is_reachable(b)) return NONE;
+void translate_array_builtin(Builder *b, Case form, Label *otherwise) {
+  require_kind(b, operand(b, 1), KIND_ARRAY, otherwise);
   switch (node_builtin(b->node)->id) {
   case BUILTIN_push: return translate_push(b);
-  case BUILTIN_pop: return translate_pop(b, operand(b, 1), form);
-  default: return translate_length(b, operand(b, 1), form);
+  case BUILTIN_pop: return set_result(b, translate_pop(b, operand(b, 1), form, otherwise));
+  default: return set_result(b, translate_length(b, operand(b, 1), form, otherwise));
   }
 }

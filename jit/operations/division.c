@@ -1,26 +1,27 @@
-// Integer division, which is slow enough to be worth speculating on.
+// Integer division, which is slow enough to be worth speculating on. A first reading can skip this.
 //
 // A node remembers whether it has met a negative or a wide operand. If not, a guard keeps it so,
 // and the division becomes a multiplication or a shift, or for a variable divisor needs
 // only 32 bits. The guard also bounds the result, which removes overflow checks later.
 #include "interp/tree/cases.h"
-#include "jit/translate/translate.h"
+#include "jit/operations/operations.h"
 
 static const int64_t narrow_high = (int64_t)NARROW_MAX * 2;
 
-void require_divisible(Builder *b, Ref left, Ref right) {
-  if (!is_reachable(b)) return;
+static void require_divisible(Builder *b, Ref left, Ref right, Label *otherwise) {
   unsigned state = b->node->state;
   if (state & SAW_NEGATIVE) {
-    require(b, negation(b, emit_with_int(b, OP_EQUAL, left, SMALL_INT_MIN)));
-    require(b, negation(b, emit_with_int(b, OP_EQUAL, right, 0)));
+    require(b, negation(b, emit_with_int(b, OP_EQUAL, left, SMALL_INT_MIN)), otherwise);
+    require(b, negation(b, emit_with_int(b, OP_EQUAL, right, 0)), otherwise);
     return;
   }
-  require(b, state & SAW_WIDE ? negation(b, emit_with_int(b, OP_LESS, left, 0))
-                              : emit_with_int(b, OP_BELOW, left, (int64_t)NARROW_MAX + 1));
+  require(b,
+          state & SAW_WIDE ? negation(b, emit_with_int(b, OP_LESS, left, 0))
+                           : emit_with_int(b, OP_BELOW, left, (int64_t)NARROW_MAX + 1),
+          otherwise);
   // A test of x + 1 narrows only x.
   narrow_range(b, left, 0, state & SAW_WIDE ? INT64_MAX : narrow_high);
-  require(b, emit(b, OP_LESS, constant_int(b, 0), right));
+  require(b, emit(b, OP_LESS, constant_int(b, 0), right), otherwise);
 }
 
 static bool is_power_of_two(Type divisor) {
@@ -36,15 +37,15 @@ static Ref divide_by_multiplying(Builder *b, Ref left, int64_t divisor) {
                    32 + bits);
 }
 
-// Float divisions overlap, but each takes longer than a 32-bit one. So they win where a loop cannot
-// be waiting for the last one, because its dividend stays the same.
+// A processor can run several float divisions at once, but each takes longer than a 32-bit one. So
+// they win where the dividend is loop-invariant, and so does not wait for the previous quotient.
 static Ref divide_narrow(Builder *b, Ref left, Ref right) {
-  if (left < b->loop_start) {
+  if (left < b->loops.start) {
     Ref exact = emit(b, OP_FLOAT_DIVIDE, emit(b, OP_TO_FLOAT, left, NONE),
                      emit(b, OP_TO_FLOAT, right, NONE));
     return emit(b, OP_TRUNCATE, exact, NONE);
   }
-  // A larger divisor gives 0, and so does this one.
+  // A divisor beyond 32 bits gives 0, and so does the largest that fits.
   Ref largest = constant_raw(b, UINT32_MAX);
   return emit(b, OP_DIVIDE_32, left,
               emit_select(b, emit(b, OP_LESS, right, largest), right, largest));
@@ -78,7 +79,7 @@ Ref quotient(Builder *b, Ref left, Ref right) {
   Ref first_new = b->graph->instructions.count, result = tag_int(b, raw_quotient(b, left, right));
   // An older instruction may be this quotient only because of what is known on this path.
   if (result < first_new || is_constant(b, result)) return result;
-  info_of(b, result)->subject = left;
+  info_of(b, result)->dividend = left;
   info_of(b, result)->divisor = right;
   return result;
 }
@@ -92,4 +93,30 @@ Ref remainder_of(Builder *b, Ref left, Ref right) {
   int64_t bound = divisor.low > 0 ? divisor.high - 2 : INT64_MAX - 1;
   narrow_range(b, result, dividend.low >= 0 ? 0 : -bound, bound);
   return result;
+}
+
+Ref divide(Builder *b, Ref left, Ref right, Label *otherwise) {
+  require_divisible(b, left, right, otherwise);
+  return b->node->kind == NODE_DIVIDE ? quotient(b, left, right) : remainder_of(b, left, right);
+}
+
+// SimpleLanguage has no remainder operator, so its programs write a - a / b * b. The product is
+// a - a % b, which cannot overflow, and the whole is a % b.
+Ref multiply_quotient(Builder *b, Ref left, Ref right) {
+  Info factor = *info_of(b, left);
+  if (factor.is_rounded || factor.divisor != right) return NONE;
+  Ref first_new = b->graph->instructions.count;
+  Ref product = emit(b, OP_SUBTRACT, factor.dividend, remainder_of(b, factor.dividend, right));
+  if (product < first_new || is_constant(b, product)) return product;
+  Info *info = info_of(b, product);
+  info->is_rounded = true;
+  info->dividend = factor.dividend;
+  info->divisor = right;
+  return product;
+}
+
+Ref subtract_rounded(Builder *b, Ref left, Ref right) {
+  const Info *product = info_of(b, right);
+  return product->is_rounded && product->dividend == left ? remainder_of(b, left, product->divisor)
+                                                          : NONE;
 }

@@ -1,6 +1,7 @@
 // Elements: of arrays, which take a bounds check, and of objects used as tables.
 #include "interp/objects/storage.h"
-#include "jit/translate/translate.h"
+#include "jit/operations/arrays.h"
+#include "jit/translate/loops.h"
 
 static bool is_write(const Node *node) {
   return node->kind == NODE_WRITE_INDEX;
@@ -48,7 +49,7 @@ static Address size_address(Ref array, Case form) {
 }
 
 Ref array_size(Builder *b, Ref array, Case form) {
-  const Virtual *virtual = virtual_in(b, &b->state, array);
+  const Virtual *virtual = virtual_of(b, array);
   if (virtual) return constant_int(b, form == virtual_form(virtual) ? virtual->count : 0);
   return load(b, form == SAW_FLOAT_ARRAY ? OP_LOAD_32 : OP_LOAD, size_address(array, form),
               int_type(0, MAX_ARRAY_SIZE));
@@ -75,14 +76,13 @@ Address element_address(Builder *b, Ref array, Ref index) {
                    0};
 }
 
-static void require_in_bounds(Builder *b, Ref array, Ref index, Case form) {
-  require_kind(b, index, KIND_INT);
-  if (!is_reachable(b)) return;
+static void require_in_bounds(Builder *b, Ref array, Ref index, Case form, Label *otherwise) {
+  require_kind(b, index, KIND_INT, otherwise);
   Ref size = array_size(b, array, form);
   if (is_known_in_bounds(b, index, size))
     narrow_range(b, index, 0, (int64_t)from_int(MAX_ARRAY_SIZE));
   else
-    require(b, emit(b, OP_BELOW, index, size));
+    require(b, emit(b, OP_BELOW, index, size), otherwise);
 }
 
 Ref load_is_mixed(Builder *b, Ref array) {
@@ -90,14 +90,15 @@ Ref load_is_mixed(Builder *b, Ref array) {
 }
 
 static bool holds_only_ints(const Builder *b, Ref array) {
-  Ref is_mixed = recall(&b->state, FIELD(ALIAS_MIXED, array, Array, is_mixed));
+  Ref is_mixed = known_contents(&b->state, FIELD(ALIAS_MIXED, array, Array, is_mixed));
   return is_mixed != NONE && !known_type(b, is_mixed).high;
 }
 
-// An array stays mixed, so that is remembered as something that never changes.
+// An array stays mixed, so that is recorded as something that never changes.
 static void mark_as_mixed(Builder *b, Ref array) {
   Address flag = FIELD(ALIAS_IMMUTABLE, array, Array, is_mixed);
-  if (recall(&b->state, flag) == NONE) initialize(b, OP_STORE_32, flag, constant_raw(b, true));
+  if (known_contents(&b->state, flag) == NONE)
+    initialize(b, OP_STORE_32, flag, constant_raw(b, true));
   forget_memory(b, 1 << ALIAS_MIXED);
 }
 
@@ -107,10 +108,8 @@ static void note_element(Builder *b, Ref array, Ref index, Ref element) {
   if (!is_write(b->node) || !b->node->property.writes_others)
     branch_unless(b, negation(b, test_kind(b, element, KIND_INT)), &is_int,
                   is_write(b->node) ? 1 : CERTAIN * 2 / 3);
-  if (is_reachable(b)) {
-    mark_as_mixed(b, array);
-    write_barrier(b, array, index, element);
-  }
+  mark_as_mixed(b, array);
+  write_barrier(b, array, index, element);
   arrive_at(b, &is_int);
 }
 
@@ -118,8 +117,7 @@ static void store_element(Builder *b, Ref array, Ref index, Ref value, Case form
   Address address = element_address(b, array, index);
   if (form == SAW_FLOAT_ARRAY) return store(b, OP_STORE_FLOAT, address, as_double(b, value));
   store(b, OP_STORE, address, value);
-  if (!is_only(b, value, KIND_INT))
-    note_element(b, resolve_in(b, &b->state, array), index, resolve_in(b, &b->state, value));
+  if (!is_only(b, value, KIND_INT)) note_element(b, resolved(b, array), index, resolved(b, value));
 }
 
 void append_element(Builder *b, Ref array, Ref size, Ref value, Case form) {
@@ -131,13 +129,13 @@ static Ref read_element(Builder *b, Ref array, Ref index, Case form) {
   Ref element = load_element(b, element_address(b, array, index), form);
   if (form == SAW_FLOAT_ARRAY) return element;
   if (holds_only_ints(b, array)) narrow(b, element, type_of_kinds(KIND_INT));
-  if (b->versions && array == operand(b, 0)) info_of(b, element)->array = array;
+  if (b->loops.versions && array == operand(b, 0)) info_of(b, element)->array = array;
   return element;
 }
 
 // The index is in bounds. `value` is what to write, or NONE for a read.
 static Ref access_element(Builder *b, Ref array, Ref index, Ref value, Case form) {
-  const Virtual *virtual = virtual_in(b, &b->state, array);
+  const Virtual *virtual = virtual_of(b, array);
   if (virtual && is_constant(b, index)) {
     int64_t field = as_int((Value)instruction_at(b, index)->number);
     if (value == NONE) return virtual->fields[field];
@@ -148,12 +146,12 @@ static Ref access_element(Builder *b, Ref array, Ref index, Ref value, Case form
   return value;
 }
 
-Ref access_array(Builder *b, Case form) {
+Ref access_array(Builder *b, Case form, Label *otherwise) {
   Ref array = operand(b, 0), index = operand(b, 1), value = written_value(b);
-  require_kind(b, array, KIND_ARRAY);
-  require_in_bounds(b, array, index, form);
-  if (is_reachable(b) && value != NONE && form == SAW_FLOAT_ARRAY) value = require_float(b, value);
-  return is_reachable(b) ? access_element(b, array, index, value, form) : NONE;
+  require_kind(b, array, KIND_ARRAY, otherwise);
+  require_in_bounds(b, array, index, form, otherwise);
+  if (value != NONE && form == SAW_FLOAT_ARRAY) value = require_float(b, value, otherwise);
+  return access_element(b, array, index, value, form);
 }
 
 static Ref is_present(Builder *b, Ref elements, Ref index) {
@@ -193,7 +191,6 @@ static Ref add_next_key(Builder *b, Ref object, Ref elements, Ref key, Label *sl
   branch_unless(b, emit(b, OP_EQUAL, tag_int(b, count), size), slow, NEARLY_ALWAYS);
   branch_unless(b, emit(b, OP_LESS, size, array_capacity(b, elements)), slow, NEARLY_ALWAYS);
   branch_unless(b, emit_with(b, OP_EQUAL, dictionary_slot, UINT16_MAX), slow, NEARLY_ALWAYS);
-  if (!is_reachable(b)) return NONE;
   store(b, OP_STORE, count_address, emit_with(b, OP_ADD, count, 1));
   append_element(b, elements, size, written_value(b), SAW_ARRAY);
   return written_value(b);
@@ -201,39 +198,36 @@ static Ref add_next_key(Builder *b, Ref object, Ref elements, Ref key, Label *sl
 
 // The node has stopped recording shapes, so nothing here is a guard. What is not a dense key that
 // is there, or the next one, falls through.
-static void try_dense_key(Builder *b, Dispatch *paths) {
-  Label outside = {0}, *slow = &paths->next;
+static void try_dense_key(Builder *b, Label *done) {
+  Label outside = {0}, slow = {0};
   Ref object = materialize(b, operand(b, 0)), key = operand(b, 1);
   if (is_write(b->node)) materialize(b, written_value(b));
-  Ref elements = find_elements(b, object, slow);
+  Ref elements = find_elements(b, object, &slow);
   branch_unless(b, emit(b, OP_BELOW, key, array_size(b, elements, SAW_ARRAY)),
-                is_write(b->node) ? &outside : slow, CERTAIN / 2);
-  if (is_reachable(b)) branch_unless(b, is_present(b, elements, key), slow, NEARLY_ALWAYS);
-  if (is_reachable(b))
-    end_case(b, paths, access_element(b, elements, key, written_value(b), SAW_ARRAY));
+                is_write(b->node) ? &outside : &slow, CERTAIN / 2);
+  branch_unless(b, is_present(b, elements, key), &slow, NEARLY_ALWAYS);
+  set_result(b, access_element(b, elements, key, written_value(b), SAW_ARRAY));
+  jump_to(b, done);
   arrive_at(b, &outside);
-  if (is_reachable(b)) end_case(b, paths, add_next_key(b, object, elements, key, slow));
-  arrive_at(b, slow);
+  set_result(b, add_next_key(b, object, elements, key, &slow));
+  jump_to(b, done);
+  arrive_at(b, &slow);
 }
 
-Ref access_by_key(Builder *b, Kind key) {
-  require_kind(b, operand(b, 0), KIND_OBJECT);
-  require_kind(b, operand(b, 1), key);
-  if (!is_reachable(b)) return NONE;
-  Dispatch paths = {0};
-  if (key == KIND_INT) try_dense_key(b, &paths);
+void access_by_key(Builder *b, Kind key, Label *otherwise) {
+  require_kind(b, operand(b, 0), KIND_OBJECT, otherwise);
+  require_kind(b, operand(b, 1), key, otherwise);
+  Label done = {0};
+  if (key == KIND_INT) try_dense_key(b, &done);
   if (is_write(b->node))
     call_runtime(b, write_index, type_of_kinds(KIND_VALUE), ALL_MUTABLE);
   else
     call_runtime(b, read_index, type_of_kinds(KIND_VALUE), 0);
-  arrive_at(b, &paths.done);
-  return NONE;
+  arrive_at(b, &done);
 }
 
-Ref access_dense_element(Builder *b, Ref elements) {
-  require_in_bounds(b, elements, operand(b, 1), SAW_ARRAY);
-  if (!is_reachable(b)) return NONE;
-  require(b, is_present(b, elements, operand(b, 1)));
-  if (!is_reachable(b)) return NONE;
+Ref access_dense_element(Builder *b, Ref elements, Label *otherwise) {
+  require_in_bounds(b, elements, operand(b, 1), SAW_ARRAY, otherwise);
+  require(b, is_present(b, elements, operand(b, 1)), otherwise);
   return access_element(b, elements, operand(b, 1), written_value(b), SAW_ARRAY);
 }

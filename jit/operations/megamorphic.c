@@ -1,9 +1,9 @@
-// Property nodes that have met more shapes than they can cache. Such a node learns nothing more, so
-// its code never exits. It probes the engine's table of lookups; see lookups.h.
+// Megamorphic property nodes, which have met more shapes than they can cache. Such a node learns
+// nothing more, so its code never exits. It probes the engine's table; see lookups.h.
 #include "interp/objects/lookups.h"
 #include "interp/tree/execute.h"
 #include "interp/tree/shape_cache.h"
-#include "jit/translate/translate.h"
+#include "jit/operations/shapes.h"
 
 enum { LOOKUP_SIZE_BITS = 4 };
 _Static_assert(sizeof(CachedLookup) == 1 << LOOKUP_SIZE_BITS, "a shift finds an entry");
@@ -30,7 +30,6 @@ typedef struct Probe {
 static Probe probe_table(Builder *b, uint32_t selector, Label *missed) {
   materialize(b, operand(b, 0));
   branch_unless(b, test_kind(b, operand(b, 0), KIND_CELL), missed, NEARLY_ALWAYS);
-  if (!is_reachable(b)) return (Probe){0};
   Ref shape = load_shape(b, operand(b, 0));
   Ref index = emit_with(b, OP_AND, emit_with(b, OP_ADD, shape, lookup_index(selector, 0)),
                         LOOKUP_COUNT - 1);
@@ -50,28 +49,24 @@ static Ref expect_hit(Builder *b, Probe probe, LookupForm form, Label *otherwise
   return emit(b, OP_ADD, operand(b, 0), load(b, OP_LOAD, place, raw_type(0, MAX_SMALL_CELL)));
 }
 
-static Ref read_megamorphically(Builder *b) {
+static void read_megamorphically(Builder *b) {
   uint32_t selector = node_selector(b->engine, b->node);
-  Dispatch paths = {0};
-  Label missed = {0};
+  Label missed = {0}, done = {0};
   Probe probe = probe_table(b, selector, &missed);
-  for (LookupForm form = 0; form < LOOKUP_FORM_COUNT && is_reachable(b); form++) {
+  for (LookupForm form = 0; form < LOOKUP_FORM_COUNT; form++) {
     if (!has_met(b->node, form)) continue;
     Label other_form = {0};
     Address field = {ALIAS_UNTRACKED, expect_hit(b, probe, form, &other_form), NONE, 0};
-    end_case(b, &paths,
-             form & LOOKUP_UNBOXED ? load(b, OP_LOAD_FLOAT, field, type_of_kinds(KIND_FLOAT))
-                                   : load(b, OP_LOAD, field, type_of_kinds(KIND_VALUE)));
+    set_result(b, form & LOOKUP_UNBOXED ? load(b, OP_LOAD_FLOAT, field, type_of_kinds(KIND_FLOAT))
+                                        : load(b, OP_LOAD, field, type_of_kinds(KIND_VALUE)));
+    jump_to(b, &done);
     arrive_at(b, &other_form);
   }
   arrive_at(b, &missed);
-  if (is_reachable(b)) {
-    Ref arguments[] = {constant_address(b, b->engine), as_word(b, operand(b, 0)),
-                       constant_address(b, b->node->property.name), constant_raw(b, selector)};
-    finish_call(b, read_megamorphic, arguments, 4, type_of_kinds(KIND_VALUE), 0);
-  }
-  arrive_at(b, &paths.done);
-  return NONE;
+  Ref arguments[] = {constant_address(b, b->engine), as_word(b, operand(b, 0)),
+                     constant_address(b, b->node->property.name), constant_raw(b, selector)};
+  finish_call(b, read_megamorphic, arguments, 4, type_of_kinds(KIND_VALUE), 0);
+  arrive_at(b, &done);
 }
 
 static Value write_and_cache(Engine *engine, Value receiver, String *name, Value value,
@@ -92,11 +87,7 @@ static const Field *model_field(const Node *node) {
 static Ref overwrite_through_table(Builder *b, const Field *model, uint32_t selector,
                                    Label *missed) {
   Probe probe = probe_table(b, selector, missed);
-  if (!is_reachable(b)) return NONE;
-  b->otherwise = missed;
-  Ref value = require_allowed(b, operand(b, 1), model->kinds, model->is_unboxed);
-  b->otherwise = NULL;
-  if (!is_reachable(b)) return NONE;
+  Ref value = require_allowed(b, operand(b, 1), model->kinds, model->is_unboxed, missed);
   Ref stored = model->is_unboxed ? value : as_word(b, value);
   Address field = {property_alias(b, b->node->property.name),
                    expect_hit(b, probe, model->is_unboxed ? LOOKUP_UNBOXED : 0, missed), NONE, 0};
@@ -105,25 +96,24 @@ static Ref overwrite_through_table(Builder *b, const Field *model, uint32_t sele
   return operand(b, 1);
 }
 
-static Ref write_megamorphically(Builder *b) {
+static void write_megamorphically(Builder *b) {
   String *name = b->node->property.name;
   const Field *model = model_field(b->node);
   uint32_t selector = model ? write_selector_of(b->engine, name, model->kinds) : 0;
-  Dispatch paths = {0};
-  Label missed = {0};
-  if (model) end_case(b, &paths, overwrite_through_table(b, model, selector, &missed));
-  arrive_at(b, &missed);
-  if (is_reachable(b)) {
-    Ref arguments[] = {constant_address(b, b->engine), as_word(b, operand(b, 0)),
-                       constant_address(b, name),      as_word(b, operand(b, 1)),
-                       constant_raw(b, selector),      constant_raw(b, model ? model->kinds : 0)};
-    finish_call(b, write_and_cache, arguments, 6, type_of_kinds(KIND_VALUE),
-                SHAPE_ALIASES | (uint64_t)1 << property_alias(b, name));
+  Label missed = {0}, done = {0};
+  if (model) {
+    set_result(b, overwrite_through_table(b, model, selector, &missed));
+    jump_to(b, &done);
   }
-  arrive_at(b, &paths.done);
-  return NONE;
+  arrive_at(b, &missed);
+  Ref arguments[] = {constant_address(b, b->engine), as_word(b, operand(b, 0)),
+                     constant_address(b, name),      as_word(b, operand(b, 1)),
+                     constant_raw(b, selector),      constant_raw(b, model ? model->kinds : 0)};
+  finish_call(b, write_and_cache, arguments, 6, type_of_kinds(KIND_VALUE),
+              SHAPE_ALIASES | (uint64_t)1 << property_alias(b, name));
+  arrive_at(b, &done);
 }
 
-Ref access_megamorphically(Builder *b) {
+void access_megamorphically(Builder *b) {
   return b->node->kind == NODE_READ_PROPERTY ? read_megamorphically(b) : write_megamorphically(b);
 }

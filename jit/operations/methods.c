@@ -1,11 +1,12 @@
-// Method calls that reach several methods.
+// Polymorphic method calls, an optimization that a first reading can skip.
 //
 // Reading the method tests the receiver's shape, and calling it would test the method. Translating
 // the rest of the call once for each method saves the second test, and lets each inlined method
 // start out knowing its receiver's shape.
 #include "interp/objects/prototype.h"
 #include "interp/tree/call_site.h"
-#include "jit/translate/translate.h"
+#include "jit/operations/shapes.h"
+#include "jit/translate/instrumentation.h"
 
 enum { MAX_REPEATED_SIZE = 16 }; // In nodes, of the arguments.
 
@@ -39,14 +40,14 @@ bool dispatches_on_shape(const Node *call) {
   return size <= MAX_REPEATED_SIZE;
 }
 
-static uint64_t calls_of(const Node *call, const Group *group) {
+static uint64_t calls_of(const Node *call, const ShapeGroup *group) {
   const DirectCall *entry = find_entry(call, fixed_method(&group->entry));
   return entry ? entry->count : 0;
 }
 
 static void put_frequent_first(ShapeCases *cases, const Node *call) {
   for (int i = 1; i < cases->count; i++) {
-    Group group = cases->groups[i];
+    ShapeGroup group = cases->groups[i];
     int place = i;
     for (; place > 0 && calls_of(call, &cases->groups[place - 1]) < calls_of(call, &group); place--)
       cases->groups[place] = cases->groups[place - 1];
@@ -64,14 +65,10 @@ void translate_method_call(Builder *b, Node *call) {
   ShapeCases cases;
   find_shape_cases(b, &cases);
   put_frequent_first(&cases, call);
-  Dispatch dispatch = {.cases_left = cases.count};
-  for (int i = 0; i < cases.count && begin_case(b, &dispatch); i++) {
-    Ref method = access_by_shape(b, &cases, i);
-    if (!is_reachable(b)) continue;
-    b->state.stack.items[b->state.stack.count - 1] = method;
-    b->otherwise = NULL;
+  Dispatch dispatch = {.count = cases.count};
+  for (int i = 0; i < cases.count && next_case(b, &dispatch); i++) {
+    set_result(b, access_by_shape(b, &cases, i, dispatch.otherwise));
     finish_operation(b, call, 1);
-    end_case(b, &dispatch, NONE);
     b->node = lookup;
     b->finished = lookup->children[0];
     b->counter = counter;

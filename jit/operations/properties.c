@@ -6,7 +6,8 @@
 // to be one shape check and a known callee.
 #include "interp/objects/prototype.h"
 #include "interp/tree/execute.h"
-#include "jit/translate/translate.h"
+#include "jit/operations/arrays.h"
+#include "jit/operations/shapes.h"
 
 static Address field_address(Builder *b, Ref object, Location location, Alias alias) {
   if (location.spilled < 0) return FIELD(alias, object, Object, slots[location.slot]);
@@ -15,15 +16,15 @@ static Address field_address(Builder *b, Ref object, Location location, Alias al
   return (Address){alias, spill, NONE, location.spilled * (int32_t)sizeof(Value)};
 }
 
-static Alias field_alias(Builder *b, const Group *group) {
+static Alias field_alias(Builder *b, const ShapeGroup *group) {
   return group->is_overwritten ? property_alias(b, b->node->property.name) : ALIAS_IMMUTABLE;
 }
 
-static Ref read_from(Builder *b, Ref object, const Group *group) {
+static Ref read_from(Builder *b, Ref object, const ShapeGroup *group) {
   Location location = group->entry.location;
   const Prototype *holder = group->entry.holder;
   if (holder) object = fold_value(b, from_cell(prototype_object(holder)));
-  const Virtual *virtual = virtual_in(b, &b->state, object);
+  const Virtual *virtual = virtual_of(b, object);
   if (virtual) return virtual->fields[location.slot];
   Value constant = constant_cell(b, object, KIND_OBJECT);
   if (constant && !group->is_overwritten && !group->has_several_fields &&
@@ -35,8 +36,8 @@ static Ref read_from(Builder *b, Ref object, const Group *group) {
                                    : load(b, OP_LOAD, address, type_of_kinds(group->kinds));
 }
 
-Ref require_allowed(Builder *b, Ref value, unsigned kinds, bool is_unboxed) {
-  if (is_unboxed) return require_float(b, value);
+Ref require_allowed(Builder *b, Ref value, unsigned kinds, bool is_unboxed, Label *otherwise) {
+  if (is_unboxed) return require_float(b, value, otherwise);
   if (kinds == KIND_VALUE || is_only(b, value, kinds)) return value;
   // A plain double has no kind of cell in its type, but may get a box when it is tagged.
   if (kinds & KIND_BOXED_FLOAT && instruction_at(b, value)->representation == FLOAT)
@@ -45,23 +46,24 @@ Ref require_allowed(Builder *b, Ref value, unsigned kinds, bool is_unboxed) {
     Ref is_allowed = identical(b, value, constant_value(b, VALUE_NULL));
     if (kinds & KIND_CELL)
       is_allowed = emit(b, OP_EITHER, is_allowed, test_kind(b, value, KIND_CELL));
-    require(b, is_allowed);
+    require(b, is_allowed, otherwise);
     narrow(b, value, type_of_kinds(kinds));
   } else {
-    require_kind(b, value, kinds);
+    require_kind(b, value, kinds, otherwise);
   }
   return value;
 }
 
-static void require_room(Builder *b, Ref object, int slot) {
-  const Virtual *virtual = virtual_in(b, &b->state, object);
-  if (virtual) return require(b, constant_bool(b, slot < virtual->capacity));
+static void require_room(Builder *b, Ref object, int slot, Label *otherwise) {
+  const Virtual *virtual = virtual_of(b, object);
+  if (virtual) return require(b, constant_bool(b, slot < virtual->capacity), otherwise);
   Ref upper_half = load(b, OP_LOAD_32, FIELD(ALIAS_IMMUTABLE, object, Object, capacity),
                         raw_type(0, UINT32_MAX));
-  require(b, emit(b, OP_LESS, constant_raw(b, slot), emit_with(b, OP_AND, upper_half, UINT16_MAX)));
+  require(b, emit(b, OP_LESS, constant_raw(b, slot), emit_with(b, OP_AND, upper_half, UINT16_MAX)),
+          otherwise);
 }
 
-static void write_virtual(Builder *b, Virtual *object, const Group *group, Ref value) {
+static void write_virtual(Builder *b, Virtual *object, const ShapeGroup *group, Ref value) {
   Location location = group->entry.location;
   object->fields[location.slot] = value;
   if (!group->entry.next_shape) return;
@@ -70,17 +72,15 @@ static void write_virtual(Builder *b, Virtual *object, const Group *group, Ref v
   object->aliases[object->count++] = field_alias(b, group);
 }
 
-static Ref write_to(Builder *b, const Group *group) {
+static Ref write_to(Builder *b, const ShapeGroup *group, Label *otherwise) {
   const ShapeEntry *entry = &group->entry;
-  if (entry->next_shape) require_room(b, operand(b, 0), entry->location.slot);
+  if (entry->next_shape) require_room(b, operand(b, 0), entry->location.slot, otherwise);
   // A slow path would make a virtual object escape. An exit will do: the field then widens.
-  if (virtual_in(b, &b->state, operand(b, 0)) && !entry->location.is_unboxed) b->otherwise = NULL;
-  Ref value = is_reachable(b)
-                  ? require_allowed(b, operand(b, 1), group->kinds, entry->location.is_unboxed)
-                  : NONE;
-  if (!is_reachable(b)) return NONE;
+  if (virtual_of(b, operand(b, 0)) && !entry->location.is_unboxed) otherwise = OR_EXIT;
+  Ref value =
+      require_allowed(b, operand(b, 1), group->kinds, entry->location.is_unboxed, otherwise);
   Ref object = operand(b, 0);
-  const Virtual *virtual = virtual_in(b, &b->state, object);
+  const Virtual *virtual = virtual_of(b, object);
   if (virtual) {
     write_virtual(b, change_virtual(b, virtual), group, value);
     return value;
@@ -103,37 +103,33 @@ static Ref write_to(Builder *b, const Group *group) {
   return value;
 }
 
-Ref access_by_shape(Builder *b, const ShapeCases *cases, int index) {
-  require_shape_case(b, cases, index);
-  if (!is_reachable(b)) return NONE;
+Ref access_by_shape(Builder *b, const ShapeCases *cases, int index, Label *otherwise) {
+  require_shape_case(b, cases, index, otherwise);
+  if (!is_reachable(b)) return UNREACHED;
   Ref object = operand(b, 0);
-  const Group *group = &cases->groups[index];
+  const ShapeGroup *group = &cases->groups[index];
   if (b->node->kind == NODE_READ_PROPERTY) return read_from(b, object, group);
-  if (b->node->kind == NODE_WRITE_PROPERTY) return write_to(b, group);
+  if (b->node->kind == NODE_WRITE_PROPERTY) return write_to(b, group, otherwise);
   Address elements = field_address(b, object, group->entry.location, ALIAS_HIDDEN);
-  return access_dense_element(b, load(b, OP_LOAD, elements, type_of_kinds(KIND_ARRAY)));
-}
-
-static Ref access_generically(Builder *b) {
-  return node_is_megamorphic(b->node) ? access_megamorphically(b) : translate_slow_path(b);
+  return access_dense_element(b, load(b, OP_LOAD, elements, type_of_kinds(KIND_ARRAY)), otherwise);
 }
 
 void translate_access(Builder *b) {
   unsigned state = b->node->state;
   ShapeCases cases;
   find_shape_cases(b, &cases);
-  Dispatch dispatch = {
-      .cases_left = cases.count + __builtin_popcount(state & (SAW_ARRAY | SAW_FLOAT_ARRAY |
-                                                              SAW_STRING | SAW_INT | SAW_GENERIC))};
-  for (Case form = SAW_ARRAY; form <= SAW_FLOAT_ARRAY; form <<= 1)
-    if (state & form && begin_case(b, &dispatch)) end_case(b, &dispatch, access_array(b, form));
+  unsigned others = state & (SAW_ARRAY | SAW_FLOAT_ARRAY | SAW_STRING | SAW_INT | SAW_GENERIC);
+  Dispatch dispatch = {.count = cases.count + __builtin_popcount(others)};
+  if (state & SAW_ARRAY && next_case(b, &dispatch))
+    set_result(b, access_array(b, SAW_ARRAY, dispatch.otherwise));
+  if (state & SAW_FLOAT_ARRAY && next_case(b, &dispatch))
+    set_result(b, access_array(b, SAW_FLOAT_ARRAY, dispatch.otherwise));
   for (int i = 0; i < cases.count; i++)
-    if (begin_case(b, &dispatch)) end_case(b, &dispatch, access_by_shape(b, &cases, i));
-  if (state & SAW_STRING && begin_case(b, &dispatch))
-    end_case(b, &dispatch, access_by_key(b, KIND_STRING));
-  if (state & SAW_INT && begin_case(b, &dispatch))
-    end_case(b, &dispatch, access_by_key(b, KIND_INT));
-  if (state & SAW_GENERIC && begin_case(b, &dispatch))
-    end_case(b, &dispatch, access_generically(b));
+    if (next_case(b, &dispatch)) set_result(b, access_by_shape(b, &cases, i, dispatch.otherwise));
+  if (state & SAW_STRING && next_case(b, &dispatch))
+    access_by_key(b, KIND_STRING, dispatch.otherwise);
+  if (state & SAW_INT && next_case(b, &dispatch)) access_by_key(b, KIND_INT, dispatch.otherwise);
+  if (state & SAW_GENERIC && next_case(b, &dispatch))
+    (node_is_megamorphic(b->node) ? access_megamorphically : translate_slow_path)(b);
   end_dispatch(b, &dispatch);
 }

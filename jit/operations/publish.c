@@ -3,7 +3,7 @@
 // Compiled code has no frames. But in a program that can reach these builtins, it writes real
 // ones to the stack before each call, one for every inlined call under way, so that the builtins
 // need not know about compiled code at all. Other programs pay nothing.
-#include "jit/translate/translate.h"
+#include "jit/operations/operations.h"
 
 enum { HEADER_WORDS = sizeof(Frame) / sizeof(Value) };
 
@@ -24,7 +24,7 @@ static int words_below(const Scope *scope) {
 
 static Ref shown_value(Builder *b, const Scope *scope, int slot) {
   Ref value = b->state.stack.items[scope->base + slot];
-  const Virtual *virtual = virtual_in(b, &b->state, value);
+  const Virtual *virtual = virtual_of(b, value);
   bool is_read_back = scope == b->scope && slot == hello_slot(b);
   if (!virtual || virtual->shape < FIRST_OBJECT_SHAPE || virtual->shape == SHAPE_BOX ||
       is_read_back)
@@ -46,13 +46,13 @@ static Ref publish_frame(Builder *b, const Scope *scope) {
 }
 
 int publish_frames(Builder *b) {
-  if (!b->engine->inspects_frames) return 0;
+  if (!b->engine->inspects_frames || !is_reachable(b)) return 0;
   store(b, OP_STORE, fixed_address(b, &b->engine->top_frame), publish_frame(b, b->scope));
   return words_below(b->scope) + HEADER_WORDS + b->scope->call->target->slot_count;
 }
 
 void withdraw_frames(Builder *b) {
-  if (!b->engine->inspects_frames) return;
+  if (!b->engine->inspects_frames || !is_reachable(b)) return;
   store(b, OP_STORE, fixed_address(b, &b->engine->top_frame), b->outer_frame);
   int slot = hello_slot(b);
   if (slot < 0) return;

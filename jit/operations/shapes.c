@@ -1,11 +1,11 @@
-// Shape checks: sorting a node's cache into cases, and testing for them.
+// Shape checks: sorting a node's inline cache into cases, and testing for them.
 //
 // The builder's ranges remember a check for one shape. A method that several classes inherit checks
 // for any of several, again at each property, so this file remembers such sets too. A shape that no
 // object has ever left is stable, and is remembered even across calls.
+#include "jit/operations/shapes.h"
 #include "interp/objects/prototype.h"
 #include "interp/tree/dependents.h"
-#include "jit/translate/translate.h"
 
 // Past this many, a megamorphic node is quicker without its groups.
 enum { MAX_MEGAMORPHIC_GROUPS = 2 };
@@ -22,20 +22,20 @@ static Address place_of_set(Ref shape) {
   return (Address){ALIAS_IMMUTABLE, shape, NONE, 0};
 }
 
-static void remember_set(Builder *b, Ref shape, const ShapeSet *set) {
+static void record_set(Builder *b, Ref shape, const ShapeSet *set) {
   ShapeSet *copy = ARENA_TAKE(b->arena, ShapeSet, 1);
   *copy = *set;
-  remember(b, place_of_set(shape), constant_address(b, copy));
+  record_contents(b, place_of_set(shape), constant_address(b, copy));
 }
 
 ShapeSet known_shapes(const Builder *b, Ref ref) {
-  const Virtual *virtual = virtual_in(b, &b->state, ref);
+  const Virtual *virtual = virtual_of(b, ref);
   if (virtual) return (ShapeSet){1, {virtual->shape}};
-  Ref shape = recall_shape(b, ref);
+  Ref shape = loaded_shape(b, ref);
   if (shape == NONE) return (ShapeSet){0};
   Type type = known_type(b, shape);
   if (type.low == type.high) return (ShapeSet){1, {(ShapeId)type.low}};
-  Ref set = recall(&b->state, place_of_set(shape));
+  Ref set = known_contents(&b->state, place_of_set(shape));
   return set == NONE ? (ShapeSet){0} : *(const ShapeSet *)instruction_at(b, set)->number;
 }
 
@@ -53,7 +53,7 @@ static ShapeSet receiver_shapes(const Builder *b) {
   return known_shapes(b, operand(b, 0));
 }
 
-static bool belongs_to(const Group *group, const ShapeEntry *entry, bool writes) {
+static bool belongs_to(const ShapeGroup *group, const ShapeEntry *entry, bool writes) {
   Location model = group->entry.location, location = entry->location;
   return group->entry.next_shape == entry->next_shape && group->entry.holder == entry->holder &&
          model.slot == location.slot && model.spilled == location.spilled &&
@@ -65,10 +65,10 @@ static bool belongs_to(const Group *group, const ShapeEntry *entry, bool writes)
 static bool add_entry(Builder *b, ShapeCases *cases, const ShapeEntry *entry) {
   if (entry->holder && !prototype_object(entry->holder)) return false;
   if (entry->holder) fold_value(b, from_cell(prototype_object(entry->holder)));
-  Group *group = cases->groups, *end = group + cases->count;
+  ShapeGroup *group = cases->groups, *end = group + cases->count;
   while (group < end && !belongs_to(group, entry, b->node->kind == NODE_WRITE_PROPERTY))
     group++;
-  if (group == end) cases->groups[cases->count++] = (Group){.entry = *entry};
+  if (group == end) cases->groups[cases->count++] = (ShapeGroup){.entry = *entry};
   const Field *field = entry->location.field;
   group->shapes.items[group->shapes.count++] = entry->shape;
   group->kinds |= field->kinds;
@@ -95,7 +95,7 @@ static int add_borrowed_entries(Builder *b, ShapeCases *cases, const ShapeSet *p
   ShapeEntry entry;
   for (int i = 0; i < possible->count; i++) {
     if (!find_uncached_entry(b->engine, b->node, possible->items[i], &entry)) continue;
-    if (!b->watch) depend_on_uncached_entry(b->scope->call->target, b->node, &entry);
+    if (!b->trial) depend_on_uncached_entry(b->scope->call->target, b->node, &entry);
     added += add_entry(b, cases, &entry);
   }
   return added;
@@ -113,8 +113,8 @@ void find_shape_cases(Builder *b, ShapeCases *cases) {
                        (cases->count == 1 || b->node->kind == NODE_READ_PROPERTY);
   if (b->node->state != SAW_SHAPE || cases->count < 2) return;
   // All cases need these, and what comes before them is still known after them.
-  require_kind(b, operand(b, 0), KIND_CELL);
-  if (is_reachable(b)) load_shape(b, operand(b, 0));
+  require_kind(b, operand(b, 0), KIND_CELL, OR_EXIT);
+  load_shape(b, operand(b, 0));
 }
 
 static bool fill_table(ShapeId *table, size_t size, const ShapeSet *set) {
@@ -162,27 +162,27 @@ static Ref is_shape_among(Builder *b, Ref shape, const ShapeSet *set) {
 static bool are_stable(const Builder *b, const ShapeSet *set) {
   for (int i = 0; i < set->count; i++)
     if (!has_stable_shape(b->engine, b->node, set->items[i])) return false;
-  for (int i = 0; i < set->count && !b->watch; i++)
+  for (int i = 0; i < set->count && !b->trial; i++)
     rely_on_shape(b->scope->call->target, b->node, set->items[i]);
   return true;
 }
 
-void require_shape_case(Builder *b, const ShapeCases *cases, int index) {
+void require_shape_case(Builder *b, const ShapeCases *cases, int index, Label *otherwise) {
   Ref object = operand(b, 0);
   const ShapeSet *set = &cases->groups[index].shapes;
   bool is_implied = cases->is_complete && index == cases->count - 1;
   if (!is_implied || cases->count > 1) {
-    require_kind(b, object, KIND_CELL);
+    require_kind(b, object, KIND_CELL, otherwise);
     if (!is_reachable(b)) return;
     Ref shape = load_shape(b, object);
-    if (!is_implied) require(b, is_shape_among(b, shape, set));
+    if (!is_implied) require(b, is_shape_among(b, shape, set), otherwise);
     if (!is_reachable(b)) return;
     if (set->count > 1)
-      remember_set(b, shape, set);
+      record_set(b, shape, set);
     else
       narrow_range(b, shape, set->items[0], set->items[0]);
   }
-  Ref shape = recall_shape(b, object);
-  if (shape != NONE && are_stable(b, set)) remember_stable_shape(b, object, shape);
+  Ref shape = loaded_shape(b, object);
+  if (shape != NONE && are_stable(b, set)) record_stable_shape(b, object, shape);
   narrow(b, object, type_of_kinds(KIND_OBJECT));
 }

@@ -1,23 +1,18 @@
 // newArray() and slice() inline, where the size is small but known only when the code runs.
+// This is an optimization that a first reading can skip.
 //
 // The array is one cell, from the run for its size. A loop to fill it would often be mispredicted,
 // so the code makes a fixed number of stores instead, and those past the end repeat the last.
 #include "interp/values/array.h"
-#include "jit/translate/translate.h"
+#include "jit/operations/arrays.h"
 
 enum { MAX_SMALL_SIZE = 10 };
-
-static void check_kind(Builder *b, Ref ref, unsigned kinds, Label *slow) {
-  b->otherwise = slow;
-  if (is_reachable(b)) require_kind(b, ref, kinds);
-  b->otherwise = NULL;
-}
 
 // Leaves for `slow` unless the size is from 1 to MAX_SMALL_SIZE.
 static void check_size(Builder *b, Ref size, Label *slow) {
   branch_unless(b, emit(b, OP_LESS, constant_int(b, 0), size), slow, USUALLY);
   branch_unless(b, emit_with_int(b, OP_LESS, size, MAX_SMALL_SIZE + 1), slow, USUALLY);
-  if (is_reachable(b)) narrow(b, size, int_type(1, MAX_SMALL_SIZE));
+  narrow(b, size, int_type(1, MAX_SMALL_SIZE));
 }
 
 // As inline_capacity() and allocate_young() do. The slow path refills a run that is used up.
@@ -60,39 +55,35 @@ static void fill_array(Builder *b, Ref array, Ref size, Ref fill, Ref source) {
   }
 }
 
-Ref translate_array_of_any_size(Builder *b) {
+void translate_array_of_any_size(Builder *b) {
   Label slow = {0};
   Ref size = operand(b, 1), fill = as_word(b, operand(b, 2));
-  check_kind(b, size, KIND_INT, &slow);
-  if (is_reachable(b)) check_size(b, size, &slow);
-  if (is_reachable(b)) branch_if_float(b, fill, &slow);
-  if (!is_reachable(b)) return or_else_call(b, NONE, &slow);
+  require_kind(b, size, KIND_INT, &slow);
+  check_size(b, size, &slow);
+  branch_if_float(b, fill, &slow);
   Ref array = allocate_array(b, size, &slow);
   initialize_is_mixed(
       b, array,
       emit_select(b, test_kind(b, fill, KIND_INT), constant_raw(b, false), constant_raw(b, true)));
   if (fill != constant_int(b, 0)) fill_array(b, array, size, fill, NONE); // The cell is zeroed.
-  return or_else_call(b, array, &slow);
+  set_result_or_call(b, array, &slow);
 }
 
 // An array of plain doubles has the size 0 here, and so takes the slow path.
-Ref translate_slice(Builder *b) {
+void translate_slice(Builder *b) {
   Label slow = {0};
   Ref whole = materialize(b, operand(b, 1)), from = operand(b, 2), to = operand(b, 3);
-  check_kind(b, whole, KIND_ARRAY, &slow);
-  check_kind(b, from, KIND_INT, &slow);
-  check_kind(b, to, KIND_INT, &slow);
-  if (is_reachable(b)) {
-    Ref end = emit_with_int(b, OP_ADD, array_size(b, whole, SAW_ARRAY), 1);
-    branch_unless(b, emit(b, OP_BELOW, to, end), &slow, USUALLY);
-  }
-  if (is_reachable(b)) branch_unless(b, emit(b, OP_BELOW, from, to), &slow, USUALLY);
-  Ref size = is_reachable(b) ? emit(b, OP_SUBTRACT, to, from) : NONE;
-  if (is_reachable(b)) check_size(b, size, &slow);
-  if (!is_reachable(b)) return or_else_call(b, NONE, &slow);
+  require_kind(b, whole, KIND_ARRAY, &slow);
+  require_kind(b, from, KIND_INT, &slow);
+  require_kind(b, to, KIND_INT, &slow);
+  Ref end = emit_with_int(b, OP_ADD, array_size(b, whole, SAW_ARRAY), 1);
+  branch_unless(b, emit(b, OP_BELOW, to, end), &slow, USUALLY);
+  branch_unless(b, emit(b, OP_BELOW, from, to), &slow, USUALLY);
+  Ref size = emit(b, OP_SUBTRACT, to, from);
+  check_size(b, size, &slow);
   Ref part = allocate_array(b, size, &slow);
   initialize_is_mixed(b, part, load_is_mixed(b, whole));
   Ref offset = emit_with(b, OP_MULTIPLY, from, sizeof(Value) / from_int(1));
   fill_array(b, part, size, NONE, emit(b, OP_ADD, element_address(b, whole, NONE).base, offset));
-  return or_else_call(b, part, &slow);
+  set_result_or_call(b, part, &slow);
 }

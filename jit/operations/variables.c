@@ -6,7 +6,7 @@
 #include "interp/constants.h"
 #include "interp/tree/execute.h"
 #include "interp/values/closure.h"
-#include "jit/translate/translate.h"
+#include "jit/operations/operations.h"
 
 Ref fold_value(Builder *b, Value value) {
   if (is_cell(value) && !is_float(value)) LIST_ADD(b->folded, value); // A float loses its box.
@@ -17,7 +17,7 @@ Value constant_cell(const Builder *b, Ref ref, Kind kind) {
   return is_constant(b, ref) && is_only(b, ref, kind) ? (Value)instruction_at(b, ref)->number : 0;
 }
 
-// Code may be compiled while the settings still run.
+// A constant has no value yet if this code is compiled while the program's constants are being set.
 void translate_constant(Builder *b, Node *node) {
   const Constant *constant = node->named.constant;
   if (constant->value != VALUE_UNSET) return push(b, constant_value(b, constant->value));
@@ -27,12 +27,12 @@ void translate_constant(Builder *b, Node *node) {
 }
 
 // A target's address is even, so a closure's first field passes for an integer.
-Ref target_as_field(Builder *b, const Target *target) {
+static Ref target_as_field(Builder *b, const Target *target) {
   return constant_value(b, (Value)target);
 }
 
-Ref closure_target(Builder *b, Ref function) {
-  const Virtual *virtual = virtual_in(b, &b->state, function);
+static Ref closure_target(Builder *b, Ref function) {
+  const Virtual *virtual = virtual_of(b, function);
   if (virtual) return virtual->fields[0];
   Value constant = constant_cell(b, function, KIND_FUNCTION);
   if (constant) return target_as_field(b, as_closure(constant)->target);
@@ -40,13 +40,16 @@ Ref closure_target(Builder *b, Ref function) {
               type_of_kinds(KIND_INT));
 }
 
+Ref has_target(Builder *b, Ref function, const Target *target) {
+  return emit(b, OP_EQUAL, closure_target(b, function), target_as_field(b, target));
+}
+
 Ref read_capture(Builder *b, Ref closure, int index) {
-  const Virtual *virtual = virtual_in(b, &b->state, closure);
+  const Virtual *virtual = virtual_of(b, closure);
   if (virtual) return virtual->fields[1 + index];
   Value constant = constant_cell(b, closure, KIND_FUNCTION);
   if (constant) return fold_value(b, as_closure(constant)->captures[index]);
-  return load(b, OP_LOAD,
-              FIELD(ALIAS_IMMUTABLE, resolve_in(b, &b->state, closure), Closure, captures[index]),
+  return load(b, OP_LOAD, FIELD(ALIAS_IMMUTABLE, resolved(b, closure), Closure, captures[index]),
               type_of_kinds(KIND_VALUE));
 }
 
@@ -91,21 +94,23 @@ static Ref new_box(Builder *b) {
   return box->ref;
 }
 
-// A closure's captures may be remembered for longer than its target. The body of another function
-// expression, which that closure never enters, then finds something else where it expects a box.
-static bool has_box(Builder *b) {
-  require(b, constant_bool(b, known_type(b, operand(b, 0)).kinds & KIND_OBJECT));
-  return is_reachable(b);
+// The builder may still know a closure's captures when it no longer knows its target. It then also
+// inlines other targets for that closure, on paths that never run, and those may find something
+// else where they expect a box. Such a path ends here.
+static void require_box(Builder *b) {
+  require(b, constant_bool(b, known_type(b, operand(b, 0)).kinds & KIND_OBJECT), OR_EXIT);
 }
 
 static Ref read_box(Builder *b) {
-  const Virtual *virtual = virtual_in(b, &b->state, operand(b, 0));
+  require_box(b);
+  const Virtual *virtual = virtual_of(b, operand(b, 0));
   Type type = type_of_kinds(KIND_VALUE | kind_of(empty_box_value(b->engine)));
   return unset_as_null(b, virtual ? virtual->fields[0] : load(b, OP_LOAD, box_address(b), type));
 }
 
 static Ref write_box(Builder *b) {
-  const Virtual *virtual = virtual_in(b, &b->state, operand(b, 0));
+  require_box(b);
+  const Virtual *virtual = virtual_of(b, operand(b, 0));
   if (virtual) return change_virtual(b, virtual)->fields[0] = operand(b, 1);
   store(b, OP_STORE, box_address(b), operand(b, 1));
   write_barrier(b, operand(b, 0), NONE, operand(b, 1));
@@ -113,11 +118,11 @@ static Ref write_box(Builder *b) {
 }
 
 // The settings run only once, so no SET_CONSTANT is ever compiled.
-Ref translate_variable(Builder *b) {
+Ref translate_closure_or_box(Builder *b) {
   switch (b->node->kind) {
   case NODE_NEW_BOX: return new_box(b);
-  case NODE_READ_BOX: return has_box(b) ? read_box(b) : NONE;
-  case NODE_WRITE_BOX: return has_box(b) ? write_box(b) : NONE;
+  case NODE_READ_BOX: return read_box(b);
+  case NODE_WRITE_BOX: return write_box(b);
   default: return new_closure(b);
   }
 }

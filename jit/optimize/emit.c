@@ -2,22 +2,26 @@
 // run (value numbering), and only then appended.
 #include "jit/optimize/builder.h"
 
+#include <assert.h>
+
 enum { MIN_HASH_BITS = 5, INSTRUCTIONS_PER_NODE = 3, SPARE_INSTRUCTIONS = 32 };
 
 void start_graph(Builder *b, int size) {
   int bits = MIN_HASH_BITS;
   while (1 << bits < size)
     bits++;
-  b->hash_shift = 64 - bits;
-  b->constants = ARENA_ZEROED(b->arena, Ref, 1 << bits);
-  b->computed = ARENA_ZEROED(b->arena, const Fact *, 1 << bits);
-  b->guesses = ARENA_ZEROED(b->arena, struct LoopGuess *, 1 << bits);
+  b->caches.hash_shift = 64 - bits;
+  b->caches.constants = ARENA_ZEROED(b->arena, Ref, 1 << bits);
+  b->caches.computed = ARENA_ZEROED(b->arena, const Fact *, 1 << bits);
+  b->caches.guesses = ARENA_ZEROED(b->arena, struct LoopGuess *, 1 << bits);
   b->graph = ARENA_ZEROED(b->arena, Graph, 1);
   int expected = size * INSTRUCTIONS_PER_NODE + SPARE_INSTRUCTIONS;
   ARENA_RESERVE(b->arena, b->graph->instructions, expected);
   ARENA_RESERVE(b->arena, b->infos, expected);
   ARENA_RESERVE(b->arena, b->state.stack, 1);
-  new_instruction(b, (Instruction){.op = OP_PARAMETER}, type_of_kinds(KIND_ANY)); // Takes up NONE.
+  // These two Refs have records, which claim nothing, so that it is safe to ask about them.
+  for (Ref ref = NONE; ref <= UNREACHED; ref++)
+    new_instruction(b, (Instruction){.op = OP_PARAMETER}, type_of_kinds(KIND_ANY));
   b->state.block = new_block(b);
 }
 
@@ -25,19 +29,27 @@ Ref new_instruction(Builder *b, Instruction instruction, Type type) {
   ARENA_ADD(b->arena, b->graph->instructions, instruction);
   ARENA_ADD(
       b->arena, b->infos,
-      (Info){.type = type, .is_copy = b->is_copying, .call = b->scope->call, .node = b->node});
+      (Info){
+          .type = type, .is_copy = b->loops.is_copying, .call = b->scope->call, .node = b->node});
   return b->graph->instructions.count - 1;
 }
 
 Ref append(Builder *b, Instruction instruction, Type type) {
+  if (!is_reachable(b)) return UNREACHED;
+  assert(instruction.a != UNREACHED && instruction.b != UNREACHED && instruction.c != UNREACHED);
   // Only the instructions that can have any representation come with one.
   if (instruction.representation == WORD)
     instruction.representation = operations[instruction.op].result;
-  if (!is_reachable(b))
-    instruction = (Instruction){.op = OP_CONSTANT, .representation = instruction.representation};
   Ref ref = new_instruction(b, instruction, type);
-  if (is_reachable(b)) append_to_block(b->graph, b->state.block, ref);
+  append_to_block(b->graph, b->state.block, ref);
   return ref;
+}
+
+// Fibonacci hashing.
+int bucket_of(const Builder *b, uint64_t first, uint64_t second) {
+  const uint64_t golden = 0x9e3779b97f4a7c15;
+  uint64_t mixed = first * golden;
+  return (int)((mixed ^ mixed >> 32 ^ second) * golden >> b->caches.hash_shift);
 }
 
 static int bucket_for(const Builder *b, const Instruction *wanted) {
@@ -47,7 +59,8 @@ static int bucket_for(const Builder *b, const Instruction *wanted) {
 
 // NONE unless it has run on every path here.
 static Ref find_computed(const Builder *b, const Instruction *wanted) {
-  for (const Fact *entry = b->computed[bucket_for(b, wanted)]; entry; entry = entry->hidden) {
+  for (const Fact *entry = b->caches.computed[bucket_for(b, wanted)]; entry;
+       entry = entry->hidden) {
     const Instruction *old = instruction_at(b, entry->ref);
     if (old->op == wanted->op && old->a == wanted->a && old->b == wanted->b &&
         old->c == wanted->c && old->number == wanted->number)
@@ -83,10 +96,11 @@ static Ref sharpen(Builder *b, Ref ref) {
 }
 
 Ref compute(Builder *b, Instruction instruction) {
+  if (!is_reachable(b)) return UNREACHED;
   if (instruction.op != OP_OVERFLOWED) instruction.a = sharpen(b, instruction.a);
   instruction.b = sharpen(b, instruction.b);
-  // A bounds check shows that its index is not negative, so a second one would be spelled
-  // otherwise.
+  // Once a bounds check has shown that its index is not negative, normalize() would turn a second
+  // one into `less`, which would not match the first. So look for it beforehand.
   Ref ref = instruction.op == OP_BELOW ? find_computed(b, &instruction) : NONE;
   normalize(b, &instruction);
   if (ref == NONE) ref = fold(b, &instruction);
@@ -115,7 +129,17 @@ Ref negation(Builder *b, Ref condition) {
   return emit(b, OP_NOT, condition, NONE);
 }
 
+// A small integer is its number times two.
+Ref tag_int(Builder *b, Ref raw) {
+  return emit_with(b, OP_SHIFT_LEFT, raw, 1);
+}
+
+Ref untag_int(Builder *b, Ref integer) {
+  return emit_with(b, OP_SHIFT_RIGHT, integer, 1);
+}
+
 Ref emit_call(Builder *b, Ref function, const Ref *arguments, int count, Type result) {
+  if (!is_reachable(b)) return UNREACHED;
   Instruction call = {
       .op = OP_CALL, .a = function, .list = b->graph->lists.count, .list_size = count};
   for (int i = 0; i < count; i++)
@@ -125,7 +149,7 @@ Ref emit_call(Builder *b, Ref function, const Ref *arguments, int count, Type re
 
 // A constant is in no block, so its `next` is free to chain it in its bucket.
 static Ref constant(Builder *b, Representation representation, int64_t number, Type type) {
-  Ref *bucket = &b->constants[bucket_of(b, (uint64_t)number, type.kinds)];
+  Ref *bucket = &b->caches.constants[bucket_of(b, (uint64_t)number, type.kinds)];
   for (Ref ref = *bucket; ref != NONE; ref = instruction_at(b, ref)->next) {
     const Instruction *old = instruction_at(b, ref);
     if (old->number == number && old->representation == representation &&
@@ -142,7 +166,7 @@ void drop_instructions(Builder *b, Ref first) {
     if (!is_constant(b, ref)) continue;
     const Instruction *dropped = instruction_at(b, ref);
     Ref *bucket =
-        &b->constants[bucket_of(b, (uint64_t)dropped->number, info_of(b, ref)->type.kinds)];
+        &b->caches.constants[bucket_of(b, (uint64_t)dropped->number, info_of(b, ref)->type.kinds)];
     if (*bucket == ref) *bucket = dropped->next;
   }
   b->graph->instructions.count = b->infos.count = first;
@@ -216,9 +240,4 @@ Ref as_condition(Builder *b, Ref ref) {
   if (value->representation == BOOL) return sharpen(b, ref);
   if (value->op == OP_TAG_BOOL) return sharpen(b, value->a);
   return emit(b, OP_EQUAL, ref, constant_tagged(b, VALUE_TRUE));
-}
-
-Ref convert(Builder *b, Ref ref, Representation representation) {
-  if (representation == FLOAT) return as_double(b, ref);
-  return representation == BOOL ? as_condition(b, ref) : as_word(b, ref);
 }

@@ -1,8 +1,17 @@
-// Partial escape analysis.
+// Partial escape analysis, an optimization that a first reading can skip.
 //
-// A new object starts out virtual: the builder just keeps its fields, and reading or writing them
-// makes no instruction. It is allocated only on a path where something needs its address, and by
-// then it is complete. An exit to the interpreter rebuilds it from the fields instead.
+// A new object starts out virtual: the builder just keeps its fields. It is allocated only on a
+// path where it escapes, which is to say that something needs its address.
+//
+//   p = new();                    no instruction; p is virtual, with no fields
+//   p.x = a;                      no instruction; a newer record of p has the field a
+//   if (a < 0) {
+//     log(p);                     materialize() allocates p and stores a, on this path only
+//     return 0;
+//   }
+//   return p.x + 1;               add a 1
+//
+// If a guard fails while p is virtual, its exit lists the fields, and deopt.c builds the object.
 #include "interp/values/array.h"
 #include "interp/values/integer.h"
 #include "jit/optimize/builder.h"
@@ -53,9 +62,17 @@ const Virtual *virtual_in(const Builder *b, const State *state, Ref ref) {
   return virtual && virtual->real == NONE ? virtual : NULL;
 }
 
-Ref resolve_in(const Builder *b, const State *state, Ref ref) {
+Ref resolved_in(const Builder *b, const State *state, Ref ref) {
   const Virtual *virtual = latest_record(b, state, ref);
   return virtual && virtual->real != NONE ? virtual->real : ref;
+}
+
+const Virtual *virtual_of(const Builder *b, Ref ref) {
+  return is_reachable(b) ? virtual_in(b, &b->state, ref) : NULL;
+}
+
+Ref resolved(const Builder *b, Ref ref) {
+  return resolved_in(b, &b->state, ref);
 }
 
 static Ref allocate_cell(Builder *b, const Virtual *virtual, size_t size, uint32_t upper_half) {
@@ -70,7 +87,7 @@ static Ref allocate_cell(Builder *b, const Virtual *virtual, size_t size, uint32
   change_virtual(b, virtual)->real = cell;
   Ref header = constant_raw(b, (int64_t)((uint64_t)upper_half << 32 | virtual->shape));
   initialize(b, OP_STORE, FIELD(ALIAS_UNTRACKED, cell, Object, shape), header);
-  remember(b, FIELD(ALIAS_SHAPE, cell, Object, shape), constant_raw(b, virtual->shape));
+  record_contents(b, FIELD(ALIAS_SHAPE, cell, Object, shape), constant_raw(b, virtual->shape));
   return cell;
 }
 
@@ -96,7 +113,7 @@ static Ref allocate_array(Builder *b, const Virtual *virtual) {
   for (int i = 0; i < virtual->count; i++)
     is_mixed |= !is_only(b, virtual->fields[i], KIND_INT);
   if (is_mixed) initialize_is_mixed(b, array, constant_raw(b, true));
-  remember(b, virtual->unboxed ? size : float_size, constant_int(b, 0));
+  record_contents(b, virtual->unboxed ? size : float_size, constant_int(b, 0));
   initialize(b, OP_STORE, FIELD(ALIAS_ARRAY_HEADER, array, Array, elements), elements);
   for (int i = 0; i < virtual->count; i++)
     initialize(b, virtual->unboxed ? OP_STORE_FLOAT : OP_STORE,
@@ -104,7 +121,7 @@ static Ref allocate_array(Builder *b, const Virtual *virtual) {
   return array;
 }
 
-// For the product in a hash step.
+// The product in a hash step is virtual too; see operations/hash_step.c.
 static Ref compute_integer(Builder *b, const Virtual *terms) {
   Ref integer = emit_call(b, constant_address(b, multiply_add), terms->fields, terms->count,
                           info_of(b, terms->ref)->type);
@@ -112,8 +129,8 @@ static Ref compute_integer(Builder *b, const Virtual *terms) {
 }
 
 Ref materialize(Builder *b, Ref ref) {
-  const Virtual *virtual = virtual_in(b, &b->state, ref);
-  if (!virtual) return resolve_in(b, &b->state, ref);
+  const Virtual *virtual = virtual_of(b, ref);
+  if (!virtual) return resolved(b, ref);
   if (virtual->shape == SHAPE_BIG_INT) return compute_integer(b, virtual);
   return virtual->shape == SHAPE_ARRAY ? allocate_array(b, virtual) : allocate_object(b, virtual);
 }

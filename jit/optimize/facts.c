@@ -8,7 +8,8 @@
 #include "jit/optimize/builder.h"
 
 static const Fact **entry_of(const Builder *b, const Fact *fact) {
-  return fact->bucket == ABOUT_TYPE ? &info_of(b, fact->ref)->fact : &b->computed[fact->bucket];
+  return fact->bucket == ABOUT_TYPE ? &info_of(b, fact->ref)->fact
+                                    : &b->caches.computed[fact->bucket];
 }
 
 static int depth_of(const Fact *fact) {

@@ -4,12 +4,23 @@
 // is it known what each must still do, such as allocating an object or feeding a phi.
 #include "jit/optimize/builder.h"
 
+#include <assert.h>
+
 void push(Builder *b, Ref ref) {
+  if (!is_reachable(b)) return;
+  assert(ref != UNREACHED);
   ARENA_ADD(b->arena, b->state.stack, ref);
 }
 
+Ref peek(const Builder *b, int depth) {
+  if (!is_reachable(b)) return UNREACHED;
+  return resolved(b, b->state.stack.items[b->state.stack.count - 1 - depth]);
+}
+
 Ref pop(Builder *b) {
-  return resolve_in(b, &b->state, b->state.stack.items[--b->state.stack.count]);
+  Ref top = peek(b, 0);
+  if (is_reachable(b)) b->state.stack.count--;
+  return top;
 }
 
 int new_block(Builder *b) {
@@ -19,7 +30,7 @@ int new_block(Builder *b) {
 
 void end_block(Builder *b, Instruction last) {
   append(b, last, (Type){0});
-  b->state.block = UNREACHABLE;
+  b->state.block = NO_BLOCK;
 }
 
 void end_with_jump(Builder *b, int block) {
@@ -27,7 +38,7 @@ void end_with_jump(Builder *b, int block) {
   end_block(b, (Instruction){.op = OP_JUMP});
 }
 
-// All but the facts, which the present state cannot simply be given.
+// All but the facts, which the present path must take on with adopt_facts().
 static void copy_values(Builder *b, State *to, const State *from) {
   to->block = from->block;
   ARENA_RESERVE(b->arena, to->stack, from->stack.count + 1);
@@ -44,8 +55,8 @@ void update_saved_state(Builder *b, State *saved) {
 }
 
 State *save_state(Builder *b) {
-  State *saved = b->spare_states ? b->spare_states : ARENA_ZEROED(b->arena, State, 1);
-  b->spare_states = saved->next;
+  State *saved = b->caches.spare_states ? b->caches.spare_states : ARENA_ZEROED(b->arena, State, 1);
+  b->caches.spare_states = saved->next;
   saved->next = NULL;
   update_saved_state(b, saved);
   return saved;
@@ -57,8 +68,8 @@ void restore_state(Builder *b, const State *saved) {
 }
 
 void release_state(Builder *b, State *saved) {
-  saved->next = b->spare_states;
-  b->spare_states = saved;
+  saved->next = b->caches.spare_states;
+  b->caches.spare_states = saved;
 }
 
 void forward_paths(Label *from, Label *to) {
@@ -82,7 +93,7 @@ void jump_to(Builder *b, Label *label) {
   if (!is_reachable(b)) return;
   State *saved = save_state(b);
   forward_paths(&(Label){saved, saved}, label);
-  b->state.block = UNREACHABLE;
+  b->state.block = NO_BLOCK;
 }
 
 void branch_unless(Builder *b, Ref condition, Label *label, int share) {
@@ -109,7 +120,7 @@ void branch_unless(Builder *b, Ref condition, Label *label, int share) {
 
 void arrive_at(Builder *b, Label *label) {
   if (!label->first) return;
-  b->shared_exit = (Instruction){0};
+  b->caches.shared_exit = (Instruction){0};
   jump_to(b, label);
   if (label->first == label->last)
     restore_state(b, label->first);

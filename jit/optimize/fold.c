@@ -3,6 +3,10 @@
 // Every integer has a range, worked out from its operands' ranges. That is most of the folding
 // too: a result whose range is a single number is that constant, and a comparison whose ranges do
 // not overlap is decided. Ranges also show which overflow checks cannot fail.
+//
+// So a new rule has one of three places. One that bounds a result, or makes it a constant, goes in
+// exact_range(). One that finds the result among existing values, as x + 0 is x, goes in fold().
+// One that only respells an instruction, as x - 1 is x + -1, goes in normalize().
 #include "jit/optimize/builder.h"
 
 typedef __int128 Wide;
@@ -59,7 +63,8 @@ static Range shift_range(Operation op, Range x, Range y) {
 }
 
 // The range of the exact result, which may not fit a word.
-static Range exact_range(Operation op, Range x, Range y) {
+static Range exact_range(const Builder *b, Operation op, Ref left, Ref right) {
+  Range x = range_of(b, left), y = range_of(b, right);
   switch (op) {
   case OP_ADD:
   case OP_CHECKED_ADD: return (Range){x.low + y.low, x.high + y.high};
@@ -78,7 +83,7 @@ static Range exact_range(Operation op, Range x, Range y) {
 }
 
 bool may_overflow(const Builder *b, Operation unchecked, Ref left, Ref right) {
-  return !fits(exact_range(unchecked, range_of(b, left), range_of(b, right)));
+  return !fits(exact_range(b, unchecked, left, right));
 }
 
 // A result counts as an integer only where its operands make sure that it has the tag.
@@ -106,8 +111,7 @@ static unsigned result_kind(const Builder *b, const Instruction *instruction) {
 
 static Type word_result(const Builder *b, const Instruction *instruction) {
   unsigned kind = result_kind(b, instruction);
-  Range range =
-      exact_range(instruction->op, range_of(b, instruction->a), range_of(b, instruction->b));
+  Range range = exact_range(b, instruction->op, instruction->a, instruction->b);
   if (is_checked(instruction->op))
     range = (Range){larger(range.low, INT64_MIN), smaller(range.high, INT64_MAX - 1)};
   if (!fits(range) || range.low > range.high || kind == KIND_ADDRESS) range = any_word;
@@ -196,6 +200,7 @@ void normalize(Builder *b, Instruction *instruction) {
     gather_constants(b, op, right, left);
 }
 
+// A checked operation must not be folded here, since its `overflowed` comes next.
 Ref fold(Builder *b, const Instruction *instruction) {
   const Instruction *left = instruction_at(b, instruction->a),
                     *right = instruction_at(b, instruction->b);

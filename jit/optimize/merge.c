@@ -1,7 +1,16 @@
-// Joining paths: what all of them know stays known, and values that differ meet in a phi.
+// Merging paths: what all of them know stays known, and values that differ meet in a phi.
 //
-// Virtual objects stay virtual if they line up, which means that they have one shape and that
-// each is matched with the same partners wherever it appears. The rest are allocated first.
+//                 x                    y         p
+//   first path    1                    v4        virtual [v4, 5]
+//   second path   v7, from 2 to 9      v4        virtual [v4, 6]
+//   merged        a phi, from 1 to 9   v4        virtual [v4, a phi]
+//
+// Each path then ends with a move to each phi, and a jump to the new block.
+//
+// Virtual objects stay virtual, as p does, if they line up: they have one layout, and each is
+// matched with the same partners wherever it appears. If q were the same object as p on the first
+// path only, no merged object could stand for both, so each path would first allocate its own.
+// Start at merge_paths(), at the end.
 #include "jit/optimize/builder.h"
 
 #include <sys/param.h>
@@ -59,7 +68,10 @@ Ref new_phi(Builder *b, Type type) {
 }
 
 void move_to_phi(Builder *b, Ref phi, Ref value) {
-  Ref converted = convert(b, value, instruction_at(b, phi)->representation);
+  Representation wanted = instruction_at(b, phi)->representation;
+  Ref converted = wanted == FLOAT  ? as_double(b, value)
+                  : wanted == BOOL ? as_condition(b, value)
+                                   : as_word(b, value);
   append(b, (Instruction){.op = OP_MOVE, .a = phi, .b = converted}, (Type){0});
 }
 
@@ -73,8 +85,8 @@ static Ref *gather(const Merge *merge, const Ref *objects, int index) {
   for (int path = 0; path < merge->count; path++) {
     const State *state = merge->states[path];
     Ref ref = objects ? virtual_on(merge, objects, path)->fields[index] : state->stack.items[index];
-    if (ref == NONE) return NULL;
-    refs[path] = resolve_in(merge->b, state, ref);
+    if (ref == DEAD_SLOT) return NULL;
+    refs[path] = resolved_in(merge->b, state, ref);
   }
   return refs;
 }
@@ -133,11 +145,11 @@ static bool holds_virtual(const Merge *merge, int slot) {
 // variables has long runs of dead ones.
 static int skip_dead_slots(const State *state, int slot) {
   enum { RUN = 128 };
-  static const Ref dead[RUN] = {NONE};
+  static const Ref dead[RUN] = {DEAD_SLOT};
   const Ref *stack = state->stack.items;
   while (slot + RUN <= state->stack.count && !memcmp(stack + slot, dead, sizeof dead))
     slot += RUN;
-  while (slot < state->stack.count && stack[slot] == NONE)
+  while (slot < state->stack.count && stack[slot] == DEAD_SLOT)
     slot++;
   return slot;
 }
@@ -190,7 +202,7 @@ static bool are_all_same(const Merge *merge, const Ref *refs) {
 
 // A new phi gets its type later, from join_path_types().
 static Ref merge_values(Merge *merge, Ref *refs) {
-  if (!refs) return NONE;
+  if (!refs) return DEAD_SLOT;
   if (virtual_on(merge, refs, 0)) {
     FOR_EACH (match, merge->matches)
       if (count_equal(merge, match->refs, refs) == merge->count) return merge_objects(merge, match);
@@ -214,9 +226,9 @@ static Ref merge_slot(Merge *merge, int slot) {
 }
 
 // Paths mostly know the same locations in the same order.
-static Ref recall_like(const State *state, const Known *known, int index) {
+static Ref contents_like(const State *state, const Known *known, int index) {
   bool is_alike = index < state->known_count && !memcmp(&state->known[index], known, sizeof *known);
-  return is_alike ? known->value : recall(state, known->address);
+  return is_alike ? known->value : known_contents(state, known->address);
 }
 
 // A location stays known if every path has the same value there. So does one where each path has
@@ -228,11 +240,11 @@ static void merge_memory(Merge *merge) {
   for (int i = 0; i < first->known_count; i++) {
     const Known *known = &first->known[i];
     int path = 0;
-    while (path < merge->count && (refs[path] = recall_like(merge->states[path], known, i)))
+    while (path < merge->count && (refs[path] = contents_like(merge->states[path], known, i)))
       path++;
     if (path < merge->count) continue;
     if (are_all_same(merge, refs)) {
-      remember(b, known->address, known->value);
+      record_contents(b, known->address, known->value);
       continue;
     }
     ARENA_ADD(b->arena, merge->loads, (Match){.refs = refs, .address = known->address});
@@ -240,7 +252,7 @@ static void merge_memory(Merge *merge) {
   }
 }
 
-// Paths that follow each other have split recently, so those are the ones to compare.
+// Compares each path with the one before it. Those split recently, so the search is short.
 static Fact *find_shared_facts(const Merge *merge) {
   Fact *oldest = merge->states[0]->facts;
   for (int path = 1; oldest && path < merge->count; path++) {
@@ -268,7 +280,7 @@ static void join_narrowings(Merge *merge) {
   merge->narrowings.count = kept;
 }
 
-// Changing paths costs something, so all that needs a path's types is done in one visit.
+// adopt_facts() takes time, so all that needs a path's types is done in one visit.
 static void join_path_types(Merge *merge, int path) {
   Builder *b = merge->b;
   adopt_facts(b, merge->states[path]->facts);
@@ -298,7 +310,7 @@ static void keep_joined_types(Merge *merge) {
     narrow(b, narrowing->ref, narrowing->type);
   FOR_EACH (load, merge->loads)
     if (!(load->type.kinds & ~KIND_RANGED) && load->type.low == load->type.high)
-      remember(b, load->address, constant_number(b, load->type.kinds, load->type.low));
+      record_contents(b, load->address, constant_number(b, load->type.kinds, load->type.low));
 }
 
 static void list_states(Merge *merge, const Label *label) {
@@ -320,7 +332,7 @@ void merge_paths(Builder *b, const Label *label) {
   b->state.known_count = 0;
   ARENA_RESERVE(b->arena, b->state.stack, height);
   b->state.stack.count = height;
-  memset(b->state.stack.items, NONE, (size_t)height * sizeof(Ref));
+  memset(b->state.stack.items, DEAD_SLOT, (size_t)height * sizeof(Ref));
   for (int slot = 0; (slot = skip_dead_slots(label->first, slot)) < height; slot++)
     b->state.stack.items[slot] = merge_slot(&merge, slot);
   merge_memory(&merge);

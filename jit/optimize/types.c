@@ -6,7 +6,7 @@
 
 Type join_types(Type left, Type right) {
   unsigned kinds = left.kinds | right.kinds;
-  if (kinds & KIND_RAW) kinds &= ~KIND_INT; // Among raw numbers, an integer's word is one more.
+  if (kinds & KIND_RAW) kinds &= ~KIND_INT; // An integer's word counts as a raw number too.
   if (!(left.kinds & KIND_RANGED))
     return right.kinds & KIND_RANGED ? (Type){kinds, right.low, right.high} : type_of_kinds(kinds);
   if (!(right.kinds & KIND_RANGED)) return (Type){kinds, left.low, left.high};
@@ -19,6 +19,7 @@ bool is_subtype(Type type, Type wider) {
 }
 
 void narrow(Builder *b, Ref ref, Type type) {
+  if (!is_reachable(b)) return;
   Type old = known_type(b, ref);
   Type both = ranged_type(old.kinds & type.kinds, MAX(old.low, type.low), MIN(old.high, type.high));
   // A contradiction means that the path is never taken, so there is nothing worth knowing.
@@ -82,8 +83,9 @@ void assume(Builder *b, Ref condition, bool truth) {
   narrow(b, condition, (Type){KIND_BOOL, truth, truth});
   if (test.op == OP_NOT)
     assume(b, test.a, !truth);
-  else if (info->kinds)
-    narrow(b, info->subject, type_of_kinds(truth ? info->kinds : ~(unsigned)info->kinds));
+  else if (info->tested_kinds)
+    narrow(b, info->tested,
+           type_of_kinds(truth ? info->tested_kinds : ~(unsigned)info->tested_kinds));
   else
     assume_comparison(b, test, truth);
 }
@@ -118,7 +120,7 @@ Ref test_kind(Builder *b, Ref ref, unsigned kinds) {
   if (!(possible & kinds) || !(possible & ~kinds)) return constant_bool(b, possible & kinds);
   Ref test = test_bits(b, ref, kinds);
   if (is_constant(b, test)) return test;
-  info_of(b, test)->subject = ref;
-  info_of(b, test)->kinds = kinds;
+  info_of(b, test)->tested = ref;
+  info_of(b, test)->tested_kinds = kinds;
   return test;
 }

@@ -1,14 +1,18 @@
-// Conditions become jumps, not booleans. That reaches through `&&`, `||`, `!` and the returns of
-// an inlined predicate, so that what a test has shown is still known in the branch that it leads
-// to. An outcome that the interpreter never saw becomes an exit.
-#include "jit/translate/translate.h"
+// Conditions become jumps, not booleans. A first reading needs only test_value().
+//
+// The jumps reach through `&&`, `||`, `!` and the returns of an inlined predicate. So in
+// `if (i >= 0 && i < n) { a[i]; }`, what both tests have shown is still known at `a[i]`. An outcome
+// that the interpreter never saw becomes an exit.
+#include "jit/translate/conditions.h"
+
+#include "jit/translate/instrumentation.h"
 
 int share_of(uint64_t part, uint64_t whole) {
   int share = whole ? (int)((double)part * CERTAIN / (double)whole) : CERTAIN / 2;
   return share < 1 ? 1 : share >= CERTAIN ? CERTAIN - 1 : share;
 }
 
-void decide_test(Builder *b, const Test *test, Ref condition) {
+static void decide_test(Builder *b, const Test *test, Ref condition) {
   branch_unless(b, condition, test->if_false, test->share);
   jump_to(b, test->if_true);
 }
@@ -24,20 +28,18 @@ static bool has_seen(const Node *node, const Node *child, bool outcome) {
 static void test_value(Builder *b, Node *node, const Test *test) {
   if (!is_reachable(b)) return;
   begin_acting(b, node, test->node);
-  Ref value = b->state.stack.items[b->state.stack.count - 1];
-  require_kind(b, value, KIND_BOOL);
-  if (!is_reachable(b)) return;
-  Ref condition = as_condition(b, value);
-  if (!has_seen(node, test->node, false)) require(b, condition);
-  if (!has_seen(node, test->node, true)) require(b, negation(b, condition));
-  if (!is_reachable(b)) return;
+  require_kind(b, peek(b, 0), KIND_BOOL, OR_EXIT);
+  Ref condition = as_condition(b, peek(b, 0));
+  if (!has_seen(node, test->node, false)) require(b, condition, OR_EXIT);
+  if (!has_seen(node, test->node, true)) require(b, negation(b, condition), OR_EXIT);
   pop(b);
   decide_test(b, test, condition);
 }
 
 static void test_child(Builder *b, Node *node, Test test);
 
-void test_logical(Builder *b, const Test *test) {
+// No path falls through.
+static void test_logical(Builder *b, const Test *test) {
   Node *node = test->node;
   Label undecided = {0};
   // Only the whole has a profile, so the left half gets a guess.
@@ -50,12 +52,13 @@ void test_logical(Builder *b, const Test *test) {
   test_child(b, node, (Test){node->children[1], test->if_true, test->if_false, test->share});
 }
 
-// Hands the outcomes that arrived at a label to the node, as if they had been a value.
+// Sends on the paths that have found this outcome. If the node has never seen it they must exit
+// instead, and for that they need it as a value on the stack.
 static void pass_outcome(Builder *b, Node *node, const Test *test, Label *arrived, bool outcome) {
   Label *onward = outcome ? test->if_true : test->if_false;
   if (has_seen(node, test->node, outcome)) return forward_paths(arrived, onward);
   arrive_at(b, arrived);
-  if (is_reachable(b)) push(b, constant_bool(b, outcome));
+  push(b, constant_bool(b, outcome));
   test_value(b, node, test);
 }
 
@@ -66,7 +69,7 @@ static void count_on_paths(Builder *b, const Node *node, const Label *label) {
     b->state.block = path->block;
     add_to_counter(b, fixed_address(b, operation_counter(b->profile, node)), 1);
   }
-  b->state.block = UNREACHABLE;
+  b->state.block = NO_BLOCK;
 }
 
 // Evaluates `test.node`, a child of `node` that must be a boolean. No path falls through.
@@ -108,10 +111,29 @@ void translate_logical(Builder *b, Node *node) {
   translate_expression(b, node->children[1]);
   if (is_reachable(b)) {
     begin_acting(b, node, node->children[1]);
-    require_kind(b, b->state.stack.items[b->state.stack.count - 1], KIND_BOOL);
+    require_kind(b, peek(b, 0), KIND_BOOL, OR_EXIT);
   }
   jump_to(b, &done);
   arrive_at(b, &decided);
-  if (is_reachable(b)) push(b, constant_bool(b, !is_and));
+  push(b, constant_bool(b, !is_and));
   arrive_at(b, &done);
+}
+
+bool return_logical_by_jumping(Builder *b, Node *expression) {
+  const Test *result = b->scope->result;
+  if (!result || (expression->kind != NODE_AND && expression->kind != NODE_OR)) return false;
+  Label if_true = {0}, if_false = {0};
+  test_logical(b, &(Test){expression, &if_true, &if_false, result->share});
+  for (int outcome = 0; outcome < 2; outcome++) {
+    arrive_at(b, outcome ? &if_true : &if_false);
+    b->state.stack.count = b->scope->base;
+    jump_to(b, outcome ? result->if_true : result->if_false);
+  }
+  return true;
+}
+
+bool return_value_by_jumping(Builder *b, Ref value) {
+  if (!b->scope->result || instruction_at(b, value)->representation != BOOL) return false;
+  decide_test(b, b->scope->result, value);
+  return true;
 }

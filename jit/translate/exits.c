@@ -1,5 +1,19 @@
-// Guards, and the descriptors of their exits.
-#include "jit/translate/translate.h"
+// Guards, and the side exits that they take when they fail.
+//
+//   function twice(x) { return x + x; }
+//   function f(a) { return 1 + twice(a) + a; }
+//
+// With `twice` inlined, `x + x` needs a guard that x is a small integer. Should it fail, the
+// interpreter must carry on in two frames that have never existed. So the guard gets a snapshot of
+// the builder's stack, in which both x and a are the parameter v1:
+//
+//   frame of f       live variables: a = v1     pending operands: the constant 1
+//   frame of twice   live variables: none       pending operands: v1, v1
+//
+// The instruction is `guard v2 keeping v1`, and all that its machine code does on failure is to
+// store v1. The rest is in an Exit, which deopt.h describes. Start at require(), near the end.
+#include "jit/translate/instrumentation.h"
+#include "jit/translate/loops.h"
 
 #include <sys/param.h>
 
@@ -22,7 +36,8 @@ static void write_origin(Builder *b, Origin origin, int index) {
 
 static void describe(Snapshot *snapshot, Ref ref);
 
-// An `exit_index` may be left from another exit, so it counts only if the list bears it out.
+// An object that was never allocated is described by its fields. Here and below, an `exit_index`
+// may be left over from another exit, so it counts only if the list agrees.
 static void describe_object(Snapshot *snapshot, const Virtual *virtual) {
   Builder *b = snapshot->b;
   int *index = &info_of(b, virtual->ref)->exit_index;
@@ -55,9 +70,9 @@ static int list_value(Snapshot *snapshot, Ref ref) {
 static void describe(Snapshot *snapshot, Ref ref) {
   static const Origin origins[] = {[WORD] = FROM_WORD, [FLOAT] = FROM_FLOAT, [BOOL] = FROM_BOOL};
   Builder *b = snapshot->b;
-  const Virtual *virtual = virtual_in(b, &b->state, ref);
+  const Virtual *virtual = virtual_of(b, ref);
   if (virtual) return describe_object(snapshot, virtual);
-  ref = resolve_in(b, &b->state, ref);
+  ref = resolved(b, ref);
   const Instruction *value = instruction_at(b, ref);
   if (value->op != OP_CONSTANT || value->representation == FLOAT)
     return write_origin(b, origins[value->representation], list_value(snapshot, ref));
@@ -73,7 +88,7 @@ static void describe_frames(Snapshot *snapshot, const Scope *scope, const Node *
   const Ref *values = b->state.stack.items + scope->base;
   const Variables *live = read_after(target, finished);
   for (int i = 0; i < live->count; i++) {
-    if (values[live->slots[i]] == NONE) continue;
+    if (values[live->slots[i]] == DEAD_SLOT) continue;
     write_number(b, (uint64_t)live->slots[i] + 1);
     describe(snapshot, values[live->slots[i]]);
   }
@@ -108,84 +123,46 @@ static Instruction new_exit(Builder *b, DeoptCause cause, Node *finished) {
 // The guards of one node share an exit, unless something has been allocated between them.
 static Instruction find_exit(Builder *b, DeoptCause cause, Node *finished) {
   if (cause != DEOPT_GUARD) return new_exit(b, cause, finished);
-  if (b->shared_exit.op != OP_EXIT || b->shared_exit_virtuals != b->state.virtuals) {
-    b->shared_exit = new_exit(b, cause, finished);
-    b->shared_exit_virtuals = b->state.virtuals;
+  if (b->caches.shared_exit.op != OP_EXIT || b->caches.shared_exit_virtuals != b->state.virtuals) {
+    b->caches.shared_exit = new_exit(b, cause, finished);
+    b->caches.shared_exit_virtuals = b->state.virtuals;
   }
-  return b->shared_exit;
+  return b->caches.shared_exit;
 }
 
-static void exit_unless(Builder *b, Ref condition, DeoptCause cause, Node *finished) {
+void exit_unless(Builder *b, Ref condition, DeoptCause cause, Node *finished) {
   if (!is_reachable(b)) return;
   condition = as_condition(b, condition);
-  if (is_constant(b, condition) && instruction_at(b, condition)->number) return;
+  if (is_constant(b, condition) && instruction_at(b, condition)->number) return; // Cannot fail.
   Instruction leave = find_exit(b, cause, finished);
-  if (is_constant(b, condition)) return end_block(b, leave);
+  if (is_constant(b, condition)) return end_block(b, leave); // Cannot pass.
   leave.op = OP_GUARD;
   leave.a = condition;
   append(b, leave, (Type){0});
-  assume(b, condition, true);
+  assume(b, condition, true); // So the same guard will fold away further on.
 }
 
-// Says no at irregular intervals, which grow so that a long run still gets somewhere.
-static Value survives_stress(Profile *profile) {
-  enum { SPREAD = 23, SLOWDOWN = 16 };
-  if (profile->instruments.stress_countdown-- > 0) return true;
-  profile->instruments.stress_exits++;
-  profile->instruments.stress_countdown =
-      profile->instruments.stress_exits * 7 % SPREAD + profile->instruments.stress_exits / SLOWDOWN;
-  return false;
-}
-
-void stress_exit(Builder *b, Node *finished) {
-  if (!b->profile->tiering.stress_deopt) return;
-  Ref profile = constant_address(b, b->profile);
-  Ref answer = emit_call(b, constant_address(b, survives_stress), &profile, 1, raw_type(0, 1));
-  exit_unless(b, emit_with(b, OP_EQUAL, answer, true), DEOPT_STRESS, finished);
-}
-
-void require(Builder *b, Ref condition) {
-  if (b->otherwise)
-    branch_unless(b, condition, b->otherwise, USUALLY);
-  else
+void require(Builder *b, Ref condition, Label *otherwise) {
+  if (otherwise == OR_EXIT)
     exit_unless(b, condition, DEOPT_GUARD, b->finished);
+  else
+    branch_unless(b, condition, otherwise, USUALLY);
 }
 
-void require_kind(Builder *b, Ref ref, unsigned kinds) {
-  if (!(known_type(b, ref).kinds & kinds)) return require(b, constant_bool(b, false));
-  if (kinds == KIND_INT && !b->otherwise) wish_for_int(b, ref);
-  if (kinds & KIND_CELL) require(b, test_kind(b, ref, KIND_CELL));
-  require(b, test_kind(b, ref, kinds));
+void require_kind(Builder *b, Ref ref, unsigned kinds, Label *otherwise) {
+  if (!(known_type(b, ref).kinds & kinds)) return require(b, constant_bool(b, false), otherwise);
+  if (kinds == KIND_INT && otherwise == OR_EXIT) note_int_guard(b, ref);
+  if (kinds & KIND_CELL) require(b, test_kind(b, ref, KIND_CELL), otherwise);
+  require(b, test_kind(b, ref, kinds), otherwise);
 }
 
-void push_call_result(Builder *b, Ref result, Type type) {
-  push(b, result);
+// Lazy deoptimization. A callee may invalidate code that is waiting for it further up the stack.
+// Nothing happens to that code until the call returns, and this guard finds the validity word
+// cleared. The same comparison notices a callee that has failed; see Linkage.
+void set_call_result(Builder *b, Ref result, Type type) {
+  set_result(b, result);
   Ref validity = load(b, OP_LOAD, fixed_address(b, b->linkage->validity), type_of_kinds(KIND_RAW));
   exit_unless(b, emit(b, OP_BELOW, result, validity), DEOPT_INVALIDATED, b->node);
   narrow(b, result, type);
   stress_exit(b, b->node);
-}
-
-void add_to_counter(Builder *b, Address counter, int amount) {
-  initialize(b, OP_COUNT_UP, counter, constant_raw(b, amount));
-}
-
-void tally_tier(Builder *b, const Target *target) {
-  if (b->profile->instruments.counts_calls)
-    initialize(b, OP_COUNT_IN_GCC, fixed_address(b, &target->original->tally.in_gcc_code),
-               constant_raw(b, 1));
-}
-
-// One addition serves a whole block, or a chain of inlined calls would be slowed by one for each.
-void count_progress(Builder *b) {
-  if (!b->profile->instruments.counts_progress || !is_reachable(b)) return;
-  Address counter = fixed_address(b, &b->compilation->details.progress);
-  FOR_INSTRUCTIONS (ref, b->graph, &b->graph->blocks.items[b->state.block]) {
-    Instruction earlier = *instruction_at(b, ref);
-    if (earlier.op != OP_COUNT_UP || earlier.a != counter.base) continue;
-    Ref amount = constant_raw(b, instruction_at(b, earlier.c)->number + 1);
-    b->graph->instructions.items[ref].c = amount;
-    return;
-  }
-  add_to_counter(b, counter, 1);
 }

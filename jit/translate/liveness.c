@@ -1,5 +1,5 @@
 // Which variables the code being translated needs.
-#include "jit/translate/translate.h"
+#include "jit/translate/loops.h"
 
 void forget_dead_variables(Builder *b, const Node *node) {
   if (!is_reachable(b)) return;
@@ -8,7 +8,7 @@ void forget_dead_variables(Builder *b, const Node *node) {
   Ref *variables = b->state.stack.items + b->scope->base;
   for (int i = 0, slot = 0; i <= live->count; i++, slot++)
     for (int end = i < live->count ? live->slots[i] : target->slot_count; slot < end; slot++)
-      variables[slot] = NONE;
+      variables[slot] = DEAD_SLOT;
 }
 
 void find_variables(const Node *node, bool *found, bool includes_reads) {

@@ -1,15 +1,32 @@
-// The header of a loop, where its entry and its end meet.
+// The header of a loop, where its entry and its back edge meet. A first reading can skip this file.
 //
-// The state there depends on the loop's end, which is not translated yet. So the builder guesses,
-// hopefully: that variables keep their types, that memory does not change, and that virtual
-// objects stay virtual, with phis for the fields that change. Where the end shows a guess to be
-// wrong, the guess is widened and the loop is translated again.
+// What holds at the header depends on the loop's end, which is not translated yet. So the builder
+// guesses optimistically, translates the loop, and checks the guess at the back edge. If it was
+// wrong, the try is taken back and the guess is widened, until it is a fixed point.
 //
-// In `for (i = 0; i < n; i = i + 1) { a[i] = i; }`, the first try gives `i` a phi of up to 31 bits
-// and keeps all that is known about memory. Its end brings a wider `i`, and changed elements. The
-// second try starts from both, and ends as it assumed.
+//   sum = 0;
+//   for (i = 0; i < 100; i = i + 1) { sum = sum + i; }
+//
+//           guess at the header             found at the back edge
+//   try 1   i: integer, 0 to 2^31 - 1       1 to 100              holds
+//           sum: the same                   0 to 2^31 + 98        wrong
+//   try 2   i: as before                    1 to 100              holds
+//           sum: integer, not negative      the same              holds
+//
+// So neither variable needs a tag test, and `i + 1` needs no overflow check. Two more things are
+// guessed in the same way:
+//
+// - Memory does not change, so what was loaded before the loop is still known. A store in the loop
+//   proves that wrong for its alias class.
+// - A virtual object stays virtual, and its fields do not change. In `p = [p[0] + 1, p[1]]`, the
+//   first try finds another value in field 0, so the second gives that field a phi. Had p ended as
+//   anything but a virtual array of two, the second try would allocate it before the loop.
+//
+// enter_header() sets up the guesses with start_place(), and return_to_header() checks them with
+// close_place(). A guess is only widened from one try to the next, so the tries come to an end.
 #include "interp/tree/cases.h"
-#include "jit/translate/translate.h"
+#include "jit/operations/operations.h"
+#include "jit/translate/loops.h"
 
 // After this many wrong guesses, a loop assumes nothing.
 enum { MAX_WRONG_GUESSES = 16 };
@@ -17,8 +34,8 @@ enum { MAX_WRONG_GUESSES = 16 };
 // Objects that lie deeper than this below the stack are allocated.
 enum { MAX_VIRTUAL_DEPTH = 8 };
 
-// About one place: on the stack, or a field of a virtual object in another place. So a closure that
-// the loop calls stays virtual together with its boxes, and with the closures that it has captured.
+// The guess about one place. A place is a slot of the stack, or a field of a virtual object that is
+// in a place. So a closure can stay virtual together with its boxes and its captured closures.
 typedef struct PlaceGuess {
   Type type;    // What an iteration leaves there. A field that does not change has no kinds.
   bool escapes; // Whether a virtual object there has to be allocated.
@@ -33,7 +50,8 @@ typedef struct LivePlace {
   PlaceGuess guess;
 } LivePlace;
 
-// It lasts for the whole compilation, so an inner loop learns nothing twice.
+// All the guesses about a loop. They last for the whole compilation, or else an inner loop would
+// repeat its wrong guesses in each try of the outer one.
 typedef struct LoopGuess {
   struct LoopGuess *next; // In its bucket.
   const Call *call;
@@ -43,14 +61,15 @@ typedef struct LoopGuess {
   LIST(LivePlace) places;
 } LoopGuess;
 
-// An object that stays virtual.
+// An object that is carried round the loop as a virtual one.
 typedef struct Carried {
   const Virtual *start;
   Ref end; // The object that has its places after an iteration, once that is found.
   PlaceGuess *guess;
 } Carried;
 
-typedef struct Header {
+// One try.
+typedef struct LoopHeader {
   LoopGuess *guess;
   bool is_wrong;
   int block, entry;
@@ -59,7 +78,7 @@ typedef struct Header {
   Ref first_phi;            // No older instruction is one of its phis.
   LIST(Carried) objects;
   LIST(Ref) checked; // While it is entered, the objects that have been looked at.
-} Header;
+} LoopHeader;
 
 // Lists the scope's live variables and its pending operands, after those of its callers.
 static void list_places(Builder *b, LoopGuess *guess, const Scope *scope, const Node *after,
@@ -100,7 +119,7 @@ static bool makes_real_call(const Call *call, const Node *node) {
 
 static LoopGuess *guess_for(Builder *b, const Node *loop) {
   const Call *call = b->scope->call;
-  LoopGuess **bucket = &b->guesses[bucket_of(b, (uintptr_t)call, (uintptr_t)loop)];
+  LoopGuess **bucket = &b->caches.guesses[bucket_of(b, (uintptr_t)call, (uintptr_t)loop)];
   for (LoopGuess *guess = *bucket; guess; guess = guess->next)
     if (guess->call == call && guess->node == loop) return guess;
   LoopGuess *guess = ARENA_TAKE(b->arena, LoopGuess, 1);
@@ -115,7 +134,7 @@ void trust_again(Builder *b, const Node *loop, uint64_t aliases) {
   guess_for(b, loop)->changed_aliases &= ~aliases;
 }
 
-static bool assumes_nothing(const Header *header) {
+static bool assumes_nothing(const LoopHeader *header) {
   return header->guess->wrong_count >= MAX_WRONG_GUESSES;
 }
 
@@ -126,7 +145,7 @@ static Type widen(Type type) {
                      type.high <= narrow_high ? narrow_high : INT64_MAX);
 }
 
-static Ref start_phi(Builder *b, const Header *header, Ref value, Type guessed) {
+static Ref start_phi(Builder *b, const LoopHeader *header, Ref value, Type guessed) {
   Type type = widen(join_types(known_type(b, value), guessed));
   b->state.block = header->block;
   Ref phi = new_phi(b, assumes_nothing(header) ? type_of_kinds(KIND_ANY) : type);
@@ -135,7 +154,7 @@ static Ref start_phi(Builder *b, const Header *header, Ref value, Type guessed) 
   return phi;
 }
 
-static void close_phi(Builder *b, Header *header, Ref phi, Ref value, Type *guessed) {
+static void close_phi(Builder *b, LoopHeader *header, Ref phi, Ref value, Type *guessed) {
   Type type = known_type(b, value);
   *guessed = join_types(*guessed, type);
   if (instruction_at(b, phi)->representation == FLOAT) type = unboxed_type(type);
@@ -150,9 +169,10 @@ static PlaceGuess *field_guesses(Builder *b, PlaceGuess *guess) {
   return guess->fields;
 }
 
-static void allocate_escaping(Builder *b, Header *header, Ref ref, PlaceGuess *guess, int depth) {
+static void allocate_escaping(Builder *b, LoopHeader *header, Ref ref, PlaceGuess *guess,
+                              int depth) {
   if (guess->escapes || assumes_nothing(header) || depth > MAX_VIRTUAL_DEPTH) materialize(b, ref);
-  const Virtual *object = virtual_in(b, &b->state, ref);
+  const Virtual *object = virtual_of(b, ref);
   if (!object) return;
   FOR_EACH (checked, header->checked)
     if (*checked == ref) return;
@@ -161,17 +181,17 @@ static void allocate_escaping(Builder *b, Header *header, Ref ref, PlaceGuess *g
     allocate_escaping(b, header, object->fields[i], &field_guesses(b, guess)[i], depth + 1);
 }
 
-static Carried *find_carried(const Header *header, Ref ref) {
+static Carried *find_carried(const LoopHeader *header, Ref ref) {
   FOR_EACH (carried, header->objects)
     if (carried->start->ref == ref) return carried;
   return NULL;
 }
 
 // Returns what the place holds in the loop. An object's first place has the guesses about it.
-static Ref start_place(Builder *b, Header *header, Ref ref, PlaceGuess *guess, bool changes) {
-  ref = resolve_in(b, &b->state, ref);
-  const Virtual *before = virtual_in(b, &b->state, ref);
-  if (!before) return changes && ref != NONE ? start_phi(b, header, ref, guess->type) : ref;
+static Ref start_place(Builder *b, LoopHeader *header, Ref ref, PlaceGuess *guess, bool changes) {
+  ref = resolved(b, ref);
+  const Virtual *before = virtual_of(b, ref);
+  if (!before) return changes && ref != DEAD_SLOT ? start_phi(b, header, ref, guess->type) : ref;
   if (find_carried(header, ref)) return ref;
   Virtual *object = change_virtual(b, before);
   ARENA_ADD(b->arena, header->objects, ((Carried){object, NONE, guess}));
@@ -185,13 +205,13 @@ static Ref start_place(Builder *b, Header *header, Ref ref, PlaceGuess *guess, b
   return ref;
 }
 
-Header *enter_header(Builder *b, const Node *loop) {
+LoopHeader *enter_header(Builder *b, const Node *loop) {
   LoopGuess *guess = guess_for(b, loop);
-  Header *header = ARENA_TAKE(b->arena, Header, 1);
-  *header = (Header){.guess = guess,
-                     .block = new_block(b),
-                     .entry = b->state.block,
-                     .changed_before = b->changed_aliases};
+  LoopHeader *header = ARENA_TAKE(b->arena, LoopHeader, 1);
+  *header = (LoopHeader){.guess = guess,
+                         .block = new_block(b),
+                         .entry = b->state.block,
+                         .changed_before = b->loops.changed_aliases};
   Ref *stack = b->state.stack.items;
   FOR_EACH (place, guess->places)
     allocate_escaping(b, header, stack[place->index], &place->guess, 0);
@@ -205,7 +225,7 @@ Header *enter_header(Builder *b, const Node *loop) {
   }
   end_with_jump(b, header->block);
   b->state.block = header->block;
-  b->changed_aliases = 0;
+  b->loops.changed_aliases = 0;
   forget_memory(b, guess->changed_aliases | (assumes_nothing(header) ? ALL_MUTABLE : 0));
   for (int i = 0; i < b->state.known_count; i++)
     header->trusted_aliases |= (uint64_t)1 << b->state.known[i].address.alias;
@@ -213,7 +233,7 @@ Header *enter_header(Builder *b, const Node *loop) {
 }
 
 // Whether the object can stand for the header's: it has its layout, and shares the same places.
-static bool is_like(const Header *header, const Carried *carried, const Virtual *now) {
+static bool is_like(const LoopHeader *header, const Carried *carried, const Virtual *now) {
   if (!have_same_layout(carried->start, now)) return false;
   FOR_EACH (other, header->objects)
     if (other->end != NONE && (other == carried) != (other->end == now->ref)) return false;
@@ -221,25 +241,25 @@ static bool is_like(const Header *header, const Carried *carried, const Virtual 
 }
 
 // Compares what a place held at the header with what it holds now.
-static void close_place(Builder *b, Header *header, Ref start, Ref end, PlaceGuess *guess) {
+static void close_place(Builder *b, LoopHeader *header, Ref start, Ref end, PlaceGuess *guess) {
   Carried *carried = find_carried(header, start);
-  const Virtual *now = virtual_in(b, &b->state, end);
-  if (start >= header->first_phi) {
-    close_phi(b, header, start, resolve_in(b, &b->state, end), &guess->type);
-  } else if (!carried) {
-    if (start == NONE || resolve_in(b, &b->state, end) == start) return;
-    guess->type = known_type(b, resolve_in(b, &b->state, end));
+  const Virtual *now = virtual_of(b, end);
+  if (start >= header->first_phi) { // It has a phi.
+    close_phi(b, header, start, resolved(b, end), &guess->type);
+  } else if (!carried) { // A field that was guessed not to change.
+    if (start == DEAD_SLOT || resolved(b, end) == start) return;
+    guess->type = known_type(b, resolved(b, end));
     header->is_wrong = true;
   } else if (!is_like(header, carried, now)) {
     carried->guess->escapes = header->is_wrong = true;
-  } else if (carried->end == NONE) {
+  } else if (carried->end == NONE) { // The first of the places that hold this object.
     carried->end = now->ref;
     for (int i = 0; i < now->count; i++)
       close_place(b, header, carried->start->fields[i], now->fields[i], &carried->guess->fields[i]);
   }
 }
 
-bool return_to_header(Builder *b, Header *header) {
+bool return_to_header(Builder *b, LoopHeader *header) {
   LoopGuess *guess = header->guess;
   FOR_EACH (place, guess->places)
     if (is_reachable(b) &&
@@ -247,13 +267,13 @@ bool return_to_header(Builder *b, Header *header) {
       close_place(b, header, place->start, b->state.stack.items[place->index], &place->guess);
   // Feeding a phi may have allocated an object that had already been compared.
   FOR_EACH (carried, header->objects)
-    if (carried->end != NONE && !virtual_in(b, &b->state, carried->end))
+    if (carried->end != NONE && !virtual_of(b, carried->end))
       carried->guess->escapes = header->is_wrong = true;
   if (is_reachable(b)) {
-    guess->changed_aliases |= b->changed_aliases;
-    header->is_wrong |= (b->changed_aliases & header->trusted_aliases) != 0;
+    guess->changed_aliases |= b->loops.changed_aliases;
+    header->is_wrong |= (b->loops.changed_aliases & header->trusted_aliases) != 0;
   }
-  b->changed_aliases |= header->changed_before;
+  b->loops.changed_aliases |= header->changed_before;
   end_with_jump(b, header->block);
   guess->wrong_count += header->is_wrong;
   return !header->is_wrong;

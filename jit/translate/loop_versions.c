@@ -1,17 +1,26 @@
-// Takes bounds checks and tag tests out of a loop, by making two versions of it.
+// Loop versioning, an optimization that a first reading can skip. It takes bounds checks and tag
+// tests out of a loop:
 //
-// In `for (i = 0; i < n; i = i + 1) { a[i + 1] = i; }` no check can fail if n + 1 <= length(a).
-// That cannot be a guard, since the loop might end early and its node would then learn nothing. So
-// it is a branch, to a version without those checks or to one with them. The same branch asks
-// whether the arrays that the loop takes integers from hold nothing else.
+//   for (i = 0; i < n; i = i + 1) { sum = sum + a[i + 1]; }
+//
+// A first translation only gathers conditions. At the bounds check, the path has passed `i < n`,
+// and neither n nor the array's size changes in the loop. So no check can fail if n + 1 <= size,
+// which is a Bound. At the addition, the element's tag is tested, which cannot fail unless the
+// array is mixed. That translation is taken back, and the loop becomes
+//
+//   if (a is not mixed && n + 1 <= size) { the loop without checks } else { with them }
+//
+// This must be a branch and not a guard. The loop might end early, by a `break`, and then no node
+// would learn anything from the exit, which would be taken again and again.
 #include "interp/values/array.h"
-#include "jit/translate/translate.h"
+#include "jit/operations/arrays.h"
+#include "jit/translate/loops.h"
 
 static bool is_invariant(const Builder *b, Ref ref) {
-  return ref < b->loop_start || is_constant(b, ref);
+  return ref < b->loops.start || is_constant(b, ref);
 }
 
-// A constant may not outlive this try.
+// A constant goes into the margin, since its Ref may be taken back with this try.
 static Bound bound_by(const Builder *b, Ref limit, bool is_strict) {
   if (!is_constant(b, limit)) return (Bound){.limit = limit, .margin = !is_strict};
   return (Bound){.margin = as_int((Value)instruction_at(b, limit)->number) + !is_strict};
@@ -21,9 +30,10 @@ static Bound bound_by(const Builder *b, Ref limit, bool is_strict) {
 // limit on it. The bound is then for an index that is the counter itself.
 static bool find_limit(const Builder *b, Ref counter, Bound *bound) {
   Ref ceiling = info_of(b, counter)->ceiling;
-  bool is_found = ceiling != NONE && counter >= b->loop_start;
+  bool is_found = ceiling != NONE && counter >= b->loops.start;
   if (is_found) *bound = bound_by(b, ceiling, false);
-  for (const Fact *fact = b->state.facts; fact && fact != b->versions->before; fact = fact->older) {
+  for (const Fact *fact = b->state.facts; fact && fact != b->loops.versions->before;
+       fact = fact->older) {
     const Instruction *test = instruction_at(b, fact->ref);
     if (fact->bucket != ABOUT_TYPE || test->op != OP_LESS || fact->type.low != fact->type.high)
       continue;
@@ -45,7 +55,7 @@ static bool find_bound(const Builder *b, Ref index, Ref size, Bound *bound) {
       sum->op == OP_CHECKED_ADD || (sum->op == OP_ADD && !may_overflow(b, OP_ADD, sum->a, sum->b));
   bool has_offset = is_exact && is_constant(b, sum->b);
   int64_t offset = has_offset ? as_int((Value)instruction_at(b, sum->b)->number) : 0;
-  if (size >= b->loop_start || known_type(b, index).low < 0 ||
+  if (size >= b->loops.start || known_type(b, index).low < 0 ||
       !find_limit(b, has_offset ? sum->a : index, bound))
     return false;
   bound->size = size;
@@ -54,9 +64,9 @@ static bool find_bound(const Builder *b, Ref index, Ref size, Bound *bound) {
 }
 
 bool is_known_in_bounds(Builder *b, Ref index, Ref size) {
-  Versions *versions = b->versions;
+  Versions *versions = b->loops.versions;
   Bound wanted;
-  if (!versions || !find_bound(b, index, size, &wanted)) return false;
+  if (!versions || !is_reachable(b) || !find_bound(b, index, size, &wanted)) return false;
   if (wanted.limit == size && wanted.margin <= 0) return true;
   FOR_EACH (bound, versions->bounds) {
     if (bound->limit != wanted.limit || bound->size != size) continue;
@@ -68,20 +78,20 @@ bool is_known_in_bounds(Builder *b, Ref index, Ref size) {
   return false;
 }
 
-void wish_for_int(Builder *b, Ref value) {
-  Versions *versions = b->versions;
+void note_int_guard(Builder *b, Ref value) {
+  Versions *versions = b->loops.versions;
   Ref array = info_of(b, value)->array;
-  if (!versions || versions->are_checked || array == NONE || array >= b->loop_start ||
-      value < b->loop_start || is_only(b, value, KIND_INT))
+  if (!versions || versions->are_checked || !is_reachable(b) || array == NONE ||
+      array >= b->loops.start || value < b->loops.start || is_only(b, value, KIND_INT))
     return;
-  FOR_EACH (wished, versions->int_arrays)
-    if (*wished == array) return;
+  FOR_EACH (listed, versions->int_arrays)
+    if (*listed == array) return;
   ARENA_ADD(b->arena, versions->int_arrays, array);
 }
 
 void check_versions(Builder *b, Versions *versions, Label *otherwise) {
   FOR_EACH (array, versions->int_arrays)
-    if (is_reachable(b) && is_only(b, *array, KIND_ARRAY))
+    if (is_only(b, *array, KIND_ARRAY))
       branch_unless(b, emit_with(b, OP_EQUAL, load_is_mixed(b, *array), false), otherwise,
                     CERTAIN - 1);
   FOR_EACH (bound, versions->bounds) {

@@ -1,16 +1,21 @@
-// Loops.
+// Loops. translate_iteration() is the plain story, and a first reading can skip the rest.
 //
-// A small loop is peeled: its first iteration is translated on its own. What that checks
-// and loads is then known in the loop proper, which hoists it without any guard that could fail
-// where the interpreter's node would not. An innermost one that usually runs long may then get a
-// second version; see loop_versions.c.
+// A small loop is peeled: its first iteration is translated on its own, before the loop proper.
+//
+//   while (i < p.size) { ... }    becomes    if (i < p.size) { ...; while (i < p.size) { ... } }
+//
+// The peeled copy checks the shape of p and loads its size, so the loop proper knows both. That
+// hoists them, with no guard that could fail where the interpreter's node would not. An innermost
+// loop that usually runs long may then get a second version; see loop_versions.c.
+#include "jit/translate/loops.h"
 
-#include "jit/translate/translate.h"
+#include "jit/translate/conditions.h"
+#include "jit/translate/instrumentation.h"
 
 enum { MAX_PEELED_SIZE = 240, MIN_PEELED_ITERATIONS = 3, MIN_VERSIONED_ITERATIONS = 16 };
 enum { INNER_LOOP_COPIES = 3 }; // Its own peeled iteration, and two versions.
 
-// With what is inlined in it. The count stops once it is too much.
+// The nodes in a tree, and in what is inlined there. Counting stops once there are too many.
 static int size_for_peeling(const Call *call, const Node *node) {
   int size = node->kind != NODE_BLOCK && node->kind != NODE_EXPRESSION;
   for (uint32_t i = 0; i < node->child_count && size <= MAX_PEELED_SIZE; i++)
@@ -76,7 +81,7 @@ static Checkpoint take_checkpoint(Builder *b) {
                       .block_count = b->graph->blocks.count,
                       .list_count = b->graph->lists.count,
                       .exit_bytes = b->exits.count,
-                      .changed_aliases = b->changed_aliases,
+                      .changed_aliases = b->loops.changed_aliases,
                       .breaks = scope->loop->breaks,
                       .returns = scope->returns,
                       .if_true = scope->result ? *scope->result->if_true : (Label){0},
@@ -99,25 +104,26 @@ static void roll_back(Builder *b, const Checkpoint *checkpoint) {
   graph->lists.count = checkpoint->list_count;
   drop_instructions(b, checkpoint->instruction_count);
   b->exits.count = checkpoint->exit_bytes;
-  b->changed_aliases = checkpoint->changed_aliases;
+  b->loops.changed_aliases = checkpoint->changed_aliases;
 }
 
+// Tries until the header's guesses hold; see loop_headers.c.
 static void translate_loop_proper(Builder *b, LoopScope *loop, Versions *versions) {
   if (!is_reachable(b)) return;
-  b->versions = versions;
+  b->loops.versions = versions;
   if (versions) versions->before = b->state.facts;
-  Ref outer_start = b->loop_start;
-  b->loop_start = b->graph->instructions.count;
+  Ref outer_start = b->loops.start;
+  b->loops.start = b->graph->instructions.count;
   Checkpoint checkpoint = take_checkpoint(b);
   for (;;) {
-    struct Header *header = enter_header(b, loop->node);
+    struct LoopHeader *header = enter_header(b, loop->node);
     translate_iteration(b, loop);
     if (return_to_header(b, header) || b->failure) break;
     roll_back(b, &checkpoint);
   }
   release_state(b, checkpoint.state);
-  b->loop_start = outer_start;
-  b->versions = NULL;
+  b->loops.start = outer_start;
+  b->loops.versions = NULL;
 }
 
 // The first translation finds out which checks a second version could do without.
@@ -129,13 +135,15 @@ static void translate_versions(Builder *b, LoopScope *loop) {
     roll_back(b, &checkpoint);
     Label with_checks = {0};
     check_versions(b, &versions, &with_checks);
-    trust_again(b, loop->node, 1 << ALIAS_MIXED); // What it copies is now known to be an integer.
+    // The first try may have stored elements that could be anything. They are now known to be
+    // integers, so those stores may no longer make an array mixed.
+    trust_again(b, loop->node, 1 << ALIAS_MIXED);
     translate_loop_proper(b, loop, &versions);
     arrive_at(b, &with_checks);
-    bool was_copying = b->is_copying;
-    b->is_copying = true;
+    bool was_copying = b->loops.is_copying;
+    b->loops.is_copying = true;
     translate_loop_proper(b, loop, NULL);
-    b->is_copying = was_copying;
+    b->loops.is_copying = was_copying;
   }
   release_state(b, checkpoint.state);
 }
@@ -145,14 +153,14 @@ void translate_loop(Builder *b, Node *node) {
   b->scope->loop = &loop;
   b->node = node;
   forget_dead_variables(b, node->children[STEP]);
-  bool peels = should_peel(b, node), was_copying = b->is_copying;
-  int loops_before = ++b->loop_count;
+  bool peels = should_peel(b, node), was_copying = b->loops.is_copying;
+  int loops_before = ++b->loops.count;
   if (peels) {
-    b->is_copying = true;
+    b->loops.is_copying = true;
     translate_iteration(b, &loop);
-    b->is_copying = was_copying;
+    b->loops.is_copying = was_copying;
   }
-  if (peels && b->loop_count == loops_before && is_reachable(b) &&
+  if (peels && b->loops.count == loops_before && is_reachable(b) &&
       usually_runs(node, MIN_VERSIONED_ITERATIONS))
     translate_versions(b, &loop);
   else

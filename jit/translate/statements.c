@@ -1,5 +1,11 @@
-// The walk over the tree. A branch that the interpreter never took becomes an exit.
-#include "jit/translate/translate.h"
+// The walk over the tree: statements, variables, and the choice of a translator for each operation.
+//
+// A variable is only a slot of the builder's stack, which holds the Ref that was last assigned. So
+// reading and writing it make no instruction, and phis appear where paths with different Refs meet.
+#include "jit/operations/operations.h"
+#include "jit/translate/conditions.h"
+#include "jit/translate/instrumentation.h"
+#include "jit/translate/loops.h"
 
 // This bounds a compilation's time and memory. A value that an exit lists counts as a part of one.
 enum { MAX_GRAPH_SIZE = 1000000, LISTED_PER_INSTRUCTION = 8 };
@@ -13,7 +19,7 @@ void push_variables(Builder *b, Ref closure) {
   bool starts_unset = target->has_unset_reads || b->engine->inspects_frames;
   if (target->has_captures) push(b, closure);
   for (int slot = target->parameter_count + target->has_captures; slot < target->slot_count; slot++)
-    push(b, starts_unset ? constant_value(b, VALUE_UNSET) : NONE);
+    push(b, starts_unset ? constant_value(b, VALUE_UNSET) : DEAD_SLOT);
 }
 
 Ref unset_as_null(Builder *b, Ref value) {
@@ -24,19 +30,12 @@ Ref unset_as_null(Builder *b, Ref value) {
   return result;
 }
 
-// Says where the interpreter would carry on from an exit.
 void begin_acting(Builder *b, Node *node, Node *finished) {
   b->node = node;
   b->finished = finished;
   b->counter = NULL;
-  b->shared_exit = (Instruction){0};
+  b->caches.shared_exit = (Instruction){0};
   if (finished) stress_exit(b, finished);
-}
-
-void count_operation(Builder *b) {
-  if (!b->profile->instruments.counts_operations) return;
-  b->counter = operation_counter(b->profile, b->node);
-  add_to_counter(b, fixed_address(b, b->counter), 1);
 }
 
 void finish_operation(Builder *b, Node *node, uint32_t first) {
@@ -44,12 +43,9 @@ void finish_operation(Builder *b, Node *node, uint32_t first) {
     translate_expression(b, node->children[i]);
   if (!is_reachable(b)) return;
   begin_acting(b, node, node->child_count ? node->children[node->child_count - 1] : NULL);
-  if (!node_specializes(node)) {
-    Ref result = node->kind == NODE_ARRAY ? translate_array_literal(b) : translate_variable(b);
-    drop_operands(b);
-    return push(b, result);
-  }
-  if (!node->state) return require(b, constant_bool(b, false));
+  if (node->kind == NODE_ARRAY) return set_result(b, translate_array_literal(b));
+  if (!node_specializes(node)) return set_result(b, translate_closure_or_box(b));
+  if (!node->state) return require(b, constant_bool(b, false), OR_EXIT); // It has never run.
   count_operation(b);
   if (node->kind == NODE_CALL)
     translate_call(b);
@@ -82,6 +78,7 @@ void translate_expression(Builder *b, Node *node) {
   }
 }
 
+// If one arm has never run, the condition becomes a guard, and that arm is unreachable.
 static void translate_if(Builder *b, Node *node) {
   Label otherwise = {0}, done = {0};
   uint64_t then_count = node->children[THEN]->flow.count;
@@ -97,21 +94,9 @@ static void translate_if(Builder *b, Node *node) {
   arrive_at(b, &done);
 }
 
-// A predicate's `return a && b` jumps straight to where its caller's condition leads.
-static void return_outcomes(Builder *b, Node *logical, const Test *result) {
-  Label if_true = {0}, if_false = {0};
-  test_logical(b, &(Test){logical, &if_true, &if_false, result->share});
-  for (int outcome = 0; outcome < 2; outcome++) {
-    arrive_at(b, outcome ? &if_true : &if_false);
-    b->state.stack.count = b->scope->base;
-    jump_to(b, outcome ? result->if_true : result->if_false);
-  }
-}
-
+// In an inlined call, a return is a jump back into the caller.
 static void translate_return(Builder *b, Node *node) {
-  NodeKind kind = node->children[0]->kind;
-  if (b->scope->result && (kind == NODE_AND || kind == NODE_OR))
-    return return_outcomes(b, node->children[0], b->scope->result);
+  if (return_logical_by_jumping(b, node->children[0])) return;
   translate_expression(b, node->children[0]);
   if (!is_reachable(b)) return;
   b->node = node;
@@ -119,8 +104,7 @@ static void translate_return(Builder *b, Node *node) {
   if (!b->scope->caller)
     return end_block(b, (Instruction){.op = OP_RETURN, .a = as_word(b, result)});
   b->state.stack.count = b->scope->base;
-  if (b->scope->result && instruction_at(b, result)->representation == BOOL)
-    return decide_test(b, b->scope->result, result);
+  if (return_value_by_jumping(b, result)) return;
   push(b, result);
   jump_to(b, &b->scope->returns);
 }
@@ -129,7 +113,7 @@ void translate_statement(Builder *b, Node *node) {
   if (b->graph->instructions.count + b->graph->lists.count / LISTED_PER_INSTRUCTION >
       MAX_GRAPH_SIZE)
     b->failure = format_text("too large: more than %d instructions", MAX_GRAPH_SIZE);
-  if (b->failure) b->state.block = UNREACHABLE;
+  if (b->failure) b->state.block = NO_BLOCK;
   if (!is_reachable(b)) return;
   LoopScope *loop = b->scope->loop;
   switch (node->kind) {
@@ -144,8 +128,8 @@ void translate_statement(Builder *b, Node *node) {
   case NODE_CONTINUE:
     forget_dead_variables(b, loop->node->children[BODY]);
     return jump_to(b, &loop->continues);
-  default:
+  default: // An expression, whose value is not wanted.
     translate_expression(b, node->children[0]);
-    if (is_reachable(b)) pop(b);
+    pop(b);
   }
 }

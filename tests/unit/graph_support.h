@@ -1,8 +1,9 @@
 // What the compiler's tests share: a builder with no tree behind it, and a way to run its graph.
 #pragma once
 
+#include "interp/tree/liveness.h"
 #include "jit/graph/passes.h"
-#include "jit/translate/translate.h"
+#include "jit/operations/operations.h"
 #include "tests/unit/runtime_support.h"
 
 // It takes the place of the last one.

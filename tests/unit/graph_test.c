@@ -70,8 +70,8 @@ TEST(what_one_path_knows_is_lost) {
   assert_false(is_constant(b, emit_with(b, OP_LESS, d.x, 10)));
   assert_int_equal(emit_with(b, OP_XOR, d.x, 5), before);
   assert_int_not_equal(emit_with(b, OP_XOR, d.x, 6), inside);
-  assert_int_equal(recall(&b->state, kept), loaded);
-  assert_int_equal(recall(&b->state, changed), NONE);
+  assert_int_equal(known_contents(&b->state, kept), loaded);
+  assert_int_equal(known_contents(&b->state, changed), NONE);
 }
 
 TEST(objects_that_line_up_stay_virtual_with_their_cycles) {
@@ -81,10 +81,10 @@ TEST(objects_that_line_up_stay_virtual_with_their_cycles) {
   for (int arm = 0; arm < 2; arm++) {
     if (arm) second_arm(&d);
     Ref pair = push_pair(b, constant_raw(b, 2 * arm), NONE);
-    change_virtual(b, virtual_in(b, &b->state, pair))->fields[1] = pair;
+    change_virtual(b, virtual_of(b, pair))->fields[1] = pair;
   }
   arrive_at(b, &d.done);
-  const Virtual *merged = virtual_in(b, &b->state, pop(b));
+  const Virtual *merged = virtual_of(b, pop(b));
   assert_non_null(merged);
   assert_int_equal(merged->fields[1], merged->ref);
   return_value(b, merged->fields[0]);
@@ -101,8 +101,8 @@ TEST(objects_that_are_one_on_only_one_path_are_allocated) {
   push_pair(b, d.x, d.x);
   push_pair(b, d.x, d.x);
   arrive_at(b, &d.done);
-  assert_null(virtual_in(b, &b->state, pop(b)));
-  assert_null(virtual_in(b, &b->state, pop(b)));
+  assert_null(virtual_of(b, pop(b)));
+  assert_null(virtual_of(b, pop(b)));
   assert_int_equal(count_instructions(b->graph, OP_ALLOCATE), 3);
 }
 

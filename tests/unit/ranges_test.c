@@ -124,7 +124,7 @@ static const Graph *check_division(Type x, Type y) {
     b = new_builder();
     Ref left = add_parameter(b, tagged(x)), right = add_parameter(b, tagged(y));
     // Half the time, as if in a loop that leaves the operands alone.
-    if (random_number() & 1) b->loop_start = b->graph->instructions.count;
+    if (random_number() & 1) b->loops.start = b->graph->instructions.count;
     Ref result = (is_quotient ? quotient : remainder_of)(b, left, right);
     return_value(b, result);
     for (int sample = 0; sample < SAMPLES; sample++) {
