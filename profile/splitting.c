@@ -5,8 +5,8 @@
 // If one caller passes integers and another strings, the `+` has both cases, and so has every copy
 // of it that is inlined. Each caller alone would have kept it monomorphic. So the rewrite that adds
 // the second case marks `add`, and each site that calls it from then on gets a clone, whose nodes
-// start uninitialized. If `add` has only one caller, the mixture comes from further up, so that
-// caller is marked too, and so on up to a function that has several.
+// start uninitialized. If only one site calls `add`, the mixture comes from further up, so its
+// caller is marked too, and so on up to a function that several sites call.
 #include "interp/tree/call_site.h"
 #include "profile/events.h"
 
@@ -59,7 +59,7 @@ static void set_mark(const Profile *profile, Unit *unit, bool is_marked) {
   schedule_hook(profile, unit);
 }
 
-// Marks the target and its callers, up to the first that has several. If there is no such caller
+// Marks the target and its callers, up to the first that several sites call. If there is none
 // within the limits, it marks nothing and returns false.
 static bool mark_with_callers(Profile *profile, Target *target, int level) {
   Unit *unit = unit_of(target, NULL);
