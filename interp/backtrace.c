@@ -1,5 +1,7 @@
-// A trace is a list of runs. A run is one call, or a short cycle of calls with a count, and repeats
-// fold into runs as they arrive. If the list still fills up, its middle is dropped.
+// An endless recursion leaves a million calls, so they are compressed as they are added.
+//
+// A backtrace is a list of runs. A run is one call, or a short cycle of calls with a count, and
+// repeats fold into runs as they arrive. If the list still fills up, its middle is dropped.
 #include "interp/backtrace.h"
 
 #include <inttypes.h>
@@ -7,26 +9,26 @@
 enum { LONGEST_CYCLE = 8, INNERMOST_RUNS = 24, DROPPED_RUNS = 8, MAX_RUNS = 56 };
 
 typedef struct Run {
-  TraceEntry calls[LONGEST_CYCLE];
+  NodeInTarget calls[LONGEST_CYCLE];
   int length;
   uint64_t times;
 } Run;
 
-struct Trace {
+struct Backtrace {
   Run runs[MAX_RUNS];
   int count;
   uint64_t dropped_calls; // After the innermost runs.
 };
 
 // By place in the source, so that a clone's calls are the same as its original's.
-static bool same_call(TraceEntry one, TraceEntry other) {
+static bool same_call(NodeInTarget one, NodeInTarget other) {
   return one.target->original == other.target->original &&
          one.node->position == other.node->position;
 }
 
 // Whether each of the last `length` runs is a single call, equal to the one in `cycle`.
-static bool ends_with(const Trace *trace, const Run *cycle) {
-  const Run *tail = &trace->runs[trace->count - cycle->length];
+static bool ends_with(const Backtrace *backtrace, const Run *cycle) {
+  const Run *tail = &backtrace->runs[backtrace->count - cycle->length];
   for (int i = 0; i < cycle->length; i++)
     if (tail[i].times > 1 || !same_call(tail[i].calls[0], cycle->calls[i])) return false;
   return true;
@@ -43,38 +45,38 @@ static bool gather(const Run *runs, int length, Run *cycle) {
   return true;
 }
 
-static void fold(Trace *trace) {
-  int available = trace->count - (trace->dropped_calls ? INNERMOST_RUNS : 0);
+static void fold(Backtrace *backtrace) {
+  int available = backtrace->count - (backtrace->dropped_calls ? INNERMOST_RUNS : 0);
   for (int length = 1; length <= LONGEST_CYCLE && length < available; length++) {
-    Run *before = &trace->runs[trace->count - length - 1], cycle;
-    if (before->length == length && ends_with(trace, before)) {
+    Run *before = &backtrace->runs[backtrace->count - length - 1], cycle;
+    if (before->length == length && ends_with(backtrace, before)) {
       before->times++;
-      trace->count -= length;
+      backtrace->count -= length;
       return;
     }
-    int first = trace->count - 2 * length;
-    if (2 * length <= available && gather(&trace->runs[first], length, &cycle) &&
-        ends_with(trace, &cycle)) {
-      trace->runs[first] = cycle;
-      trace->count = first + 1;
+    int first = backtrace->count - 2 * length;
+    if (2 * length <= available && gather(&backtrace->runs[first], length, &cycle) &&
+        ends_with(backtrace, &cycle)) {
+      backtrace->runs[first] = cycle;
+      backtrace->count = first + 1;
       return;
     }
   }
 }
 
-static void drop_middle(Trace *trace) {
-  Run *middle = &trace->runs[INNERMOST_RUNS];
+static void drop_middle(Backtrace *backtrace) {
+  Run *middle = &backtrace->runs[INNERMOST_RUNS];
   for (int i = 0; i < DROPPED_RUNS; i++)
-    trace->dropped_calls += (uint64_t)middle[i].length * middle[i].times;
-  trace->count -= DROPPED_RUNS;
-  memmove(middle, middle + DROPPED_RUNS, (size_t)(trace->count - INNERMOST_RUNS) * sizeof(Run));
+    backtrace->dropped_calls += (uint64_t)middle[i].length * middle[i].times;
+  backtrace->count -= DROPPED_RUNS;
+  memmove(middle, middle + DROPPED_RUNS, (size_t)(backtrace->count - INNERMOST_RUNS) * sizeof(Run));
 }
 
-void trace_add(Trace **trace, TraceEntry call) {
-  if (!*trace) *trace = NEW(Trace);
-  if ((*trace)->count == MAX_RUNS) drop_middle(*trace);
-  (*trace)->runs[(*trace)->count++] = (Run){{call}, 1, 1};
-  fold(*trace);
+void backtrace_add(Backtrace **backtrace, NodeInTarget call) {
+  if (!*backtrace) *backtrace = NEW(Backtrace);
+  if ((*backtrace)->count == MAX_RUNS) drop_middle(*backtrace);
+  (*backtrace)->runs[(*backtrace)->count++] = (Run){{call}, 1, 1};
+  fold(*backtrace);
 }
 
 static void print_run(const Run *run, FILE *stream) {
@@ -89,12 +91,12 @@ static void print_run(const Run *run, FILE *stream) {
   fprintf(stream, "  ... the %s above, %" PRIu64 " times in all\n", what, run->times);
 }
 
-void trace_print(const Trace *trace, FILE *stream) {
-  TraceEntry innermost = trace->runs[0].calls[0];
+void backtrace_print(const Backtrace *backtrace, FILE *stream) {
+  NodeInTarget innermost = backtrace->runs[0].calls[0];
   fputs(source_excerpt(innermost.target->source, innermost.node->position), stream);
-  for (int i = 0; i < trace->count; i++) {
-    if (i == INNERMOST_RUNS && trace->dropped_calls)
-      fprintf(stream, "  ... %" PRIu64 " more calls\n", trace->dropped_calls);
-    print_run(&trace->runs[i], stream);
+  for (int i = 0; i < backtrace->count; i++) {
+    if (i == INNERMOST_RUNS && backtrace->dropped_calls)
+      fprintf(stream, "  ... %" PRIu64 " more calls\n", backtrace->dropped_calls);
+    print_run(&backtrace->runs[i], stream);
   }
 }

@@ -3,9 +3,9 @@
 
 #include "interp/error.h"
 
-typedef struct Trace Trace;
+typedef struct Backtrace Backtrace;
 
-// Adds the next call outwards. Makes the trace if `*trace` is NULL.
-void trace_add(Trace **trace, TraceEntry call);
+// Adds the next call outwards. Makes the backtrace if `*backtrace` is NULL.
+void backtrace_add(Backtrace **backtrace, NodeInTarget call);
 // The innermost call's source line, then the calls.
-void trace_print(const Trace *trace, FILE *stream);
+void backtrace_print(const Backtrace *backtrace, FILE *stream);

@@ -34,7 +34,8 @@ Value set_constant(Engine *engine, Constant *constant, Value value) {
   if (!is_object(value) || constant_holding(engine, value)) return value;
   if (!engine->constant_objects) engine->constant_objects = dictionary_new();
   dictionary_add(engine->constant_objects, value - TAG_CELL, from_cell(constant));
-  // `NAME = new();` begins a class, a namespace or the program's state: it is one of a kind.
+  // `NAME = new();` usually begins a class, a namespace or the program's state. As a prototype it
+  // has shapes of its own, so the compiler can take its properties for constants.
   if (shape_of(value) == SHAPE_EMPTY_OBJECT) make_prototype(engine, as_object(value));
   return value;
 }

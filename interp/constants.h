@@ -1,4 +1,5 @@
-// The constants that a program's settings make.
+// Named constants. A program makes them with its settings: the assignments outside any function,
+// such as `LIMIT = 10;`, which run before main().
 #pragma once
 
 #include "interp/strings/string.h"

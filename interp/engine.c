@@ -3,7 +3,7 @@
 #include "interp/objects/shape.h"
 #include "interp/stack.h"
 #include "interp/syntax/warnings.h"
-#include "interp/tree/execute.h"
+#include "interp/tree/crossing.h"
 
 static String *intern_text(Engine *engine, const char *text) {
   return intern(engine, text, strlen(text));

@@ -22,7 +22,8 @@ typedef struct Rewrite {
   const char *reason; // Such as "Square.area was replaced", if a prototype changed; else NULL.
 } Rewrite;
 
-// Any hook may be NULL. The first two may throw.
+// How the interpreter tells the profile what happens. Any hook may be NULL. The first two may
+// throw.
 typedef struct Hooks {
   // Runs a call to a target that has reached its `hook_at`, for instance with interpret().
   Value (*call)(Frame *frame);
@@ -33,9 +34,9 @@ typedef struct Hooks {
   void (*redefined)(Target *replaced);
   // Sees every specializing node act. Set it before loading: it turns the fast executors off.
   void (*performed)(Engine *engine, Node *node);
-  // Runs a probe that heads each function's body, branch and loop's body, and ends with
-  // execute_next(). Its parent is the block, whose index it shares. One follows each loop too, and
-  // takes the loop's step for its block. Set it before loading.
+  // The executor of the probes that link_tree() then puts at the start of each function, branch and
+  // loop body. It must end with execute_next(). A probe's parent is the block, whose index it
+  // shares. One follows each loop too, with the loop's step as its block. Set it before loading.
   Executor entered;
   // Stands in for a property that an object lacks. Returns VALUE_UNSET if it cannot; may fail.
   Value (*missing)(Engine *engine, Value object, String *name);
@@ -45,11 +46,11 @@ typedef struct Hooks {
   int64_t (*clock)(Engine *engine);
 } Hooks;
 
-// A hook sets `hook_at` at most this far ahead.
+// `hook_at` is never further ahead than this, so that stale.c gets to work now and then.
 enum { HOOK_INTERVAL = 2048 };
 
 #ifdef __SANITIZE_ADDRESS__
-enum { DEFAULT_MAX_DEPTH = 40000 }; // It gives up on a stack of over 64 MB.
+enum { DEFAULT_MAX_DEPTH = 40000 }; // AddressSanitizer gives up on a stack of over 64 MB.
 #else
 enum { DEFAULT_MAX_DEPTH = 1 << 20 };
 #endif
@@ -64,14 +65,14 @@ struct Engine {
   // The innermost frame and its depth, while a builtin or compiled code runs.
   Frame *top_frame;
   int depth;
-  Node *acting_node; // The builtin call or slow operation that began last.
+  Node *acting_node; // The builtin call or slow operation that began last, for the simulator.
   // Whether the source can reach stacktrace() or helloEqualsWorld(). If so, every variable is
   // kept, and compiled code writes out its frames before a call.
   bool inspects_frames;
   volatile sig_atomic_t interrupted; // The number of the signal, or 0.
 
   struct Pause *pause; // The innermost; see tree/stale.h.
-  // Some tidying is done once for each collection.
+  // A count of collections, and its value when two chores that follow each one were last done.
   unsigned collections, collections_at_pause, collections_at_definition;
 
   unsigned invalidations; // Counted by whoever set the hooks.
@@ -101,7 +102,7 @@ struct Engine {
   Error error;
   jmp_buf *catcher;
 
-  // On their way into a call that is not from one interpreted frame to another.
+  // For calls to and from machine code, and from C; see tree/crossing.h.
   Value called_closure;
   Value extra_arguments[MAX_PARAMETERS];
 };

@@ -49,9 +49,9 @@ Value fail_operator(Engine *engine, const char *symbol, const Value *operands, i
   return VALUE_FAILED;
 }
 
-typedef LIST(const char *) Names;
+typedef LIST(const char *) Candidates;
 
-static Value fail_undefined(Engine *engine, const char *what, Value wanted, Names known) {
+static Value fail_undefined(Engine *engine, const char *what, Value wanted, Candidates known) {
   const char *name = display_briefly(engine, wanted);
   const char *near = nearest_name(name, known.items, known.count);
   if (!near) return fail(engine, "Undefined %s: %s", what, name);
@@ -71,7 +71,7 @@ static const char *hint_for_name(Value undefined) {
 }
 
 Value fail_undefined_function(Engine *engine, Value callee) {
-  Names known = {0};
+  Candidates known = {0};
   if (!is_undefined_function(callee)) return fail_undefined(engine, "function", callee, known);
   const char *hint = hint_for_name(callee);
   if (hint)
@@ -90,9 +90,9 @@ static const char *hint_for_receiver(Value receiver) {
   return is_undefined_function(receiver) ? hint_for_name(receiver) : NULL;
 }
 
-// With those that it inherits, as far as there are not too many.
-static Names known_keys(Engine *engine, Object *object) {
-  Names known = {0};
+// The object's keys, then those that it inherits, up to a limit on their number.
+static Candidates known_keys(Engine *engine, Object *object) {
+  Candidates known = {0};
   size_t cost = 0;
   for (; object; object = object_parent(engine, object)) {
     cost += 1 + object_length(engine, object);
@@ -118,16 +118,16 @@ static void place_operator_error(Error *error, Source *source, const Node *node)
   error->is_operator_error = false;
 }
 
-void trace_failure(Target *target, Node *node) {
+void add_to_backtrace(Target *target, Node *node) {
   Error *error = &target->engine->error;
   if (error->ending != ENDING_ERROR) return;
   if (error->is_operator_error) place_operator_error(error, target->source, node);
-  trace_add(&error->trace, (TraceEntry){target, node});
+  backtrace_add(&error->backtrace, (NodeInTarget){target, node});
 }
 
 _Noreturn void throw_failure(Engine *engine, Frame *frame, Node *node) {
   for (; frame && node; frame = frame->caller) {
-    trace_failure(frame->target, node);
+    add_to_backtrace(frame->target, node);
     node = frame->site;
   }
   set_abandonable(false);
@@ -147,10 +147,10 @@ static void prepare_for_collection(void) {
   clear_waiting_frames(running_engine);
 }
 
-// Apart, so that no variable of the caller lives across setjmp().
+// It is not inlined, so that no variable of its caller lives across setjmp().
 __attribute__((noinline)) static Value attempt(Engine *engine, Value (*action)(void *context),
                                                void *context) {
-  // setjmp() leaves most of it as it finds it, stale words and all.
+  // setjmp() writes only part of its buffer, and the rest could hold stale words; see stale.c.
   union {
     jmp_buf buffer;
     Value words[roundup(sizeof(jmp_buf), 2 * sizeof(Value)) / sizeof(Value)];
@@ -189,5 +189,5 @@ Value catch_failure(Engine *engine, Value (*action)(void *context), void *contex
 
 void write_error(Engine *engine, FILE *stream) {
   fprintf(stream, "%s\n", engine->error.message);
-  if (engine->error.trace) trace_print(engine->error.trace, stream);
+  if (engine->error.backtrace) backtrace_print(engine->error.backtrace, stream);
 }

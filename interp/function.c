@@ -1,5 +1,5 @@
-// The table of functions, and the making of their targets.
-#include "interp/tree/execute.h"
+// The table of functions, and the making, redefining and cloning of their targets.
+#include "interp/tree/crossing.h"
 
 #include <uthash.h>
 
@@ -40,20 +40,18 @@ Target *target_new(Engine *engine, Function *function) {
   return target;
 }
 
-Node *target_body(Target *target) {
-  if (target->body || !target->source) return target->body;
+void build_body(Target *target) {
   parse_again(target);
   link_tree(target);
-  return target->body;
 }
 
-// Has the same name and is as stale, but leads to no tree.
-static Target *stand_in_for(const Target *stale) {
-  Target *stand_in = target_new(stale->engine, stale->function);
-  if (stale->original != stale) stand_in->original = stand_in_for(stale->original);
-  stand_in->clone_number = stale->clone_number;
-  stand_in->source = stale->source;
-  stand_in->position = stale->position;
+// A target that has the same label and also counts as replaced, but has no tree.
+static Target *stand_in_for(const Target *old) {
+  Target *stand_in = target_new(old->engine, old->function);
+  if (old->original != old) stand_in->original = stand_in_for(old->original);
+  stand_in->clone_number = old->clone_number;
+  stand_in->source = old->source;
+  stand_in->position = old->position;
   return stand_in;
 }
 
@@ -68,8 +66,9 @@ static void forget_callees_in(const Node *node) {
     forget_callees_in(node->children[i]);
 }
 
-// A replaced body's calls lead to other replaced bodies, and so on through all later definitions.
-// This cuts such chains in the bodies that have lasted through a collection.
+// A replaced body can stay alive, since a call site is still bound to it or it is still running.
+// Its own call sites lead to other replaced bodies, and so on through every later definition, which
+// would be a leak. Once for each collection, this cuts those chains.
 static void forget_replaced_callees(Engine *engine) {
   if (engine->collections_at_definition == engine->collections) return;
   engine->collections_at_definition = engine->collections;
@@ -78,10 +77,11 @@ static void forget_replaced_callees(Engine *engine) {
       forget_callees_in(target->body);
 }
 
-static void retire(Target *target) {
-  target->is_retired = true;
-  FOR_EACH (expression, target->expressions)
-    retire(*expression);
+static void mark_expressions_of(const Target *replaced) {
+  FOR_EACH (expression, replaced->expressions) {
+    (*expression)->is_in_replaced_function = true;
+    mark_expressions_of(*expression);
+  }
 }
 
 void target_define(Target *target) {
@@ -91,12 +91,13 @@ void target_define(Target *target) {
   Target *replaced = target->function->target;
   target->function->target = target;
   target->function->is_defined_by_program = true;
-  retire(replaced);
+  mark_expressions_of(replaced);
   if (replaced->body) weak_list_add(&target->engine->replaced_targets, weak_new(replaced, NULL));
-  // A due hook makes the sites that are bound to an old body look again.
-  for (Target *stale = replaced; stale; stale = stale->next_clone) {
-    stale->hook_at = 0;
-    stale->first_caller = NULL; // It would lead back through all earlier definitions.
+  // Call sites may still be bound to the old body or a clone. With `hook_at` at 0, their next call
+  // leaves the fast path, finds that the target is replaced, and binds the new one.
+  for (Target *old = replaced; old; old = old->next_clone) {
+    old->hook_at = 0;
+    old->first_caller = NULL; // It would lead back through all earlier definitions.
   }
   if (target->engine->hooks.redefined) target->engine->hooks.redefined(replaced);
 }
@@ -134,7 +135,7 @@ static Target *add_expression(Target *outer, Target *target) {
 Target *expression_target_new(Target *outer, String *name) {
   Target *target = target_new(outer->engine, function_new(name));
   target->source = outer->source;
-  target->hidden_constants = outer->hidden_constants;
+  target->hidden_literals = outer->hidden_literals;
   return add_expression(outer, target);
 }
 

@@ -1,8 +1,10 @@
 // Functions, their bodies, and the frames of running calls.
 //
-// A Function is the value that a name stands for. A Target is one body with its own profile:
-// redefinition gives the function a new target, and splitting gives a call site a private clone.
-// A function expression has a Function too, which no name stands for; see closure.h for its values.
+// A Function is the value that a name stands for. A Target, which Truffle names a call target, is
+// one body with its own tree, counts and machine code. They differ because a function can have
+// several bodies: redefinition gives it a new target, and splitting gives a call site a private
+// clone. A function expression has a Function too, which no name stands for; closure.h describes
+// its values.
 #pragma once
 
 #include "interp/syntax/source.h"
@@ -10,7 +12,7 @@
 
 enum { MAX_PARAMETERS = 1000, REGISTER_ARGUMENTS = 5, SMALL_FRAME_SLOTS = 16 };
 
-// How compiled code calls a target. Arguments past the fifth wait in the engine.
+// How compiled code calls a target; see crossing.h.
 typedef Value (*EntryPoint)(Target *target, Value a, Value b, Value c, Value d, Value e);
 
 // Exact counts of calls in all tiers, kept only while a listener wants them.
@@ -25,31 +27,30 @@ typedef LIST(Target *) Targets;
 struct Target {
   uint64_t calls;      // Calls that began in the interpreter.
   uint64_t iterations; // Interpreted iterations of its loops.
-  uint64_t hook_at;    // The sum of both from which each call goes through the call hook.
+  uint64_t hook_at;    // Once the sum of both is this high, each call goes to the call hook.
   Node *start;         // The first statement.
   Engine *engine;
   int parameter_count;
-  int fast_arity; // Its parameters if a small frame with just those set will do; else -1.
+  int fast_arity; // The same, if the fast executors may call it with a SmallFrame; else -1.
   int slot_count; // The parameters, then the variables, in frame order.
-  // Indexed by the number of arguments that the caller passes. The last serves a caller that
-  // passes every parameter, however many there are.
-  EntryPoint entry_points[REGISTER_ARGUMENTS + 2];
+  EntryPoint entry_points[REGISTER_ARGUMENTS + 2]; // For compiled callers; see crossing.h.
   EntryPoint code; // Machine code that the interpreter may call without the call hook, or NULL.
 
   Function *function;
-  const struct Builtin
-      *builtin; // A builtin has this and no source; an undefined function, neither.
-  Node *body;   // A block. In a large source, NULL until target_body() is asked for it.
+  // A builtin has this and no source. An undefined function has neither.
+  const struct Builtin *builtin;
+  Node *body; // A block. In a large source, NULL until target_body() is asked for it.
   String **slot_names;
   Source *source;
   uint32_t position; // Of the function's name.
   int node_count;
-  bool is_retired; // It has been replaced, or the function that it is written in has.
-  bool has_unset_reads;
-  bool has_captures;        // Its frame then holds the closure, after the parameters.
-  uint8_t hidden_constants; // See names/scope.h.
-  Targets expressions;      // Of the function expressions directly in its body.
+  bool has_unset_reads;         // It may read a variable before it assigns it.
+  bool has_captures;            // Its frame then holds the closure, after the parameters.
+  bool is_in_replaced_function; // For a function expression, whose closures still work then.
+  uint8_t hidden_literals;      // See scope.h.
+  Targets expressions;          // Of the function expressions directly in its body.
 
+  // For splitting.
   Target *original; // Itself, unless it is a clone.
   int clone_number; // Counts from 0 for each original.
   int clone_count;
@@ -57,8 +58,8 @@ struct Target {
   int caller_count;     // The direct call sites that are bound to it.
   Target *first_caller; // The first other target that called it directly.
   bool has_other_callers;
-  CallTally tally; // The original's counts its clones too.
 
+  CallTally tally;         // The original's counts its clones too.
   struct Unit *unit;       // Belongs to profile/.
   int32_t *liveness;       // Belongs to tree/liveness.c.
   struct Context *context; // Belongs to jit/sim/.
@@ -71,6 +72,7 @@ struct Function {
   String *name;
 };
 
+// One interpreted call. It lives on the C stack.
 struct Frame {
   Frame *caller;
   Node *site; // The caller's call node; NULL if compiled code or the engine made the call.
@@ -81,8 +83,13 @@ struct Frame {
   Value slots[];
 };
 
-// The slots that each interpreted frame has room for. A fast call makes its frame before it knows
-// its target.
+typedef union SmallFrame {
+  Frame frame;
+  char room[sizeof(Frame) + SMALL_FRAME_SLOTS * sizeof(Value)];
+} SmallFrame;
+
+// The slots that each interpreted frame has room for. A fast executor fills the frame before it
+// knows the target, so all small frames have one size.
 static inline int frame_room(const Target *target) {
   return target->fast_arity >= 0 ? SMALL_FRAME_SLOTS : target->slot_count;
 }
@@ -91,7 +98,7 @@ static inline size_t frame_size(const Target *target) {
   return sizeof(Frame) + (size_t)frame_room(target) * sizeof(Value);
 }
 
-// The value may be a closure, which has only the shape and the target.
+// The value may be a closure, which shares only the fields `shape` and `target`.
 static inline Function *as_function(Value value) {
   return as_cell(value);
 }
@@ -117,8 +124,13 @@ static inline bool target_is_defined(const Target *target) {
   return target->source || target->builtin;
 }
 
+void build_body(Target *target);
+
 // The tree, parsed now if need be. NULL for a builtin or an undefined function.
-Node *target_body(Target *target);
+static inline Node *target_body(Target *target) {
+  if (!target->body && target->source) build_body(target);
+  return target->body;
+}
 
 // Whether a redefinition has replaced this body.
 static inline bool target_is_replaced(const Target *target) {

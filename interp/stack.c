@@ -29,7 +29,8 @@ enum {
   RESERVE = 48 << 20,
   SMALLEST_STACK = RESERVE + (16 << 20),
   SHALLOW_PART = 8 << 20,
-  // Pointers to the top are on the stack, and must not be taken for ones to a cell just above it.
+  // A gap above the stack, so that the collector cannot take a pointer to the stack's top for one
+  // to a cell that was mapped right after it.
   UNUSED_END = 1 << 16,
   ADDRESS_SPACE_SHARE = 4,
 };
@@ -58,7 +59,7 @@ static void run_action(void) {
   __sanitizer_finish_switch_fiber(NULL, &outer_base, &outer_size);
   heap_use_stack(stack.base + stack.size);
   heap_start();
-  wipe_stack(DEEP_WIPE); // That has left addresses at which cells will be made.
+  wipe_stack(DEEP_WIPE); // Starting the heap has left stale pointers into it.
   stack.result = stack.action(stack.context);
   __sanitizer_start_switch_fiber(NULL, outer_base, outer_size);
 }

@@ -10,7 +10,8 @@ bool widen_compiled_stack(Engine *engine);
 // The stack's highest address.
 const void *guest_stack_top(void);
 
-// Compiled code that finds no room hands its call back. The margin keeps it from bouncing.
+// Compiled code that finds no room hands its call to the interpreter. Without the margin, the
+// interpreter could hand it straight back.
 static inline bool has_room_for_code(const Engine *engine, const void *stack_pointer) {
   enum { MARGIN = 256 << 10 };
   return (uintptr_t)stack_pointer > engine->compiled_stack_limit + MARGIN;

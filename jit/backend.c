@@ -7,7 +7,7 @@
 #include "jit/backend.h"
 
 #include "interp/stack.h"
-#include "interp/tree/execute.h"
+#include "interp/tree/crossing.h"
 #include "jit/code.h"
 #include "jit/listing.h"
 #include "jit/perf_map.h"

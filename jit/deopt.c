@@ -179,7 +179,7 @@ static Value unwind(void *context) {
   const Exit *exit = buffer->exit;
   Node *node = node_of(exit);
   for (const Call *call = exit->call; call; node = call->site, call = call->parent)
-    trace_failure(call->target, node);
+    add_to_backtrace(call->target, node);
   if (!exit->compilation->unit->loop) return VALUE_FAILED;
   const Frame *frame = (Frame *)buffer->values[0];
   throw_failure(frame->target->engine, frame->caller, frame->site);

@@ -32,7 +32,7 @@ void announce(Profile *profile, EventKind kind, Compilation *compilation, Tier t
 void announce_invalidation(Profile *profile, Compilation *compilation, const char *reason,
                            const Rewrite *cause) {
   compilation->details.discard_reason = reason;
-  if (cause) compilation->details.changed = (TraceEntry){cause->target, cause->node};
+  if (cause) compilation->details.changed = (NodeInTarget){cause->target, cause->node};
   profile_emit(profile, (Event){.kind = EVENT_INVALIDATED,
                                 .compilation = compilation,
                                 .tier = compilation_tier(compilation),

@@ -44,7 +44,7 @@ typedef struct CompilationDetails {
   MachineCode made_by[TIER_COUNT];
   uint64_t progress;          // With `counts_progress`: its calls, inlined or not, and iterations.
   const char *discard_reason; // Once it is invalidated,
-  TraceEntry changed;         // with the node whose rewrite did it, if any.
+  NodeInTarget changed;       // with the node whose rewrite did it, if any.
 } CompilationDetails;
 
 typedef enum CallKind {

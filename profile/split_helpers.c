@@ -70,7 +70,7 @@ static Target *find_copy_for(Target *caller, const Target *callee, Function *con
 
 void split_helper(Profile *profile, const Rewrite *link) {
   SplitLimits limits = profile->tiering.split_limits;
-  DirectCall *entry = find_entry(link->node, function_of(link->operands[0]));
+  DirectCall *entry = find_direct_call(link->node, function_of(link->operands[0]));
   if (!entry || !entry->target->body || entry->target->node_count > (int)limits.helper_size) return;
   Target *callee = entry->target;
   Function **functions =

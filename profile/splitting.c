@@ -128,7 +128,7 @@ void split_call(Profile *profile, Frame *frame) {
   // This is a rewrite of the site, so any code that has inlined the old callee there is
   // invalidated.
   Rewrite rewrite = begin_rewrite(caller, frame->site, NULL, 0);
-  rebind_entry(find_entry(frame->site, callee->function), copy);
+  rebind_entry(find_direct_call(frame->site, callee->function), copy);
   frame->target = copy;
   end_rewrite(&rewrite);
 }

@@ -1,17 +1,19 @@
-// Fast executors for properties and elements: the inline caches.
+// An optimization, which a first reading can skip: fast executors for properties and elements.
+// They probe the inline caches that shape_cache.c fills, and hand a miss to perform().
+#include "interp/executors/executors.h"
 #include "interp/objects/lookups.h"
 #include "interp/objects/prototype.h"
 #include "interp/tree/allocation.h"
 #include "interp/tree/cases.h"
-#include "interp/tree/execute.h"
+#include "interp/tree/properties.h"
 #include "interp/tree/shape_cache.h"
 
-__attribute__((noinline)) static Value perform_access(Node *node, Frame *frame, Value receiver,
+__attribute__((noinline)) static Value take_slow_path(Node *node, Frame *frame, Value receiver,
                                                       Value second, Value third) {
   return perform(node, frame, (Value[]){receiver, second, third});
 }
 
-ALWAYS_INLINE const ShapeEntry *find_entry(const Node *node, Value receiver) {
+ALWAYS_INLINE const ShapeEntry *find_shape_entry(const Node *node, Value receiver) {
   if (UNLIKELY(!is_cell(receiver))) return NULL;
   const ShapeCache *cache = node->property.cache;
   if (LIKELY(cache->entries[0].shape == shape_of(receiver))) return cache->entries;
@@ -21,7 +23,7 @@ ALWAYS_INLINE const ShapeEntry *find_entry(const Node *node, Value receiver) {
 }
 
 __attribute__((noinline)) static Value read_uncached(Node *node, Frame *frame, Value receiver) {
-  if (!node_is_megamorphic(node)) return perform_access(node, frame, receiver, 0, 0);
+  if (!node_is_megamorphic(node)) return take_slow_path(node, frame, receiver, 0, 0);
   Engine *engine = frame->target->engine;
   Value value =
       read_megamorphic(engine, receiver, node->property.name, node_selector(engine, node));
@@ -30,7 +32,7 @@ __attribute__((noinline)) static Value read_uncached(Node *node, Frame *frame, V
 }
 
 ALWAYS_INLINE Value read_through_cache(Node *node, Frame *frame, Value receiver) {
-  const ShapeEntry *entry = find_entry(node, receiver);
+  const ShapeEntry *entry = find_shape_entry(node, receiver);
   if (UNLIKELY(!entry)) return read_uncached(node, frame, receiver);
   if (entry->method) return entry->method;
   return read_field(entry->holder ? prototype_object(entry->holder) : as_object(receiver),
@@ -65,13 +67,13 @@ static Value execute_read_property(Node *node, Frame *frame) {
 
 ALWAYS_INLINE Value write_cached_property(Node *node, Frame *frame) {
   Value receiver = evaluate(node->children[0], frame), value = evaluate(node->children[1], frame);
-  const ShapeEntry *entry = find_entry(node, receiver);
+  const ShapeEntry *entry = find_shape_entry(node, receiver);
   if (UNLIKELY(!entry || !field_allows(entry->location.field, value)))
-    return perform_access(node, frame, receiver, value, 0);
+    return take_slow_path(node, frame, receiver, value, 0);
   Object *object = as_object(receiver);
   if (entry->next_shape) {
     if (UNLIKELY(entry->location.slot >= object->capacity || is_roomy(object)))
-      return perform_access(node, frame, receiver, value, 0);
+      return take_slow_path(node, frame, receiver, value, 0);
     object->shape = entry->next_shape;
   }
   write_field(object, entry->location, value);
@@ -82,7 +84,7 @@ ALWAYS_INLINE Value write_cached_property(Node *node, Frame *frame) {
 ALWAYS_INLINE Value *find_element(const Node *node, Value receiver, Value key) {
   if (LIKELY(is_array(receiver) && node->state & SAW_ARRAY))
     return LIKELY(is_in_bounds(receiver, key)) ? &as_array(receiver)->elements[as_int(key)] : NULL;
-  const ShapeEntry *entry = node->state & SAW_SHAPE ? find_entry(node, receiver) : NULL;
+  const ShapeEntry *entry = node->state & SAW_SHAPE ? find_shape_entry(node, receiver) : NULL;
   if (!entry) return NULL;
   Value elements = *object_field(as_object(receiver), entry->location);
   if (!is_in_bounds(elements, key)) return NULL;
@@ -100,7 +102,7 @@ ALWAYS_INLINE Value read_element(Node *node, Frame *frame, Value receiver, Value
   Value *element = find_element(node, receiver, key);
   if (LIKELY(element)) return *element;
   element = find_float(node, receiver, key);
-  return element ? from_bits(true, *element) : perform_access(node, frame, receiver, key, 0);
+  return element ? from_bits(true, *element) : take_slow_path(node, frame, receiver, key, 0);
 }
 
 static Value execute_read_index(Node *node, Frame *frame) {
@@ -119,13 +121,13 @@ ALWAYS_INLINE Value write_element(Node *node, Frame *frame) {
   Value *element = find_element(node, receiver, key);
   if (LIKELY(element)) {
     if (!is_array(receiver)) return store_value(element, value);
-    if (!is_int(value) && frame->profiling) node->property.writes_others = true;
+    profile_element(node, frame, value);
     *element = value;
     note_element_store(as_array(receiver), key, value);
     return value;
   }
   element = is_float(value) ? find_float(node, receiver, key) : NULL;
-  if (!element) return perform_access(node, frame, receiver, key, value);
+  if (!element) return take_slow_path(node, frame, receiver, key, value);
   *element = to_bits(true, value);
   return value;
 }
@@ -144,6 +146,7 @@ static bool has_fast_case(const Node *node) {
   return node->state & (SAW_SHAPE | SAW_ARRAY | SAW_FLOAT_ARRAY);
 }
 
+// Copies the first entry into the node, if it is a slot in the object's own cell.
 static Executor property_read_executor(Node *node) {
   const ShapeEntry *first = node->property.cache->entries;
   if (first->holder) return execute_read_inherited;
@@ -157,7 +160,7 @@ static Executor property_read_executor(Node *node) {
   return first->location.is_unboxed ? execute_read_float_slot : execute_read_slot;
 }
 
-// A write within an expression is rare, and takes the general path.
+// A write has a fast executor only as a whole statement, below. Within an expression it is rare.
 Executor access_executor(Node *node) {
   if (!has_fast_case(node)) return NULL;
   if (node->kind == NODE_READ_PROPERTY) return property_read_executor(node);

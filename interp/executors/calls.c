@@ -1,11 +1,19 @@
-// Fast executors for calls. The arguments are evaluated straight into the callee's frame.
+// An optimization, which a first reading can skip: fast executors for calls.
+//
+// They do what perform_call() does on a hit in the inline cache, but evaluate the arguments
+// straight into the callee's frame. There is one for each number of arguments, and for each answer
+// to two questions: is the callee a function's name, and does an argument make a call of its own?
+#include "interp/executors/executors.h"
 #include "interp/tree/allocation.h"
+#include "interp/tree/builtin_calls.h"
 #include "interp/tree/call_site.h"
+#include "interp/tree/crossing.h"
 #include "interp/tree/enter.h"
+#include "interp/tree/stale.h"
 
 enum { MAX_FAST_ARGUMENTS = REGISTER_ARGUMENTS };
 
-// The slow path of the executors below. Even an argument may have changed the callee.
+// The slow path of the executors below, for a miss in the cache or a callee that was redefined.
 __attribute__((noinline)) static Value perform_again(Node *node, Frame *frame, Value callee,
                                                      Value *arguments, size_t room) {
   Value operands[MAX_FAST_ARGUMENTS + 1] = {callee};
@@ -23,7 +31,7 @@ ALWAYS_INLINE Target *bound_target(Node *node, Value callee, bool is_named, uint
     *counter = &cache->indirect_count;
     return as_function(callee)->target;
   }
-  DirectCall *entry = is_named ? cache->entries : find_entry(node, function_of(callee));
+  DirectCall *entry = is_named ? cache->entries : find_direct_call(node, function_of(callee));
   if (!entry) return NULL;
   *counter = &entry->count;
   return entry->target;
@@ -39,8 +47,25 @@ ALWAYS_INLINE Value evaluate_callee(Node *node, Frame *frame) {
              : read_cached_property(node, frame, receiver);
 }
 
+// enter_slowly() for a small frame that can call code. With a constant `count`, it costs about as
+// much as interpreting one operator.
+ALWAYS_INLINE Value enter_code_fast(Frame *frame, int count, Pause *pause) {
+  begin_pause(frame->target->engine, pause, frame);
+  Value first[REGISTER_ARGUMENTS] = {0};
+#pragma GCC unroll 5
+  for (int i = 0; i < count; i++)
+    first[i] = frame->slots[i];
+  hand_over_closure(frame);
+  wipe_words(frame->slots, SMALL_FRAME_SLOTS);
+  Value result =
+      call_code(frame->target->code, frame, first[0], first[1], first[2], first[3], first[4]);
+  end_pause(frame->target->engine, pause);
+  return result;
+}
+
 // The common call: to a function with a small frame, with an argument for each parameter. If it
-// nests, the frame waits half made while another call runs, and must hold no stale words meanwhile.
+// `nests`, the frame waits half made while an argument's call runs, so it is wiped first. That and
+// the other wiping here keep stale words from the collector; see stale.c.
 ALWAYS_INLINE Value call_fast(Node *node, Frame *frame, bool is_named, bool nests, int count) {
   SmallFrame storage;
   Pause pause; // Only a call to machine code fills it in; for others it would be a gap.
@@ -56,15 +81,15 @@ ALWAYS_INLINE Value call_fast(Node *node, Frame *frame, bool is_named, bool nest
   if (LIKELY(target && target->fast_arity == count)) {
     *inner = (Frame){frame, node, target, frame->depth + 1, 1};
     if (!is_named && target->has_captures) inner->slots[count] = callee;
-    // A replaced target's hook is always due, and so is that of one with code.
-    bool is_plain = !needs_care(inner);
+    // A target that is replaced or has code has a `hook_at` of 0, so this one test finds those too.
+    bool is_plain = !needs_slow_entry(inner);
     if (UNLIKELY(!is_plain) && can_call_code(inner)) {
       *counter += frame->profiling;
       return enter_code_fast(inner, count, &pause);
     }
     if (LIKELY(is_plain) || !target_is_replaced(target)) {
       *counter += frame->profiling;
-      return LIKELY(is_plain) ? interpret(inner) : enter_with_care(inner);
+      return LIKELY(is_plain) ? interpret(inner) : enter_slowly(inner);
     }
   }
   *inner = (Frame){0};

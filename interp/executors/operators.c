@@ -7,7 +7,7 @@
 //   execute_ADD_INTS_ASSIGN_LOCAL_CONSTANT    the kind, the Operands, the Use, and each side's Form
 //
 // Each is execute_operator() with constant arguments, which the C compiler folds away.
-#include "interp/executors/control.h"
+#include "interp/executors/executors.h"
 #include "interp/tree/cases.h"
 #include "interp/tree/hash_step.h"
 #include "interp/values/arithmetic.h"

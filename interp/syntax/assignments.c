@@ -57,6 +57,7 @@ static bool analyze_branches(Analysis *analysis, Node *first, Node *second) {
   return true;
 }
 
+// A branch that ends in a jump goes first, since analyze_branches() notices only that one.
 static bool analyze_if(Analysis *analysis, Node *node) {
   analyze(analysis, node->children[CONDITION]);
   bool else_first = ends_in_jump(node->children[ELSE]);
@@ -85,12 +86,24 @@ static bool analyze(Analysis *analysis, Node *node) {
   case NODE_AND:
   case NODE_OR:
   case NODE_LOOP: analyze_conditional(analysis, node); return true;
-  default: break;
+  case NODE_WRITE_LOCAL:
+    analyze(analysis, node->children[0]);
+    assign(analysis, node->slot);
+    return true;
+  case NODE_CONSTANT:
+  case NODE_FUNCTION:
+  case NODE_READ_MAYBE_UNSET:
+  case NODE_READ_CAPTURED:
+  case NODE_READ_CONSTANT:
+  case NODE_BLOCK:
+  case NODE_EXPRESSION:
+  case NODE_RETURN:
+  case NODE_BREAK:
+  case NODE_CONTINUE: LABELS_OF(OPERATION_KINDS) break;
   }
   bool completes = !is_jump(node);
   for (uint32_t i = 0; i < node->child_count; i++)
     completes &= analyze(analysis, node->children[i]);
-  if (node->kind == NODE_WRITE_LOCAL) assign(analysis, node->slot);
   return completes;
 }
 

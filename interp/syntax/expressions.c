@@ -80,7 +80,7 @@ Node *parse_property(Reader *reader, Node *receiver) {
   return build_property(reader, reader->previous.start, receiver, name);
 }
 
-// The first argument only holds a place for the receiver; see names/slots.c.
+// The first argument only holds a place for the receiver; see slots.c.
 static Node *parse_method_call(Reader *reader, Node *receiver) {
   Node *method = parse_property(reader, receiver);
   if (!accept_token(reader, TOKEN_OPEN_PAREN)) reject_token(reader, "'(' to call the method");
@@ -175,7 +175,7 @@ static Node *parse_binary(Reader *reader, Precedence floor) {
   descend(reader);
   uint32_t start = reader->token.start;
   Node *left = parse_unary(reader);
-  Precedence ceiling = PRECEDENCE_PRODUCT;
+  Precedence ceiling = PRECEDENCE_UNARY;
   for (;;) {
     Precedence precedence = token_precedence(reader->token.kind);
     if (precedence <= floor || precedence > ceiling) break;

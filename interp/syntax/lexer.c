@@ -2,6 +2,7 @@
 // syntax errors are found in one place, in source order.
 #include "interp/syntax/lexer.h"
 
+#include <assert.h>
 #include <unistr.h>
 
 const char *token_spelling(TokenKind kind) {
@@ -106,12 +107,19 @@ static Token scan_string(const char *text, uint32_t start) {
   return (Token){TOKEN_STRING, start, end + 1};
 }
 
+// Tries the longest symbols first, so that "<=" is not read as "<" and "=".
 static Token scan_symbol(const char *text, uint32_t start) {
-#define X(id, symbol, ...)                                                            \
-  if (text[start] == (symbol)[0] && (!(symbol)[1] || text[start + 1] == (symbol)[1])) \
-    return (Token){TOKEN_##id, start, start + sizeof(symbol) - 1};
-  SYMBOLS(X)
+  enum { LONGEST = 3 };
+#pragma GCC unroll LONGEST
+  for (uint32_t size = LONGEST; size > 0; size--) {
+#define X(id, symbol, ...)                                                   \
+  static_assert(sizeof(symbol) - 1 <= LONGEST, "raise LONGEST for " symbol); \
+  if (sizeof(symbol) - 1 == size && text[start] == (symbol)[0] &&            \
+      strncmp(text + start, symbol, size) == 0)                              \
+    return (Token){TOKEN_##id, start, start + size};
+    SYMBOLS(X)
 #undef X
+  }
   uint32_t size = (uint32_t)u8_strmblen((const uint8_t *)text + start);
   return (Token){TOKEN_STRAY_CHARACTER, start, start + size};
 }

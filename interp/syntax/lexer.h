@@ -38,9 +38,10 @@ typedef enum Precedence {
   PRECEDENCE_SHIFT,
   PRECEDENCE_SUM,
   PRECEDENCE_PRODUCT,
+  PRECEDENCE_UNARY,
 } Precedence;
 
-// Each has the name of its node kind. An operator comes before any that is its prefix.
+// The name of the token and of its node kind, the text, and the precedence. All group to the left.
 #define BINARY_OPERATORS(X)          \
   X(OR, "||", OR)                    \
   X(AND, "&&", AND)                  \

@@ -234,9 +234,9 @@ static Definition *parse_function(Reader *reader) {
   expect(reader, TOKEN_FUNCTION);
   reader->may_inspect_frames = false;
   Definition *definition = parse_definition(reader);
-  reader->hidden_constants |= constant_hidden_by(definition->name);
-  // Whether frames are inspected, and which functions there are, must be known before anything
-  // runs.
+  reader->hidden_literals |= literal_hidden_by(definition->name);
+  // Lazy parsing must not hide a function expression, or a name such as `stacktrace`: the engine
+  // has to know of both before anything runs.
   if (definition->position > EAGER_SOURCE_SIZE && !reader->may_inspect_frames &&
       !definition->expression_count) {
     discard_tree(definition->body);
@@ -297,6 +297,7 @@ static Node *parse_setting(Reader *reader) {
   return build(reader, NODE_EXPRESSION, position, 1);
 }
 
+// Like note_misuse(), for those that are not found in source order.
 static void note_if_first(Reader *reader, uint32_t position, const char *message) {
   if (position < reader->misuse_position) reader->misuse = NULL;
   note_misuse(reader, position, message);
@@ -314,7 +315,8 @@ static void check_constant(Reader *reader, const Name *name) {
                               text, text));
 }
 
-static void settle_constants(Reader *reader) {
+// Declares none unless the whole source is free of errors.
+static void declare_constants(Reader *reader) {
   FOR_EACH (entry, reader->names->entries) {
     const Name *name = as_cell(entry->value);
     if (name->is_constant || find_constant(reader->engine, name->symbol))
@@ -332,7 +334,7 @@ static Target *make_target(Reader *reader, Function *function, Definition *defin
   target->source = reader->source;
   target->position = definition->position;
   target->parameter_count = definition->parameters.count;
-  target->hidden_constants = reader->hidden_constants;
+  target->hidden_literals = reader->hidden_literals;
   if (definition->body) resolve_names(target, definition);
   return target;
 }
@@ -352,7 +354,8 @@ static void parse_program(Reader *reader, Targets *targets) {
   const char *fault = find_text_fault(reader->source, &position);
   if (fault) reject(reader, position, fault);
 
-  // Copies, since each original would keep a page of dead nodes in use.
+  // Each Definition was allocated among its nodes, which lazy parsing may have freed. Keeping a
+  // copy instead lets that whole page of the heap be used again.
   LIST(Definition) definitions = {0};
   reader->token = first_token(reader->source);
   do {
@@ -362,7 +365,7 @@ static void parse_program(Reader *reader, Targets *targets) {
     else
       LIST_ADD(definitions, *parse_function(reader));
   } while (reader->token.kind != TOKEN_END);
-  settle_constants(reader);
+  declare_constants(reader);
 
   Engine *engine = reader->engine;
   *targets = (Targets){0};
@@ -373,7 +376,7 @@ static void parse_program(Reader *reader, Targets *targets) {
 
 bool parse_source(Engine *engine, Source *source, Targets *targets) {
   Reader reader = {.engine = engine, .source = source, .names = dictionary_new()};
-  reader.hidden_constants = constants_hidden_in(engine);
+  reader.hidden_literals = literals_hidden_in(engine);
   if (setjmp(reader.on_error)) return false;
   parse_program(&reader, targets);
   return true;

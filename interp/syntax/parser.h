@@ -9,8 +9,9 @@ enum { MAX_TREE_DEPTH = 25000, MAX_FUNCTION_DEPTH = 200 };
 
 #define SETTINGS_NAME "(settings)"
 
-// A tree takes twenty times the memory of its text, and most of a large program never runs. So a
-// function that starts past this offset is checked, but keeps no tree.
+// Lazy parsing. A tree takes twenty times the memory of its text, and most of a large program never
+// runs. So a function that starts past this offset is only checked for errors, and is parsed again
+// when it is first needed.
 enum { EAGER_SOURCE_SIZE = 128 << 10 };
 
 // Gives one target for each function, in source order, without defining them. On an error, fails

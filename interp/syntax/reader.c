@@ -52,7 +52,7 @@ static Name *find_name(Reader *reader, const char *bytes, uint32_t size) {
   return name;
 }
 
-// Most names have just been read, and finding those makes no string.
+// Most names were read a moment ago. A small cache finds those without making a string of the text.
 Name *expect_name(Reader *reader, const char *expected) {
   if (!accept_token(reader, TOKEN_NAME)) reject_token(reader, expected);
   const char *bytes = reader->source->text + reader->previous.start;

@@ -17,14 +17,15 @@ typedef struct Reader {
   Token previous;
   Token statement;                  // The first token of the current statement or function.
   Dictionary *names;                // From a text to its Name.
-  Name *recent_names[RECENT_NAMES]; // Some of those, by a hash.
-  uint8_t hidden_constants;
+  Name *recent_names[RECENT_NAMES]; // A cache in front of it.
+  uint8_t hidden_literals;
   bool may_inspect_frames; // Whether the current function mentions a name that can.
   LIST(Node *) pending;    // A stack of nodes that wait for their parent.
   int nesting;
   int open_loops, open_functions;
   Definition *definition; // The innermost function or the setting that is being parsed.
-  // The first misplaced `break`, `continue` or `=`. It waits, because syntax errors come first.
+  // The first error that is no syntax error, such as a `break` outside a loop. It is reported only
+  // if the rest of the source parses.
   const char *misuse;
   uint32_t misuse_position;
   jmp_buf on_error;

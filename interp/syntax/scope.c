@@ -16,9 +16,9 @@
 static const struct {
   const char *name;
   Value value;
-} constants[] = {{"true", VALUE_TRUE}, {"false", VALUE_FALSE}, {"null", VALUE_NULL}};
+} literals[] = {{"true", VALUE_TRUE}, {"false", VALUE_FALSE}, {"null", VALUE_NULL}};
 
-enum { CONSTANT_COUNT = sizeof constants / sizeof *constants };
+enum { LITERAL_COUNT = sizeof literals / sizeof *literals };
 
 static bool reads(const String *symbol, const char *text) {
   return strcmp(symbol->bytes, text) == 0;
@@ -31,16 +31,16 @@ Name *name_new(String *symbol) {
   return name;
 }
 
-uint8_t constant_hidden_by(const String *function_name) {
-  for (int i = 0; i < CONSTANT_COUNT; i++)
-    if (reads(function_name, constants[i].name)) return (uint8_t)(1 << i);
+uint8_t literal_hidden_by(const String *function_name) {
+  for (int i = 0; i < LITERAL_COUNT; i++)
+    if (reads(function_name, literals[i].name)) return (uint8_t)(1 << i);
   return 0;
 }
 
-uint8_t constants_hidden_in(Engine *engine) {
+uint8_t literals_hidden_in(Engine *engine) {
   uint8_t hidden = 0;
-  for (int i = 0; i < CONSTANT_COUNT; i++) {
-    const char *name = constants[i].name;
+  for (int i = 0; i < LITERAL_COUNT; i++) {
+    const char *name = literals[i].name;
     const Function *function = find_function(engine, intern(engine, name, strlen(name)));
     if (function && function->is_defined_by_program) hidden |= 1 << i;
   }
@@ -85,7 +85,8 @@ static void note_assignment(Variable *variable) {
   variable->assigning_loop = variable->scope->loop;
 }
 
-// The name's variable as this function has it. Each function in between captures it too.
+// The variable that the name stands for in this function. If it belongs to an outer one, this
+// function captures it, and so does each function in between.
 static Variable *reach(Scope *scope, Name *name) {
   if (name->variable->scope == scope) return name->variable;
   assert(scope->outer); // Only the functions around this one have names bound.
@@ -103,9 +104,9 @@ static void resolve_global(const Target *target, Node *node, const Name *name) {
     node->constant = VALUE_UNSET;
     return;
   }
-  unsigned literal = constant_hidden_by(name->symbol) & ~target->hidden_constants;
+  unsigned literal = literal_hidden_by(name->symbol) & ~target->hidden_literals;
   node->kind = literal ? NODE_CONSTANT : NODE_FUNCTION;
-  node->constant = literal ? constants[__builtin_ctz(literal)].value
+  node->constant = literal ? literals[__builtin_ctz(literal)].value
                            : from_cell(function_named(target->engine, name->symbol));
   if (name->can_inspect_frames) target->engine->inspects_frames = true;
 }

@@ -17,9 +17,9 @@ typedef LIST(Name *) Names;
 
 // A function as it was parsed: a named one, an expression, or the settings.
 typedef struct Definition {
-  String *name; // NULL for an expression that is named after its place:
+  String *name; // An expression is named later: "f$2" is the second one in f.
   struct Definition *outer;
-  int number, expression_count;
+  int number, expression_count; // Its place among the expressions of `outer`, and how many it has.
   uint32_t position;
   Names parameters;
   Node *body;
@@ -50,8 +50,8 @@ Name *name_new(String *symbol);
 
 // A function named `true`, `false` or `null` hides that literal from its own source and from later
 // ones. These give sets of hidden literals, with a bit for each.
-uint8_t constant_hidden_by(const String *function_name);
-uint8_t constants_hidden_in(Engine *engine);
+uint8_t literal_hidden_by(const String *function_name);
+uint8_t literals_hidden_in(Engine *engine);
 
 // Gives the target the definition's body, with every name resolved, and makes targets of the
 // function expressions in it.

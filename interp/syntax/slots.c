@@ -45,7 +45,7 @@ static Node *read_place(const Variable *variable, uint32_t position) {
   return node;
 }
 
-static Node *lower_variable(Node *node) {
+static Node *desugar_variable(Node *node) {
   const Variable *variable = node->variable;
   if (variable->original == variable && !variable->is_boxed) {
     node->variable = NULL;
@@ -61,7 +61,7 @@ static Node *lower_variable(Node *node) {
   return write;
 }
 
-static Node *lower_closure(const Node *parsed) {
+static Node *desugar_closure(const Node *parsed) {
   const Scope *scope = parsed->definition->scope;
   assign_slots(parsed->definition);
   Node *node = node_new(NODE_CLOSURE, parsed->position, (uint32_t)scope->captures.count);
@@ -71,7 +71,8 @@ static Node *lower_closure(const Node *parsed) {
   return node;
 }
 
-// Reading a property changes nothing, so a leaf can simply be evaluated again.
+// `o:f(x)` needs the receiver twice. Reading the method changes nothing, so a leaf can simply be
+// evaluated again. Any other receiver waits in a hidden variable.
 static void pass_receiver(Layout *layout, Node *call) {
   Node **receiver = &call->children[0]->children[0];
   if (node_family(*receiver) == FAMILY_LEAF) {
@@ -84,13 +85,13 @@ static void pass_receiver(Layout *layout, Node *call) {
   (*receiver)->slot = call->children[1]->slot = layout->receiver_slot;
 }
 
-static Node *lower(Layout *layout, Node *node) {
-  if (node->kind == NODE_CLOSURE) return lower_closure(node);
+static Node *desugar(Layout *layout, Node *node) {
+  if (node->kind == NODE_CLOSURE) return desugar_closure(node);
   for (uint32_t i = 0; i < node->child_count; i++)
-    node->children[i] = lower(layout, node->children[i]);
+    node->children[i] = desugar(layout, node->children[i]);
   if (node->kind == NODE_CALL && node->call.is_method) pass_receiver(layout, node);
   bool is_variable = node->kind == NODE_READ_LOCAL || node->kind == NODE_WRITE_LOCAL;
-  return is_variable ? lower_variable(node) : node;
+  return is_variable ? desugar_variable(node) : node;
 }
 
 static Node *make_box(const Variable *variable, uint32_t position) {
@@ -102,7 +103,7 @@ static Node *make_box(const Variable *variable, uint32_t position) {
   return wrap(NODE_EXPRESSION, position, write);
 }
 
-// A call has one of each variable, so it makes all of its boxes first.
+// A variable lasts for the whole call, even one in a loop, so all boxes are made at the start.
 static Node *start_with_boxes(const Scope *scope, Node *body) {
   uint32_t count = 0;
   FOR_EACH (variable, scope->variables)
@@ -125,7 +126,7 @@ void assign_slots(const Definition *definition) {
     if (i == target->parameter_count && target->has_captures) add_hidden_slot(&layout, "(closure)");
     if (i < scope->variables.count) LIST_ADD(layout.names, scope->variables.items[i]->name->symbol);
   }
-  target->body = start_with_boxes(scope, lower(&layout, definition->body));
+  target->body = start_with_boxes(scope, desugar(&layout, definition->body));
   target->slot_names = layout.names.items;
   target->slot_count = layout.names.count;
   mark_unset_reads(target);

@@ -1,5 +1,6 @@
-// A name that is no variable stands for a function, even an undefined one, so a slip in a name is
-// no error: `println("it is " + s)` prints "it is s". These warnings point at the likely slips.
+// A name that is no variable stands for a function, even an undefined one, so a misspelt name is no
+// error: with no variable s, `println("it is " + s)` prints "it is s". These warnings point at the
+// likely slips.
 #pragma once
 
 #include "interp/engine.h"

@@ -2,7 +2,7 @@
 #include "interp/tree/allocation.h"
 
 #include "interp/objects/prototype.h"
-#include "interp/tree/call_site.h"
+#include "interp/tree/builtin_calls.h"
 
 // For sites past the number that an object's header can name.
 enum { UNTRACKED_CAPACITY = 7 };
@@ -41,7 +41,7 @@ Value allocate_child_at_site(Node *node, Frame *frame, Value parent) {
 static void make_room(Engine *engine, const Object *object) {
   if (!object->site) return;
   const Weak *weak = engine->allocation_sites.items[object->site - 1];
-  TraceEntry site = {weak->cell, weak->part};
+  NodeInTarget site = {weak->cell, weak->part};
   if (!site.target) return;
   int needed = shape_size(engine, object->shape) | 1;
   if (needed > MAX_OBJECT_CAPACITY) needed = MAX_OBJECT_CAPACITY;

@@ -1,8 +1,10 @@
-// Each new() site learns how many slots its objects come to need.
+// An optimization, which a first reading can skip: each call of new() learns how many slots its
+// objects come to need. V8 calls this slack tracking.
 //
-// Its first objects get the most room there is, so that they can grow without spilling and show
-// what is needed. Later ones get just that; if one spills all the same, the site learns again.
-// The capacity is state on the call node, so a change is a rewrite.
+// The first objects of such an allocation site are "roomy": they get the most slots there are, so
+// that they can grow in place and show what is needed. Later ones get just that many. If one spills
+// out of its cell all the same, the site learns again. The capacity is state on the call node, so a
+// change is a rewrite.
 #pragma once
 
 #include "interp/engine.h"
@@ -27,6 +29,7 @@ static inline bool is_roomy(const Object *object) {
   return object->capacity == MAX_OBJECT_CAPACITY;
 }
 
-// To be called after a write. Compiled code does not watch roomy objects.
+// After a write, these enlarge the later objects of the site that made this one, if need be. Only
+// the interpreter calls the first, for roomy objects.
 void learn_from_growth(const Frame *frame, const Object *object);
 void learn_from_spill(Engine *engine, const Object *object);

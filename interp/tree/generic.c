@@ -4,10 +4,9 @@
 
 #include "interp/tree/call_site.h"
 
+// `!` has one case, so there is nothing to guess about it.
 static bool is_operator(const Node *node) {
-  Family family = node_family(node);
-  return family == FAMILY_ARITHMETIC || family == FAMILY_BITWISE || family == FAMILY_COMPARISON ||
-         family == FAMILY_EQUALITY;
+  return node_has(node, IS_OPERATOR) && node->kind != NODE_NOT;
 }
 
 static bool has_met_floats(const Node *node) {
@@ -25,7 +24,8 @@ void make_generic(Target *target, Node *node) {
   end_rewrite(&rewrite);
 }
 
-// A wrong guess stays in the state, and a needless case for integers would make floats slow.
+// A wrong guess stays in the state, and a needless case for integers would make float arithmetic
+// slow. So nothing is guessed in a function that has met floats.
 static void open_tree(Target *target, Node *node, bool has_floats) {
   if (node_has(node, BRANCHES)) make_generic(target, node);
   if (node->kind == NODE_NOT) add_cases(target, node, SAW_BOOL, NULL, 0);
@@ -51,6 +51,7 @@ static unsigned likely_cases(const Node *node, bool has_floats) {
   }
 }
 
+// `is_unseen` holds in a branch that has never run, where a state can only be a guess.
 static void settle_tree(Target *target, Node *node, bool has_floats, bool is_unseen) {
   bool is_guessed = is_unseen && is_operator(node) && node->state == SAW_INT;
   if (node->kind == NODE_CALL && !node->state)

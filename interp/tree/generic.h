@@ -1,4 +1,5 @@
-// Giving up speculation: at one node, or on the parts of a function that have not run.
+// Giving up speculation, at one node or on the parts of a function that have not run. This ends a
+// deoptimization loop, where code is compiled and thrown away again and again.
 #pragma once
 
 #include "interp/engine.h"

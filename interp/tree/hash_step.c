@@ -1,7 +1,7 @@
 // Finding hash steps, and running them in the interpreter; see hash_step.h.
 #include "interp/tree/hash_step.h"
 
-#include "interp/tree/execute.h"
+#include "interp/executors/executors.h"
 #include "interp/values/integer.h"
 
 static bool reduces(const Node *node) {
@@ -37,7 +37,7 @@ static bool acts_as_one(const Node *node) {
   return node->state == step_cases(node);
 }
 
-// For the operand that does not come from the product.
+// Whether the other operand, which does not come from the product, lets the step go on.
 static bool suits(const Node *node, Value operand) {
   return is_int(operand) && (node->kind == NODE_ADD || as_int(operand) > 0);
 }
@@ -59,6 +59,7 @@ typedef struct Terms {
   Value a, b, c;
 } Terms;
 
+// The slow path, where a node acts alone after all, and needs the wide operand as a real integer.
 __attribute__((noinline)) static Value perform_apart(Node *node, Frame *frame, const Terms *terms,
                                                      Value left, Value right) {
   Value operands[] = {left, right}, *wide = &operands[product_side(node)];

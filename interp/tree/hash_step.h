@@ -1,11 +1,12 @@
-// A hash step is `a * b & m` or `a * b % m` on small integers, perhaps with `+ c` in between.
+// An optimization, which a first reading can skip: hash steps with no big integer in between.
 //
-// Its product may need 126 bits, but its result is small again. So both tiers carry a, b and c up
-// to the last operator, and make no big integer unless something else wants to see one.
+// In `(h * 31 + c) % m` or `h * p & mask`, the product may need 126 bits, but the result is small
+// again. So both tiers carry the three terms up to the last operator, and compute it all there.
 //
-// Where one of its nodes would learn SAW_BIG, it learns SAW_PRODUCT instead, with all its cases for
-// small integers. Once every node has, none can learn more from such operands, and they act as one.
-// Any other case takes the step apart again, and SAW_PRODUCT then just asks for a slow path.
+// Where one of these nodes would learn SAW_BIG, it learns SAW_PRODUCT instead, together with all
+// its cases for small integers. Once each of them has, small integers can teach them nothing more,
+// and they act as one node. Any other case takes the step apart again, and SAW_PRODUCT then only
+// means that the node needs a slow path.
 #pragma once
 
 #include "interp/tree/node.h"

@@ -1,66 +1,9 @@
-// Prepares a parsed tree to run.
+// Prepares a parsed tree to run: numbers its nodes, gives each an executor, and chains the
+// statements in the way that statements.c describes.
 //
-// Each statement points at what runs after it, and ends by calling that, so a block needs no loop
-// and `return`, `break` and `continue` need no unwinding. Every chain ends in an expression whose
-// value it returns: the function's result, or a signal to the enclosing loop.
-#include "interp/tree/execute.h"
-
-Value execute_constant(Node *node, Frame *frame) {
-  (void)frame;
-  return node->constant;
-}
-
-Value execute_read_local(Node *node, Frame *frame) {
-  return frame->slots[node->slot];
-}
-
-static Value execute_read_maybe_unset(Node *node, Frame *frame) {
-  Value value = frame->slots[node->slot];
-  return value == VALUE_UNSET ? VALUE_NULL : value;
-}
-
-static Value execute_write_local(Node *node, Frame *frame) {
-  return frame->slots[node->slot] = execute(node->children[0], frame);
-}
-
-// Serves any operation, in any state.
-static Value execute_operation(Node *node, Frame *frame) {
-  enum { FEW = 8 };
-  Value few[FEW] = {0};
-  Value *operands = node->child_count <= FEW
-                        ? few
-                        : allocate_store(HOLDS_VALUES, node->child_count * sizeof(Value));
-  for (uint32_t i = 0; i < node->child_count; i++) {
-    operands[i] = evaluate(node->children[i], frame);
-    if (operands != few) remember_slot(&operands[i]);
-  }
-  return perform(node, frame, operands);
-}
-
-static Executor specialized_executor(const Engine *engine, Node *node) {
-  if (!node->state || engine->hooks.performed) return NULL;
-  if (node->kind == NODE_CALL) return call_executor(node);
-  return node_has(node, IS_ACCESS) ? access_executor(node) : operator_executor(node);
-}
-
-static Executor executor_for(const Engine *engine, Node *node) {
-  switch (node->kind) {
-  case NODE_CONSTANT:
-  case NODE_FUNCTION: return execute_constant;
-  case NODE_READ_LOCAL: return execute_read_local;
-  case NODE_READ_MAYBE_UNSET: return execute_read_maybe_unset;
-  case NODE_WRITE_LOCAL: return execute_write_local;
-  default: break;
-  }
-  if (node_family(node) == FAMILY_CONTROL) return control_executor(engine, node);
-  Executor specialized =
-      node_specializes(node) ? specialized_executor(engine, node) : variable_executor(node);
-  return specialized ? specialized : execute_operation;
-}
-
-void choose_executor(const Engine *engine, Node *node) {
-  node->execute = executor_for(engine, node);
-}
+// Each chain ends in an expression, whose value it returns. For `return` that is its operand, and
+// otherwise one of the three constants below.
+#include "interp/tree/crossing.h"
 
 static Node end_of_function = {
     .kind = NODE_CONSTANT, .execute = execute_constant, .constant = VALUE_NULL};
@@ -71,6 +14,7 @@ static Node end_of_loop = {
 
 static Node *chain_block(const Engine *engine, Node *block, Node *next, Node *step);
 
+// A probe is an extra link in the chain, which runs the `entered` hook.
 static Node *with_probe(const Engine *engine, Node *block, Node *first) {
   if (!engine->hooks.entered) return first;
   Node *probe = NEW(Node);
@@ -91,6 +35,7 @@ static Node *chain_destination(const Engine *engine, Node *block, Node *next, No
 static Node *chain_statement(const Engine *engine, Node *node, Node *next, Node *step) {
   node->flow.next = next;
   switch (node->kind) {
+    LABELS_OF(EXPRESSION_KINDS) break; // A block holds only statements.
   case NODE_RETURN: return node->children[0];
   case NODE_BREAK: return &end_of_loop;
   case NODE_CONTINUE: return step;
@@ -105,8 +50,9 @@ static Node *chain_statement(const Engine *engine, Node *node, Node *next, Node 
     step = chain_block(engine, node->children[STEP], &end_of_iteration, NULL);
     chain_destination(engine, node->children[BODY], step, step);
     return node;
-  default: return node;
+  case NODE_EXPRESSION: return node;
   }
+  abort();
 }
 
 static Node *chain_block(const Engine *engine, Node *block, Node *next, Node *step) {

@@ -9,7 +9,7 @@
 
 typedef int32_t Set; // An offset in the array.
 
-// Past this many numbers, the sets that are still to come are all that of every variable.
+// A bound on memory. Past it, the analysis takes every variable to be live, which is always safe.
 enum { MAX_NUMBERS = 4 << 20 };
 
 typedef struct Numbers {
@@ -21,7 +21,7 @@ typedef struct Numbers {
 typedef struct Analysis {
   Numbers *numbers;
   Set empty;
-  bool is_final; // Not while only finding what a loop reads.
+  bool is_final; // Whether to record the sets. A first pass over a loop does not.
   Set at_break, at_continue;
 } Analysis;
 
@@ -109,6 +109,7 @@ static Set live_before_loop(const Analysis *analysis, const Node *loop, Set afte
   return header;
 }
 
+// The walk goes backwards: from what is live after a node to what is live before it.
 static Set live_before(const Analysis *analysis, const Node *node, Set after) {
   Numbers *numbers = analysis->numbers;
   if (analysis->is_final) numbers->items[node->index] = after;
@@ -131,11 +132,15 @@ static Set live_before(const Analysis *analysis, const Node *node, Set after) {
   case NODE_RETURN: return live_before(analysis, children[0], analysis->empty);
   case NODE_BREAK: return analysis->at_break;
   case NODE_CONTINUE: return analysis->at_continue;
-  default:
-    for (uint32_t i = node->child_count; i-- > 0;)
-      after = live_before(analysis, children[i], after);
-    return after;
+  case NODE_CONSTANT:
+  case NODE_FUNCTION:
+  case NODE_READ_CONSTANT:
+  case NODE_BLOCK:
+  case NODE_EXPRESSION: LABELS_OF(OPERATION_KINDS) break;
   }
+  for (uint32_t i = node->child_count; i-- > 0;)
+    after = live_before(analysis, children[i], after);
+  return after;
 }
 
 static int32_t *analyze(const Target *target) {

@@ -8,6 +8,6 @@ typedef struct Variables {
   int32_t slots[]; // Ascending.
 } Variables;
 
-// In a program that can look at its frames, all of them may.
+// The live variables. In a program that can look at its frames, all of them are.
 const Variables *read_after(Target *target, const Node *node);
 bool is_read_after(Target *target, const Node *node, int slot);

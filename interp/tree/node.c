@@ -27,15 +27,14 @@ void discard_tree(Node *node) {
 
 Node *node_clone(const Node *node, Target *owner) {
   Node *clone = node_new(node->kind, node->position, node->child_count);
-  // The start of the union is what the parser gave: a constant, a slot or a name.
   if (node->kind == NODE_CLOSURE)
     clone->expression = expression_target_clone(owner, node->expression);
   else if (node->kind == NODE_CALL)
     clone->call.is_method = node->call.is_method;
-  else if (node_specializes(node))
-    clone->constant = node->constant;
-  else if (node_family(node) != FAMILY_CONTROL)
-    clone->named = node->named;
+  else if (node_has(node, IS_ACCESS))
+    clone->property.name = node->property.name;
+  else if (node_family(node) == FAMILY_LEAF || node_family(node) == FAMILY_VARIABLE)
+    clone->named = node->named; // It spans `constant`, `slot` and `captured` too.
   for (uint32_t i = 0; i < node->child_count; i++)
     clone->children[i] = node_clone(node->children[i], owner);
   return clone;
@@ -60,6 +59,7 @@ int node_shape_count(const Node *node) {
 bool node_is_polymorphic(const Node *node) {
   if (!node_specializes(node) || !node->state || node->state & SAW_SETTLED) return false;
   if (node->kind == NODE_CALL) return node->state & SAW_INDIRECT || node->call.cache->count > 1;
+  // These only qualify another case.
   unsigned cases = node->state & ~(SAW_WIDE | SAW_NEGATIVE | SAW_PRODUCT | SAW_TEXT);
   return __builtin_popcount(cases) > 1 || node_shape_count(node) > 1;
 }
@@ -89,12 +89,12 @@ int node_size(const Node *node) {
   return size;
 }
 
-const char *node_field_name(const Node *parent, uint32_t child) {
-  const char *const *fields = node_kinds[parent->kind].fields;
+const char *node_child_name(const Node *parent, uint32_t child) {
+  const char *const *names = node_kinds[parent->kind].child_names;
   for (uint32_t i = 0;; i++) {
-    const char *brackets = strchr(fields[i], '[');
-    if (brackets) return format_text("%.*s[%u]", (int)(brackets - fields[i]), fields[i], child - i);
-    if (i == child) return fields[i];
+    const char *brackets = strchr(names[i], '[');
+    if (brackets) return format_text("%.*s[%u]", (int)(brackets - names[i]), names[i], child - i);
+    if (i == child) return names[i];
   }
 }
 

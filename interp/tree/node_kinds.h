@@ -36,26 +36,30 @@ typedef enum KindFlag {
   X(NEGATE, "Negate", "-", ARITHMETIC, IS_OPERATOR, "operand")                        \
   X(NOT, "Not", "!", NEGATION, IS_OPERATOR, "operand")
 
-#define OTHER_EXPRESSION_KINDS(X)                                                         \
-  X(CONSTANT, "Constant", "", LEAF, 0, "")                                                \
-  X(FUNCTION, "FunctionLiteral", "", LEAF, 0, "")                                         \
-  X(READ_LOCAL, "ReadLocal", "", LEAF, 0, "")                                             \
-  X(READ_MAYBE_UNSET, "ReadMaybeUnset", "", LEAF, 0, "")                                  \
-  X(READ_CAPTURED, "ReadCaptured", "", LEAF, 0, "")                                       \
-  X(READ_CONSTANT, "ReadConstant", "", LEAF, 0, "")                                       \
-  X(WRITE_LOCAL, "WriteLocal", "=", VARIABLE, 0, "value")                                 \
-  X(SET_CONSTANT, "SetConstant", "=", VARIABLE, 0, "value")                               \
-  X(NEW_BOX, "NewBox", "", VARIABLE, 0, "value")                                          \
-  X(READ_BOX, "ReadBox", "", VARIABLE, 0, "box")                                          \
-  X(WRITE_BOX, "WriteBox", "=", VARIABLE, 0, "box", "value")                              \
-  X(CLOSURE, "Closure", "function", VARIABLE, 0, "captures[]")                            \
+// An operation evaluates all its children from left to right, and then acts; see perform().
+#define OTHER_OPERATION_KINDS(X)                                                          \
   X(READ_PROPERTY, "ReadProperty", ".", PROPERTY_READ, IS_ACCESS, "receiver")             \
   X(WRITE_PROPERTY, "WriteProperty", ".", PROPERTY_WRITE, IS_ACCESS, "receiver", "value") \
   X(READ_INDEX, "ReadIndex", "[]", INDEX_READ, IS_ACCESS, "receiver", "key")              \
   X(WRITE_INDEX, "WriteIndex", "[]", INDEX_WRITE, IS_ACCESS, "receiver", "key", "value")  \
-  X(ARRAY, "ArrayLiteral", "[]", ARRAY_LITERAL, 0, "elements[]")                          \
   X(CALL, "Call", "()", CALL, SPECIALIZES, "callee", "arguments[]")                       \
-  X(AND, "And", "&&", CONTROL, BRANCHES, "left", "right")                                 \
+  X(ARRAY, "ArrayLiteral", "[]", ARRAY_LITERAL, 0, "elements[]")                          \
+  X(SET_CONSTANT, "SetConstant", "=", VARIABLE, 0, "value")                               \
+  X(NEW_BOX, "NewBox", "", VARIABLE, 0, "value")                                          \
+  X(READ_BOX, "ReadBox", "", VARIABLE, 0, "box")                                          \
+  X(WRITE_BOX, "WriteBox", "=", VARIABLE, 0, "box", "value")                              \
+  X(CLOSURE, "Closure", "function", VARIABLE, 0, "captures[]")
+
+// Each of these has an executor of its own.
+#define OTHER_EXPRESSION_KINDS(X)                         \
+  X(CONSTANT, "Constant", "", LEAF, 0, "")                \
+  X(FUNCTION, "FunctionLiteral", "", LEAF, 0, "")         \
+  X(READ_LOCAL, "ReadLocal", "", LEAF, 0, "")             \
+  X(READ_MAYBE_UNSET, "ReadMaybeUnset", "", LEAF, 0, "")  \
+  X(READ_CAPTURED, "ReadCaptured", "", LEAF, 0, "")       \
+  X(READ_CONSTANT, "ReadConstant", "", LEAF, 0, "")       \
+  X(WRITE_LOCAL, "WriteLocal", "=", VARIABLE, 0, "value") \
+  X(AND, "And", "&&", CONTROL, BRANCHES, "left", "right") \
   X(OR, "Or", "||", CONTROL, BRANCHES, "left", "right")
 
 #define STATEMENT_KINDS(X)                                                         \
@@ -67,7 +71,8 @@ typedef enum KindFlag {
   X(BREAK, "Break", "break", CONTROL, IS_STATEMENT, "")                            \
   X(CONTINUE, "Continue", "continue", CONTROL, IS_STATEMENT, "")
 
-#define EXPRESSION_KINDS(X) OPERATOR_KINDS(X) OTHER_EXPRESSION_KINDS(X)
+#define OPERATION_KINDS(X) OPERATOR_KINDS(X) OTHER_OPERATION_KINDS(X)
+#define EXPRESSION_KINDS(X) OPERATION_KINDS(X) OTHER_EXPRESSION_KINDS(X)
 #define NODE_KINDS(X) EXPRESSION_KINDS(X) STATEMENT_KINDS(X)
 
 // A label for each kind in one of the lists above. A switch that uses this in place of `default`
@@ -107,7 +112,7 @@ typedef struct NodeKindInfo {
   const char *symbol;
   Family family;
   unsigned flags;
-  const char *fields[3];
+  const char *child_names[3];
 } NodeKindInfo;
 
 extern const NodeKindInfo node_kinds[NODE_KIND_COUNT];

@@ -1,9 +1,24 @@
-// The slow path of every operation: rewrite the node if its operands are a new case, then let the
-// runtime do the work.
-#include "interp/tree/allocation.h"
+// The general path of every operation: rewrite the node if its operands are a new case, then let
+// the run-time library do the work.
+//
+// Follow the node for `a + b`. It starts as Add(uninitialized), with the general executor.
+//
+//   1 + 2      perform() finds the case SAW_INT, which is new. The node rewrites to Add(int), and
+//              gets a fast executor, which in effect is:
+//                a = execute(left), b = execute(right);
+//                return both are small integers, and so is the sum ? a + b : perform(node, a, b);
+//   3 + 4      That executor adds them, and nothing here runs.
+//   0.5 + 1.5  It falls back on perform(). The node rewrites to Add(int, float), and the
+//   `rewritten`
+//              hook throws away any code that was compiled for Add(int).
+//   "a" + "b"  Add(int, float, string). The interpreter has no fast path for strings, so these come
+//              here every time. But the case is no longer new, and nothing is rewritten again.
+#include "interp/constants.h"
+#include "interp/executors/executors.h"
+#include "interp/tree/call_site.h"
 #include "interp/tree/cases.h"
-#include "interp/tree/execute.h"
-#include "interp/tree/shape_cache.h"
+#include "interp/tree/properties.h"
+#include "interp/values/closure.h"
 #include "interp/values/integer.h"
 #include "interp/values/operations.h"
 
@@ -20,7 +35,8 @@ Rewrite begin_rewrite(Target *target, Node *node, const Value *operands, int ope
 
 void end_rewrite(const Rewrite *rewrite) {
   Engine *engine = rewrite->target->engine;
-  // A statement may have fused its child or its grandchild into its own executor.
+  // One fast executor can run a whole statement such as `x = a + b;`, so the node's parent and
+  // grandparent choose again too.
   Node *node = rewrite->node;
   for (int level = 0; level < 3 && node; level++, node = node->parent)
     choose_executor(engine, node);
@@ -34,19 +50,6 @@ void add_cases(Target *target, Node *node, unsigned cases, const Value *operands
   end_rewrite(&rewrite);
 }
 
-static unsigned access_cases(Target *target, Node *node, const Value *operands) {
-  bool is_index = !node->property.name;
-  if (is_index && is_array(operands[0]) && is_in_bounds(operands[0], operands[1])) return SAW_ARRAY;
-  if (is_index && is_array(operands[0]) && is_in_float_bounds(operands[0], operands[1]))
-    return node->kind == NODE_READ_INDEX || is_float(operands[2]) ? SAW_FLOAT_ARRAY : SAW_GENERIC;
-  if (!is_object(operands[0])) return SAW_GENERIC;
-  if (is_index && is_string(operands[1])) return SAW_STRING;
-  // Once an integer key has missed, compiled code looks it up without telling the node.
-  bool has_int_key = is_index && is_int(operands[1]);
-  if (has_int_key && node->state & SAW_INT) return SAW_INT;
-  return cache_shape(target, node, operands) ? SAW_SHAPE : has_int_key ? SAW_INT : SAW_GENERIC;
-}
-
 static void specialize(Target *target, Node *node, const Value *operands) {
   if (node->state & SAW_SETTLED) return;
   unsigned cases = node_has(node, IS_ACCESS) ? access_cases(target, node, operands)
@@ -54,61 +57,44 @@ static void specialize(Target *target, Node *node, const Value *operands) {
   add_cases(target, node, cases, operands, (int)node->child_count);
 }
 
-Value write_named(Engine *engine, Value receiver, String *name, Value value) {
-  ShapeId before = is_cell(receiver) ? shape_of(receiver) : 0;
-  Value result = write_property(engine, receiver, name, value);
-  if (result != VALUE_FAILED && shape_of(receiver) != before)
-    learn_from_spill(engine, as_object(receiver));
-  return result;
-}
-
-static Value act(Engine *engine, const Node *node, const Value *operands) {
-  switch (node->kind) {
-  case NODE_READ_PROPERTY: return read_property(engine, operands[0], node->property.name);
-  case NODE_WRITE_PROPERTY:
-    return write_named(engine, operands[0], node->property.name, operands[1]);
-  case NODE_READ_INDEX: return read_index(engine, operands[0], operands[1]);
-  case NODE_WRITE_INDEX: return write_index(engine, operands[0], operands[1], operands[2]);
-  case NODE_NEGATE:
-  case NODE_NOT: return unary_operation(engine, node->kind, operands[0]);
-  default: return binary_operation(engine, node->kind, operands[0], operands[1]);
-  }
-}
-
-// Arithmetic on a big integer, at a node that has nothing left to learn from it.
-static bool is_known_big_case(const Node *node, const Value *operands) {
-  return node->state & SAW_BIG &&
-         (node_family(node) == FAMILY_ARITHMETIC || node_family(node) == FAMILY_BITWISE) &&
-         node->child_count == 2 && !is_int(operands[0] | operands[1]) && is_integer(operands[0]) &&
-         is_integer(operands[1]);
-}
-
 Value perform_operation(Target *target, Node *node, const Value *operands) {
   Engine *engine = target->engine;
   engine->acting_node = node;
-  if (is_known_big_case(node, operands) && !engine->hooks.performed)
+  if (is_known_big_case(engine, node, operands)) // Only a shortcut.
     return integer_operation(engine, node->kind, operands[0], operands[1]);
   specialize(target, node, operands);
   if (engine->hooks.performed) engine->hooks.performed(engine, node);
-  return act(engine, node, operands);
+  if (node_has(node, IS_ACCESS)) return perform_access(engine, node, operands);
+  return node->child_count == 1 ? unary_operation(engine, node->kind, operands[0])
+                                : binary_operation(engine, node->kind, operands[0], operands[1]);
 }
 
-Value perform(Node *node, Frame *frame, Value *operands) {
-  if (node->kind == NODE_CALL) return perform_call(node, frame, operands);
-  if (node_family(node) == FAMILY_VARIABLE) return perform_variable(node, frame, operands);
-  if (node->kind == NODE_ARRAY) return array_literal(operands, node->child_count);
+static Value perform_or_throw(Node *node, Frame *frame, const Value *operands) {
   Engine *engine = frame->target->engine;
   unsigned invalidations = engine->invalidations;
   Value result = perform_operation(frame->target, node, operands);
   if (result == VALUE_FAILED) throw_failure(engine, frame, node);
-  // As in write_element(), so that the hint is the same with and without the fast executors.
-  if (node->kind == NODE_WRITE_INDEX && frame->profiling && !is_int(operands[2]) &&
-      is_array(operands[0]) && is_in_bounds(operands[0], operands[1]))
-    node->property.writes_others = true;
-  // A write that throws code away may have run before that code's exit or after it. The simulator
-  // cannot tell which, so such a write teaches nothing in any run.
-  if ((node->kind == NODE_WRITE_PROPERTY || node->kind == NODE_WRITE_INDEX) &&
-      is_object(operands[0]) && engine->invalidations == invalidations)
-    learn_from_growth(frame, as_object(operands[0]));
+  if (node->kind == NODE_WRITE_PROPERTY || node->kind == NODE_WRITE_INDEX)
+    profile_write(node, frame, operands, engine->invalidations != invalidations);
   return result;
+}
+
+Value perform(Node *node, Frame *frame, Value *operands) {
+  Engine *engine = frame->target->engine;
+  switch (node->kind) {
+    LABELS_OF(OTHER_EXPRESSION_KINDS) LABELS_OF(STATEMENT_KINDS) break; // These are no operations.
+  case NODE_READ_PROPERTY:
+  case NODE_WRITE_PROPERTY:
+  case NODE_READ_INDEX:
+  case NODE_WRITE_INDEX: LABELS_OF(OPERATOR_KINDS) return perform_or_throw(node, frame, operands);
+  case NODE_CALL: return perform_call(node, frame, operands);
+  // The others have no cases to learn.
+  case NODE_ARRAY: return array_literal(operands, node->child_count);
+  case NODE_CLOSURE: return closure_new(node->expression, operands, node->child_count);
+  case NODE_NEW_BOX: return box_new(node->child_count ? operands[0] : empty_box_value(engine));
+  case NODE_READ_BOX: return unset_to_null(as_box(operands[0])->value);
+  case NODE_WRITE_BOX: return set_box(operands[0], operands[1]);
+  case NODE_SET_CONSTANT: return set_constant(engine, node->named.constant, operands[0]);
+  }
+  abort();
 }

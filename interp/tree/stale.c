@@ -1,6 +1,7 @@
-// The collector takes any word on the stack for a pointer. One stale word that leads to an old cell
-// of a queue or a lazy list keeps every later cell, so memory would grow without bound. Such words
-// come from three places, and each is cleared where that costs next to nothing.
+// The collector is conservative: it takes any word on the stack for a pointer. One stale word that
+// leads to an old cell of a queue or a lazy list keeps every later cell, so memory would grow
+// without bound. Such words come from three places, and each is cleared where that costs next to
+// nothing.
 //
 // A variable that is never read again. The interpreter clears those of the running frame at a
 // loop's hook, and those of its callers once for each collection.

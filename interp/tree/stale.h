@@ -1,9 +1,11 @@
-// Clearing the stale words that would keep garbage alive; see stale.c.
+// Care for the collector, which a first reading can skip: clearing the stale words on the stack
+// that would keep garbage alive. stale.c says where they come from.
 #pragma once
 
 #include "interp/engine.h"
 
-// An interpreted frame that waits for a hook, and so perhaps for compiled code that runs for long.
+// Marks an interpreted frame that waits for a hook, and so perhaps for compiled code that runs for
+// long. A collection finds the waiting frames through these.
 typedef struct Pause {
   Frame *frame;
   struct Pause *outer;
@@ -22,7 +24,7 @@ void clear_waiting_frames(Engine *engine);
     wipe_words(next_frame, words); \
   } while (0)
 
-// Brackets a call of a hook.
+// Goes before a call of a hook or of machine code, and end_pause() after it.
 static inline void begin_pause(Engine *engine, Pause *pause, Frame *frame) {
   *pause = (Pause){frame, engine->pause};
   engine->pause = pause;
@@ -30,6 +32,13 @@ static inline void begin_pause(Engine *engine, Pause *pause, Frame *frame) {
   engine->collections_at_pause = engine->collections;
   clear_waiting_frames(engine);
   wipe_stack(DEEP_WIPE);
+}
+
+// The same for the loop hook. The loop may last, so its own frame is cleared too.
+ALWAYS_INLINE void begin_loop_pause(Engine *engine, Pause *pause, Frame *frame, const Node *loop) {
+  begin_pause(engine, pause, frame);
+  clear_dead_variables(frame, loop->children[STEP]);
+  wipe_stack(SHALLOW_WIPE);
 }
 
 static inline void end_pause(Engine *engine, const Pause *pause) {

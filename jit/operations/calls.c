@@ -5,7 +5,7 @@
 //
 // A direct call does not check that its callee is still current, since a redefinition invalidates
 // the code. What every real call checks, once it returns, is whether that has happened.
-#include "interp/tree/execute.h"
+#include "interp/tree/crossing.h"
 #include "jit/operations/operations.h"
 #include "jit/translate/conditions.h"
 #include "jit/translate/instrumentation.h"

@@ -105,7 +105,7 @@ static void mark_as_mixed(Builder *b, Ref array) {
 // Like note_element_store(). Calling an array mixed is always safe, and quicker than finding out.
 static void note_element(Builder *b, Ref array, Ref index, Ref element) {
   Label is_int = {0};
-  if (!is_write(b->node) || !b->node->property.writes_others)
+  if (!is_write(b->node) || !b->node->property.writes_non_ints)
     branch_unless(b, negation(b, test_kind(b, element, KIND_INT)), &is_int,
                   is_write(b->node) ? 1 : CERTAIN * 2 / 3);
   mark_as_mixed(b, array);

@@ -1,7 +1,7 @@
 // Megamorphic property nodes, which have met more shapes than they can cache. Such a node learns
 // nothing more, so its code never exits. It probes the engine's table; see lookups.h.
 #include "interp/objects/lookups.h"
-#include "interp/tree/execute.h"
+#include "interp/tree/properties.h"
 #include "interp/tree/shape_cache.h"
 #include "jit/operations/shapes.h"
 

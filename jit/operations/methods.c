@@ -41,7 +41,7 @@ bool dispatches_on_shape(const Node *call) {
 }
 
 static uint64_t calls_of(const Node *call, const ShapeGroup *group) {
-  const DirectCall *entry = find_entry(call, fixed_method(&group->entry));
+  const DirectCall *entry = find_direct_call(call, fixed_method(&group->entry));
   return entry ? entry->count : 0;
 }
 

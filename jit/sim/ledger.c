@@ -104,7 +104,8 @@ static void drop_retired_stretches(Simulator *sim) {
   for (int i = 0; i < sim->stretches.count; i++) {
     Stretch *stretch = sim->stretches.items[i];
     sim->stretches.items[i] = NULL;
-    if (stretch->context->target->original->is_retired) {
+    const Target *target = stretch->context->target->original;
+    if (target_is_replaced(target) || target->is_in_replaced_function) {
       settle(sim, stretch);
       stretch->context->spots[stretch->block->index].stretch = NULL;
     } else {

@@ -1,5 +1,5 @@
 // How compiled code begins and ends: as a whole function, or as a loop that is already running.
-#include "interp/tree/execute.h"
+#include "interp/tree/crossing.h"
 #include "jit/translate/instrumentation.h"
 #include "jit/translate/loops.h"
 

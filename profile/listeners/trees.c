@@ -61,7 +61,7 @@ static void print_tree(const Tree *tree, const Node *node, const char *field, in
   if (depth > tree->max_depth) return;
   print_node(tree, node, field, depth);
   for (uint32_t i = 0; i < node->child_count; i++)
-    print_tree(tree, node->children[i], node_field_name(node, i), depth + 1);
+    print_tree(tree, node->children[i], node_child_name(node, i), depth + 1);
   if (!tree->call || node->kind != NODE_CALL) return;
   int index = 0;
   FOR_EACH (child, tree->call->children) {

@@ -1,8 +1,44 @@
-// The way from compiled code into a target. Compiled callers always jump through the target's
-// entries, which lead to its machine code if it has any, and otherwise to these stubs.
+#include "interp/tree/crossing.h"
+
+#include "interp/tree/builtin_calls.h"
 #include "interp/tree/enter.h"
 
 enum { ALL_ARGUMENTS = REGISTER_ARGUMENTS + 1 };
+
+Value enter_code(EntryPoint code, Frame *frame) {
+  Target *target = frame->target;
+  Value first[REGISTER_ARGUMENTS] = {0};
+  for (int i = 0; i < target->parameter_count; i++)
+    (i < REGISTER_ARGUMENTS ? first : target->engine->extra_arguments)[i] = frame->slots[i];
+  hand_over_closure(frame);
+  for (int i = 0; i < frame_room(target); i++)
+    take_value(&frame->slots[i]);
+  return call_code(code, frame, take_value(&first[0]), take_value(&first[1]), take_value(&first[2]),
+                   take_value(&first[3]), take_value(&first[4]));
+}
+
+typedef struct OutsideCall {
+  Target *target;
+  Value *arguments;
+  int count;
+} OutsideCall;
+
+static Value enter_from_outside(void *context) {
+  const OutsideCall *call = context;
+  Engine *engine = call->target->engine;
+  return enter(&(Frame){engine->top_frame, NULL, call->target, engine->depth + 1, 1},
+               take_value(&engine->called_closure), call->arguments, call->count);
+}
+
+Value call_target(Target *target, Value *arguments, int count) {
+  Engine *engine = target->engine;
+  if (target_body(target))
+    return catch_failure(engine, enter_from_outside, &(OutsideCall){target, arguments, count});
+  if (!target->builtin) return fail_undefined_function(engine, from_cell(target->function));
+  Value padded[MAX_BUILTIN_PARAMETERS];
+  pad_arguments(padded, arguments, count);
+  return target->builtin->run(engine, padded);
+}
 
 __attribute__((noinline)) static Value enter_any(Target *target, Value a, Value b, Value c, Value d,
                                                  Value e) {
@@ -16,7 +52,7 @@ __attribute__((noinline)) static Value enter_any(Target *target, Value a, Value 
 }
 
 static Value start_call(void *frame) {
-  return UNLIKELY(needs_care(frame)) ? enter_with_care(frame) : interpret(frame);
+  return UNLIKELY(needs_slow_entry(frame)) ? enter_slowly(frame) : interpret(frame);
 }
 
 Value enter_interpreter(Target *target, Value a, Value b, Value c, Value d, Value e) {
