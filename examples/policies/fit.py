@@ -1,15 +1,16 @@
 #!/usr/bin/env python3
-"""Fits a small decision tree to the CSV of `trifle dataset`, and prints it as a policy in SL.
+"""Fits a small tree to the CSV of `trifle dataset`, and prints it as a policy in SL.
 
     examples/policies/fit.py data.csv > fitted.sl
 
-The tree says whether inlining pays. Each site weighs as much as its decision mattered, so one hot
-site outweighs many that never run. A leaf's mean benefit becomes its priority. Refusing a hot
-call costs far more than inlining a cold one, so a leaf refuses only if inlining never paid there.
+It is a regression tree, grown by least squares, of a site's benefit for each node of its callee.
+That is the order in which to fill a budget of nodes, so a leaf's mean becomes its priority. A leaf
+whose mean is not above 0 refuses.
 """
 
 import csv
 import sys
+from statistics import fmean
 
 FEATURES = ["size", "frequency", "saved", "depth", "recursion", "loopDepth", "freshArguments"]
 DEPTH = 2
@@ -25,11 +26,14 @@ def read_sites(path: str) -> list[Site]:
                 for row in csv.DictReader(file) if row["flipped"] == "true" and row["benefit"]]
 
 
-def impurity(sites: list[Site]) -> float:
-    """Gini's, which is 0 if inlining pays at all of the sites or at none."""
-    won = sum(max(site["benefit"], 0) for site in sites)
-    lost = sum(max(-site["benefit"], 0) for site in sites)
-    return won * lost / (won + lost) if won + lost else 0
+def worth(site: Site) -> float:
+    """In percent of the program's time, for each node."""
+    return 100 * site["benefit"] / max(site["size"], 1)
+
+
+def squared_error(sites: list[Site]) -> float:
+    mean = fmean(map(worth, sites))
+    return sum((worth(site) - mean) ** 2 for site in sites)
 
 
 def divide(sites: list[Site], feature: str, limit: float) -> tuple[list[Site], list[Site]]:
@@ -38,14 +42,16 @@ def divide(sites: list[Site], feature: str, limit: float) -> tuple[list[Site], l
 
 
 def best_question(sites: list[Site]) -> tuple[str, float] | None:
-    best, least = None, impurity(sites)
+    best, least = None, squared_error(sites)
     for feature in FEATURES:
         values = sorted({site[feature] for site in sites})
         for lower, upper in zip(values, values[1:]):
             limit = round((lower + upper) / 2, 6)
             below, above = divide(sites, feature, limit)
-            left = impurity(below) + impurity(above)
-            if min(len(below), len(above)) >= SMALLEST_LEAF and left < least:
+            if min(len(below), len(above)) < SMALLEST_LEAF:
+                continue
+            left = squared_error(below) + squared_error(above)
+            if left < least:
                 best, least = (feature, limit), left
     return best
 
@@ -53,9 +59,8 @@ def best_question(sites: list[Site]) -> tuple[str, float] | None:
 def tree(sites: list[Site], depth: int) -> list[str]:
     question = best_question(sites) if depth else None
     if not question:
-        benefit = sum(site["benefit"] for site in sites) / len(sites)
-        never_paid = all(site["benefit"] <= 0 for site in sites)
-        return [REFUSAL if never_paid else f"return {100 * benefit:.3f};"]
+        mean = fmean(map(worth, sites))
+        return [f"return {mean:.3f};" if mean > 0 else REFUSAL]
     feature, limit = question
     below, above = (tree(part, depth - 1) for part in divide(sites, feature, limit))
     if below == above:
