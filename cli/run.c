@@ -1,5 +1,6 @@
 #include "cli/run.h"
 
+#include "cli/commands.h"
 #include "cli/inlining.h"
 #include "cli/interrupt.h"
 #include "cli/output/files.h"
@@ -43,7 +44,7 @@ const Costs *costs_from_options(const Options *options) {
 static Engine *make_engine(const Run *run) {
   const Options *options = run->options;
   if (options->max_heap) heap_set_limit(options->max_heap);
-  if (options->stress & STRESS_GC) heap_stress();
+  if (options->stress[STRESS_GC]) heap_stress();
   Engine *engine = engine_new((int)options->max_depth);
   if (run->input)
     engine->input = run->input;
@@ -74,7 +75,7 @@ static Profile *make_profile(const Run *run, Engine *engine) {
       .sync = options->sync,
       .split = !options->no_split,
       .split_limits = options->split_limits,
-      .stress_deopt = options->stress & STRESS_DEOPT && options->jit != JIT_SIM,
+      .stress_deopt = options->stress[STRESS_DEOPT] && options->jit != JIT_SIM,
       .queue_order = options->queue_order,
       .inlining = run->inlining ? run->inlining : inlining_from_options(options),
   };
@@ -193,7 +194,7 @@ int run_program(const Run *run) {
   listeners_install(log, options->listening);
   echo_failures(log, options->log_format);
   if (options->sim_summary && options->jit == JIT_SIM) watch_simulation(log);
-  if (reports_repeats(options)) stopwatch_install(profile)->log = log;
+  if (reports_repeats(options)) stopwatch_install(profile, log);
   if (run->prepare) run->prepare(run, profile);
 
   int status = engine_run(engine, run->source);

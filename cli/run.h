@@ -36,6 +36,3 @@ const Costs *costs_from_options(const Options *options);
 
 // Flushes standard output. Returns `status`, or reports a failed write and returns a failure.
 int finish_output(int status);
-
-// trifle FILE [WORDS...]
-int command_run(const Options *options);

@@ -6,7 +6,7 @@
 #include "cli/explain/explanation.h"
 #include "cli/inlining.h"
 #include "cli/output/data.h"
-#include "cli/trials/trials.h"
+#include "cli/trials/meter.h"
 
 #include <math.h>
 
@@ -110,14 +110,12 @@ void propose_cures(json_t *callees, const Run *run) {
 // Keeps the cure if it is the callee's best so far.
 static void judge(Cure cure, const json_t *measures, const json_t *explanation) {
   const char *name = text_at(cure.callee, "callee");
-  double covers =
-      number_at(cure.callee, "calls") - number_at(json_object_get(measures, "direct_calls"), name);
+  double covers = number_at(cure.callee, "calls") - calls_left(measures, name);
   if (json_object_get(cure.callee, "covers") && covers <= number_at(cure.callee, "covers")) return;
   double before = total_calls(explanation, "direct") + total_calls(explanation, "indirect");
   double added = number_at(measures, "calls_left") - (before - covers);
-  json_object_update_new(cure.callee,
-                         json_pack("{so sI sI}", "flag", json_text(cure.flag), "covers",
-                                   (json_int_t)covers, "other_calls_added", (json_int_t)added));
+  set_members(cure.callee, "{so sI sI}", "flag", json_text(cure.flag), "covers", (json_int_t)covers,
+              "other_calls_added", (json_int_t)added);
 }
 
 // The first run has shown and written all that was asked for.

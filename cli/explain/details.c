@@ -1,8 +1,7 @@
 // One block for each site: its source line, then its fate in each compilation that reached it.
-#include "cli/explain/screen.h"
 #include "cli/explain/views.h"
 #include "cli/output/data.h"
-#include "cli/output/table.h"
+#include "cli/output/screen.h"
 #include "profile/log/log.h"
 
 #include <float.h>
@@ -38,7 +37,7 @@ static void print_function(Target *target) {
   putchar('\n');
   for (int line = first; line <= last && line < first + MAX_SHOWN_LINES; line++)
     show_source_line(format_text("%5d |", line), source, line);
-  if (last - first >= MAX_SHOWN_LINES) show(0, "      ... to line %d", last);
+  if (last - first >= MAX_SHOWN_LINES) say("      ... to line %d", last);
 }
 
 static void print_spenders(const json_t *call) {
@@ -50,8 +49,9 @@ static void print_spenders(const json_t *call) {
       list = format_text("%s%s %s (%d at %s)", list, spender_index ? "," : "",
                          text_at(spender, "callee"), int_at(spender, "size"),
                          counted(number_at(spender, "sites"), "site"));
-  show(FACT_INDENT, "      spent:  %s by then, on%s%s", counted(number_at(call, "spent"), "node"),
-       list, json_array_size(spenders) > MAX_SPENDERS ? " and others" : "");
+  say_hanging(FACT_INDENT, "      spent:  %s by then, on%s%s",
+              counted(number_at(call, "spent"), "node"), list,
+              json_array_size(spenders) > MAX_SPENDERS ? " and others" : "");
 }
 
 static void print_flip(const json_t *call) {
@@ -59,9 +59,10 @@ static void print_flip(const json_t *call) {
   const char *force = text_at(call, "force_flag");
   const char *either = format_text("%s%s%s", flag, *flag && *force ? "  or  " : "", force);
   if (!*either) {
-    show(FACT_INDENT, "%s%s", head,
-         is_true_at(call, "searched") ? "none found"
-                                      : "not searched, as hotter refusals took all the effort");
+    say_hanging(FACT_INDENT, "%s%s", head,
+                is_true_at(call, "searched")
+                    ? "none found"
+                    : "not searched, as hotter refusals took all the effort");
   } else if (*flag && *force && FACT_INDENT + (int)strlen(either) > screen_width()) {
     show_flag(head, flag);
     show_flag("        or    ", force);
@@ -74,13 +75,13 @@ static void print_refusal(const json_t *call) {
   const json_t *margin = json_object_get(call, "margin");
   const json_t *limit = json_object_get(json_object_get(call, "figures"), "minFrequency");
   if (limit)
-    show(FACT_INDENT, "      limit:  a frequency of %s",
-         told_apart(json_number_value(limit), " applied here, and this call has ",
-                    number_at(call, "frequency"), 3));
+    say_hanging(FACT_INDENT, "      limit:  a frequency of %s",
+                told_apart(json_number_value(limit), " applied here, and this call has ",
+                           number_at(call, "frequency"), 3));
   if (margin)
-    show(FACT_INDENT, "      margin: %s is %s", text_at(margin, "parameter"),
-         told_apart(number_at(margin, "limit"), ", and this call needed ",
-                    number_at(margin, "needed"), 6));
+    say_hanging(FACT_INDENT, "      margin: %s is %s", text_at(margin, "parameter"),
+                told_apart(number_at(margin, "limit"), ", and this call needed ",
+                           number_at(margin, "needed"), 6));
   // What was inlined before matters only to a limit that counts it.
   if (!margin || limit ||
       number_at(margin, "needed") >= number_at(call, "spent") + number_at(call, "size"))
@@ -108,17 +109,19 @@ static void print_fates(const json_t *compilation, json_t *calls) {
       if (!is_alike(call, other)) json_array_append(rest, other);
     size_t paths = json_array_size(calls) - json_array_size(rest);
     const char *outcome = text_at(compilation, "outcome"), *fate = text_at(call, "fate");
-    show(4, "  #%d %s > %s%s%s", int_at(compilation, "id"), text_at(call, "path"),
-         text_at(call, "callee"),
-         paths > 1 ? format_text(", and %s", counted((double)paths - 1, "more path")) : "",
-         strcmp(outcome, "installed") != 0 ? format_text(" (later %s)", outcome) : "");
+    say_hanging(4, "  #%d %s > %s%s%s", int_at(compilation, "id"), text_at(call, "path"),
+                text_at(call, "callee"),
+                paths > 1 ? format_text(", and %s", counted((double)paths - 1, "more path")) : "",
+                strcmp(outcome, "installed") != 0 ? format_text(" (later %s)", outcome) : "");
     if (strcmp(fate, "indirect") == 0)
-      show(FATE_INDENT,
-           "      indirect: the site has had too many callees to inline any (frequency %.3g)",
-           number_at(call, "frequency"));
+      say_hanging(
+          FATE_INDENT,
+          "      indirect: the site has had too many callees to inline any (frequency %.3g)",
+          number_at(call, "frequency"));
     else
-      show(FATE_INDENT, "      %s by %s: %s (%s, frequency %.3g)", fate, text_at(call, "decider"),
-           text_at(call, "reason"), counted(number_at(call, "size"), "node"), frequency_of(call));
+      say_hanging(FATE_INDENT, "      %s by %s: %s (%s, frequency %.3g)", fate,
+                  text_at(call, "decider"), text_at(call, "reason"),
+                  counted(number_at(call, "size"), "node"), frequency_of(call));
     if (strcmp(fate, "refused") == 0) print_refusal(call);
     calls = rest;
   }
@@ -136,8 +139,7 @@ static json_t *index_sites(const json_t *explanation, const char *callee) {
       if (callee && strcmp(text_at(call, "callee"), callee) != 0) continue;
       const char *key =
           site_key(text_at(call, "file"), int_at(call, "line"), int_at(call, "column"));
-      if (!json_object_get(sites, key)) json_object_set_new(sites, key, json_array());
-      json_t *visits = json_object_get(sites, key);
+      json_t *visits = array_at(sites, key);
       json_t *visit = json_array_get(visits, json_array_size(visits) - 1);
       if (json_object_get(visit, "compilation") != compilation) {
         visit = json_pack("{sO s[]}", "compilation", compilation, "calls");
@@ -166,9 +168,9 @@ static int print_sites(const json_t *explanation, const Override *wanted, const 
     if (wanted->callee && !visits && !(named && site_may_call(*site, wanted->callee))) continue;
     count++;
     putchar('\n');
-    show_excerpt(source, (*site)->position);
+    show_excerpt(stdout, source, (*site)->position);
     if (!visits)
-      show(2, "  In no compilation: the call had not run, or its function was never hot.");
+      say_hanging(2, "  In no compilation: the call had not run, or its function was never hot.");
     FOR_EACH_JSON (visit, visits)
       print_fates(json_object_get(visit, "compilation"),
                   largest_first(json_object_get(visit, "calls"), "frequency"));
@@ -187,15 +189,15 @@ void print_details(const json_t *explanation, const Override *subject, const Tar
     if (strcmp(target_name(*target), name) == 0) function = *target;
   if (!function) {
     putchar('\n');
-    show(0, "The file does not define %s.", name);
-    show(0, "--format=json also lists the sites of functions defined as the program runs.");
+    say("The file does not define %s.", name);
+    say("--format=json also lists the sites of functions defined as the program runs.");
     return;
   }
   print_function(function);
   putchar('\n');
-  show(0, "Calls in %s:", name);
+  say("Calls in %s:", name);
   if (!print_sites(explanation, &(Override){.caller = name}, program, NULL)) puts("  None.");
   putchar('\n');
-  show(0, "Calls of %s from elsewhere:", name);
+  say("Calls of %s from elsewhere:", name);
   if (!print_sites(explanation, subject, program, function)) puts("  None.");
 }

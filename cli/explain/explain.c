@@ -1,11 +1,11 @@
 // trifle explain: runs a program without its output, and says why calls were or were not inlined.
+#include "cli/commands.h"
 #include "cli/explain/replay.h"
-#include "cli/explain/screen.h"
 #include "cli/explain/views.h"
 #include "cli/inlining.h"
 #include "cli/output/data.h"
+#include "cli/output/screen.h"
 #include "cli/run.h"
-#include "cli/study/commands.h"
 
 typedef struct ExplainedRun {
   Run run;

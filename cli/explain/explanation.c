@@ -1,9 +1,10 @@
 #include "cli/explain/explanation.h"
 
+#include "cli/commands.h"
 #include "cli/explain/flip.h"
 #include "cli/options/options.h"
 #include "cli/output/data.h"
-#include "cli/study/commands.h"
+#include "cli/trials/meter.h"
 #include "profile/log/subjects.h"
 #include "profile/policies/priority_queue.h"
 
@@ -144,15 +145,7 @@ static void finish(const Explainer *explainer, const Profile *profile) {
     Outcome outcome = explainer->compilations.items[compilation_index]->outcome;
     json_object_set_new(compilation, "outcome", json_string(outcomes[outcome]));
   }
-  json_t *functions = json_object_get(explainer->result, "functions");
-  FOR_EACH (target, profile->instruments.called) {
-    const char *name = target_name(*target);
-    if (!json_object_get(functions, name)) json_object_set_new(functions, name, json_object());
-    json_t *counts = json_object_get(functions, name);
-    add_to(counts, "direct", (json_int_t)(*target)->tally.direct);
-    add_to(counts, "indirect", (json_int_t)(*target)->tally.indirect);
-    add_to(counts, "inlined", (json_int_t)(*target)->tally.inlined);
-  }
+  json_object_set_new(explainer->result, "functions", calls_by_function(profile));
 }
 
 static void hear(Listener *listener, Profile *profile, const Event *event) {
@@ -162,16 +155,6 @@ static void hear(Listener *listener, Profile *profile, const Event *event) {
   LIST_ADD(explainer->compilations, event->compilation);
   json_array_append_new(json_object_get(explainer->result, "compilations"),
                         describe_compilation(event->compilation));
-}
-
-double total_calls(const json_t *explanation, const char *kind) {
-  double total = 0;
-  const char *name;
-  json_t *counts;
-  json_object_foreach(json_object_get(explanation, "functions"), name, counts) {
-    total += number_at(counts, kind);
-  }
-  return total;
 }
 
 json_t *explain_run(Profile *profile) {

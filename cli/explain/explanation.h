@@ -8,8 +8,5 @@
 
 #define INDIRECT_CALLEE "<indirect>"
 
-// The calls of all functions that were of this kind: "direct", "indirect" or "inlined".
-double total_calls(const json_t *explanation, const char *kind);
-
 // Starts listening and counting calls. The object is complete after EVENT_SHUTDOWN.
 json_t *explain_run(Profile *profile);

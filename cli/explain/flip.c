@@ -9,11 +9,11 @@
 
 enum { MAX_ROUNDS = 24, EXACT_ROUNDS = 3, MAX_DOUBLINGS = 12 };
 
-typedef struct Search {
+typedef struct FlipSearch {
   const Call *call;
   const Plan *plan;
   int64_t *effort;
-} Search;
+} FlipSearch;
 
 // The same call in another plan, or the first call on the way to it that is not inlined there.
 static const Call *counterpart(const Plan *other, const Call *call) {
@@ -26,7 +26,7 @@ static const Call *counterpart(const Plan *other, const Call *call) {
 }
 
 // NULL if the call is inlined; else the refusal that stands in its way.
-static const Call *obstacle(const Search *search, const Inlining *inlining) {
+static const Call *obstacle(const FlipSearch *search, const Inlining *inlining) {
   const Plan *plan = plan_again(search->plan, inlining);
   *search->effort -= plan->explored_size;
   const Call *call = plan->error ? search->call : counterpart(plan, search->call);
@@ -42,7 +42,7 @@ static double round_away(const Parameter *parameter, double value, double from) 
 }
 
 // Moves a parameter that works back towards a value that does not, as far as it still works.
-static void bisect(const Search *search, Inlining *inlining, int index, double failing) {
+static void bisect(const FlipSearch *search, Inlining *inlining, int index, double failing) {
   const Parameter *parameter = &inlining->policy->parameters[index];
   double working = inlining->values[index];
   for (int round = 0; round < 2 * MAX_ROUNDS; round++) {
@@ -54,7 +54,7 @@ static void bisect(const Search *search, Inlining *inlining, int index, double f
   inlining->values[index] = working;
 }
 
-static const Inlining *follow_margins(const Search *search, const Inlining *original) {
+static const Inlining *follow_margins(const FlipSearch *search, const Inlining *original) {
   Inlining *inlining = inlining_copy(original);
   const Policy *policy = inlining->policy;
   const Call *blocked = search->call;
@@ -73,7 +73,7 @@ static const Inlining *follow_margins(const Search *search, const Inlining *orig
 }
 
 // Multiplies one parameter by `factor` again and again, until the call is inlined.
-static const Inlining *scale(const Search *search, const Inlining *original, int index,
+static const Inlining *scale(const FlipSearch *search, const Inlining *original, int index,
                              double factor) {
   Inlining *inlining = inlining_copy(original);
   const Parameter *parameter = &inlining->policy->parameters[index];
@@ -89,7 +89,7 @@ static const Inlining *scale(const Search *search, const Inlining *original, int
   return NULL;
 }
 
-static const Inlining *try_each_parameter(const Search *search, const Inlining *original) {
+static const Inlining *try_each_parameter(const FlipSearch *search, const Inlining *original) {
   const Inlining *nearest = NULL;
   double least = INFINITY;
   for (int i = 0; i < 2 * original->policy->parameter_count; i++) {
@@ -108,7 +108,7 @@ static const Inlining *try_each_parameter(const Search *search, const Inlining *
 
 const Inlining *flip_by_parameters(const Plan *plan, const Call *call, int64_t *effort) {
   if (call->ruling) return NULL;
-  Search search = {call, plan, effort};
+  FlipSearch search = {call, plan, effort};
   const Inlining *found = follow_margins(&search, plan->inlining);
   return found ? found : try_each_parameter(&search, plan->inlining);
 }
@@ -121,5 +121,5 @@ const char *flip_by_force(const Plan *plan, const Call *call, int64_t *effort) {
   const Override *override = override_new(site, true, &error);
   Inlining *inlining = inlining_copy(plan->inlining);
   LIST_ADD(inlining->overrides, override);
-  return obstacle(&(Search){call, plan, effort}, inlining) ? NULL : override->ruling.decider;
+  return obstacle(&(FlipSearch){call, plan, effort}, inlining) ? NULL : override->ruling.decider;
 }

@@ -1,9 +1,9 @@
 // Calls are counted by callee, not by site. So the summary ranks callees by their exact counts, and
 // shows for each the sites that still call it from installed code, and a flag for them all.
-#include "cli/explain/screen.h"
 #include "cli/explain/views.h"
 #include "cli/output/data.h"
-#include "cli/output/table.h"
+#include "cli/output/screen.h"
+#include "cli/trials/meter.h"
 
 enum { MAX_SITES = 3 };
 static const double notable_share = 0.1; // Of the calls that a flag covers.
@@ -57,8 +57,8 @@ static void print_flags(const json_t *callees) {
   FOR_EACH_JSON (callee, callees) {
     if (!json_object_get(callee, "flag")) continue;
     putchar('\n');
-    show(2, "To inline %s (%s%s):", text_at(callee, "callee"),
-         json_object_get(callee, "covers") ? "covers " : "", coverage(callee));
+    say_hanging(2, "To inline %s (%s%s):", text_at(callee, "callee"),
+                json_object_get(callee, "covers") ? "covers " : "", coverage(callee));
     show_flag("  ", text_at(callee, "flag"));
   }
 }
@@ -67,18 +67,18 @@ void print_summary(const json_t *explanation, const json_t *callees, const Sourc
   size_t compilations = json_array_size(json_object_get(explanation, "compilations"));
   double inlined = total_calls(explanation, "inlined");
   double all = inlined + total_calls(explanation, "direct") + total_calls(explanation, "indirect");
-  show(0, "%s under --inline=%s: %s; %s of %s ran inlined.", source->path,
-       text_at(explanation, "policy"), counted((double)compilations, "compilation"),
-       with_commas(inlined), counted(all, "call"));
+  say("%s under --inline=%s: %s; %s of %s ran inlined.", source->path,
+      text_at(explanation, "policy"), counted((double)compilations, "compilation"),
+      with_commas(inlined), counted(all, "call"));
   putchar('\n');
   if (json_array_size(callees) == 0) {
-    show(0, compilations ? "The compiled code has no calls left."
-                         : "Nothing got hot enough to compile; try a lower --compile-threshold.");
+    say(compilations ? "The compiled code has no calls left."
+                     : "Nothing got hot enough to compile; try a lower --compile-threshold.");
     return;
   }
-  show(0, "The hottest calls that were not inlined:");
+  say("The hottest calls that were not inlined:");
   Table table = table_of(callees, true);
-  bool has_room = table_width(&table) <= screen_width();
+  bool has_room = table_width(&table, terminal_or_plain(stdout)) <= screen_width();
   if (!has_room) table = table_of(callees, false);
   table_print(&table);
   if (!has_room) print_flags(callees);

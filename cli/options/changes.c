@@ -39,10 +39,9 @@ static Words copy_of(Words words) {
 
 const Options *options_with(const Options *base, const char *flags) {
   size_t size = (size_t)base->setting_count * sizeof(Setting);
-  Parser *parser = malloc(sizeof *parser);
-  *parser = (Parser){*base, malloc(size + 1), base->setting_count};
-  if (size) memcpy(parser->settings, base->settings, size);
-  Options *options = &parser->options;
+  Options *options = memcpy(malloc(sizeof *base), base, sizeof *base);
+  options->settings = malloc(size + 1);
+  if (size) memcpy(options->settings, base->settings, size);
   options->policies = copy_of(base->policies);
   options->sites = copy_of(base->sites);
 
@@ -50,9 +49,7 @@ const Options *options_with(const Options *base, const char *flags) {
   words_add(&words, strdup("trifle"));
   add_words(&words, flags);
   words_add(&words, NULL);
-  parse_engine_options(parser, words.count - 1, words.items);
-  options->settings = parser->settings;
-  options->setting_count = parser->setting_count;
+  parse_engine_options(options, words.count - 1, words.items);
   if (options->repeat != base->repeat)
     usage_error("--repeat changes what is measured, so it must be the same for all runs");
   if (options->max_depth > base->max_depth) // The stack has been made by now.

@@ -17,7 +17,7 @@ static void check_operands(Options *options) {
 }
 
 const char *jit_name(Jit jit) {
-  return words_split(JIT_CHOICES, "|").items[jit];
+  return words_split(CHOICES_OF(JITS), "|").items[jit];
 }
 
 // In a build without GCC, --jit=quick is not the user's choice, so it does not get the blame.
@@ -55,22 +55,22 @@ static void check_listeners(Options *options) {
     complain("--trace-only has no effect without a trace, such as --trace-compilation");
   if (options->log_path && !wants_log(options))
     complain("--log has no effect without a trace or a table, such as --trace-compilation");
-  if (options->jit == JIT_SIM) listening->futile_dumps = DUMP_C | DUMP_ASSEMBLY;
-  if (options->jit == JIT_QUICK) listening->futile_dumps = DUMP_C;
-  if (listening->dumps & listening->futile_dumps) {
-    if (options->jit == JIT_SIM)
-      complain("--dump=c and --dump=asm have no effect with --jit=sim");
-    else
-      warn_of_futility("--dump=c", NEEDS_GCC, options->jit);
-  }
-  if (options->jit == JIT_SIM && options->stress & STRESS_DEOPT)
+  bool *futile = listening->futile_dumps;
+  futile[DUMP_ASSEMBLY] = options->jit == JIT_SIM && listening->dumps[DUMP_ASSEMBLY];
+  futile[DUMP_C] =
+      (options->jit == JIT_SIM || options->jit == JIT_QUICK) && listening->dumps[DUMP_C];
+  if (options->jit == JIT_SIM && (futile[DUMP_ASSEMBLY] || futile[DUMP_C]))
+    complain("--dump=c and --dump=asm have no effect with --jit=sim");
+  else if (futile[DUMP_C])
+    warn_of_futility("--dump=c", NEEDS_GCC, options->jit);
+  if (options->jit == JIT_SIM && options->stress[STRESS_DEOPT])
     complain("--stress=deopt has no effect with --jit=sim");
   if (listening->splitting && options->no_split)
     complain("--trace-splitting has no effect with --no-split");
 }
 
-void check_command_line(Parser *parser) {
-  check_operands(&parser->options);
-  warn_of_futile_settings(&parser->options, 0);
-  check_listeners(&parser->options);
+void check_command_line(Options *options) {
+  check_operands(options);
+  warn_of_futile_settings(options, 0);
+  check_listeners(options);
 }

@@ -11,22 +11,30 @@
 
 enum { STATUS_FAILED = 1, STATUS_USAGE = 2 };
 
-typedef enum Jit { JIT_GCC, JIT_QUICK, JIT_SIM, JIT_OFF } Jit;
-#define JIT_CHOICES "gcc|quick|sim|off"
+#define JITS(X) X(JIT_GCC, "gcc") X(JIT_QUICK, "quick") X(JIT_SIM, "sim") X(JIT_OFF, "off")
+typedef enum Jit { JITS(AS_CONSTANT) } Jit;
 // CMake says whether it found libgccjit. Without it, quick code is the top tier.
 #define DEFAULT_JIT (HAS_GCC_TIER ? JIT_GCC : JIT_QUICK)
 #define LACKS_GCC "this trifle was built without libgccjit"
-enum { STRESS_DEOPT = 1, STRESS_GC = 2 };
 
-typedef enum Format { FORMAT_TABLE, FORMAT_JSON, FORMAT_CSV } Format;
+#define STRESSES(X) X(STRESS_DEOPT, "deopt") X(STRESS_GC, "gc")
+typedef enum Stress { STRESSES(AS_CONSTANT) STRESS_COUNT } Stress;
+
+#define FORMATS_BUT_CSV(X) X(FORMAT_TABLE, "table") X(FORMAT_JSON, "json")
+#define FORMATS(X) FORMATS_BUT_CSV(X) X(FORMAT_CSV, "csv")
+typedef enum Format { FORMATS(AS_CONSTANT) } Format;
 
 typedef struct Words {
   char **items;
   int count;
 } Words;
 
-typedef enum Aim { AIM_TIME, AIM_FIRST, AIM_STEADY, AIM_SIZE, AIM_COUNT } Aim;
-#define AIM_CHOICES "time|first|steady|size"
+// The third column is the measure's key in a trial.
+#define AIMS(X)                     \
+  X(AIM_TIME, "time", "time_ms")    \
+  X(AIM_FIRST, "first", "first_ms") \
+  X(AIM_STEADY, "steady", "steady_ms") X(AIM_SIZE, "size", "code_bytes")
+typedef enum Aim { AIMS(AS_CONSTANT) AIM_COUNT } Aim;
 
 // For tune and dataset: how much each aim counts. They add up to 1, or are all 0 unless given.
 typedef struct Goal {
@@ -39,9 +47,9 @@ typedef struct Command Command;
 
 typedef struct Options {
   const Command *command;
-  Words operands;                 // FILE and what follows it, without the options.
-  Words words;                    // For the program.
-  const struct Setting *settings; // Every option, in the order given.
+  Words operands;           // FILE and what follows it, without the options.
+  Words words;              // For the program.
+  struct Setting *settings; // Every option, in the order given.
   int setting_count;
 
   Jit jit;
@@ -52,7 +60,7 @@ typedef struct Options {
   Words policies;               // Each --inline; a single run follows the last.
   uint64_t max_heap, max_depth; // A `max_heap` of 0 leaves the heap's own limit.
   uint64_t repeat;              // 0 unless given.
-  unsigned stress;
+  bool stress[STRESS_COUNT];
   QueueOrder queue_order;
 
   const char *costs_path;
@@ -141,7 +149,6 @@ extern const char *const group_titles[GROUP_COUNT];
 
 #define NAME_AND_COMMA(name) #name ", "
 #define POLICY_CHOICES POLICIES(NAME_AND_COMMA)
-#define HISTOGRAM_CHOICES "nodes|calls|reasons|deopts"
 
 // Reads the command line. Exits on wrong usage, and after --help or --version.
 Options options_parse(int argc, char **argv);
@@ -184,8 +191,8 @@ void read_texts(const Setting *setting);   // Words, one for each use
 void read_list(const Setting *setting);    // Words, separated by commas
 void read_count(const Setting *setting);   // uint64_t, from `min` to `max`
 void read_size(const Setting *setting);    // The same, with an optional K, M or G
-void read_choice(const Setting *setting);  // An enum in the order of the choices
-void read_choices(const Setting *setting); // unsigned, with a bit for each choice given
+void read_choice(const Setting *setting);  // An enum, whose row has its CHOICES_OF()
+void read_choices(const Setting *setting); // A bool for each of those choices
 // uint64_t, in thousandths, like its `min` and `max`.
 void read_thousandths(const Setting *setting);
 // For other readers: these return the value or end with a usage error.

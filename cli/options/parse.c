@@ -35,14 +35,14 @@ static const char *truffle_name(const Option *option) {
 static const Option *find_option(const Command *command, const char *prefix, const char *name,
                                  const char *(*name_of)(const Option *)) {
   const Option *found = NULL;
-  FOR_EACH_OPTION(option) {
+  FOR_EACH_OPTION (option) {
     if (!name_of(option) || strcmp(name_of(option), name) != 0) continue;
     if (!found || command_takes(command, option)) found = option;
   }
   if (found) return found;
 
   Words names = {0};
-  FOR_EACH_OPTION(option) {
+  FOR_EACH_OPTION (option) {
     if (name_of(option) && command_takes(command, option))
       words_add(&names, strdup(name_of(option)));
   }
@@ -57,35 +57,34 @@ static void require_option(const Command *command, const Option *option, const c
                 *command->name ? command->name : command->operands, option->commands);
 }
 
-static void apply(Parser *parser, const Option *option, const char *spelling, const char *text) {
+static void apply(Options *options, const Option *option, const char *spelling, const char *text) {
   if (!*text) usage_error("%s needs a value", spelling);
-  Setting setting = {option, spelling, strdup(text), &parser->options,
-                     (char *)&parser->options + option->field};
+  Setting setting = {option, spelling, strdup(text), options, (char *)options + option->field};
   option->read(&setting);
-  parser->settings =
-      reallocarray(parser->settings, (size_t)parser->setting_count + 1, sizeof setting);
-  parser->settings[parser->setting_count++] = setting;
+  options->settings =
+      reallocarray(options->settings, (size_t)options->setting_count + 1, sizeof setting);
+  options->settings[options->setting_count++] = setting;
 }
 
 // `text` is what follows -G: ":+Name", ":-Name" or ":Name=VALUE".
-static void apply_truffle_option(Parser *parser, const char *text) {
+static void apply_truffle_option(Options *options, const char *text) {
   bool has_sign = text[0] == ':' && (text[1] == '+' || text[1] == '-');
   if (text[0] != ':' || has_sign == (strchr(text, '=') != NULL))
     usage_error("'-G%s' is none of -G:+Name, -G:-Name and -G:Name=VALUE", text);
   char *value = strdupa(text + 1 + has_sign);
   char *name = strsep(&value, "=");
   const char *prefix = !has_sign ? "-G:" : text[1] == '+' ? "-G:+" : "-G:-";
-  const Option *option = find_option(parser->options.command, prefix, name, truffle_name);
-  require_option(parser->options.command, option, prefix, name);
+  const Option *option = find_option(options->command, prefix, name, truffle_name);
+  require_option(options->command, option, prefix, name);
   const char *spelling = join(prefix, name);
   if (option->value) {
     if (has_sign) usage_error("%s needs a value: -G:%s=%s", spelling, name, option->value);
-    apply(parser, option, spelling, value);
+    apply(options, option, spelling, value);
     return;
   }
   bool is_on =
       has_sign ? text[1] == '+' : parse_flag(&(Setting){.spelling = spelling, .text = value});
-  apply(parser, option, spelling, is_on != (*option->truffle == '!') ? "true" : "false");
+  apply(options, option, spelling, is_on != (*option->truffle == '!') ? "true" : "false");
 }
 
 static int key_of(const Option *option) {
@@ -93,8 +92,7 @@ static int key_of(const Option *option) {
 }
 
 static error_t parse_key(int key, char *text, struct argp_state *state) {
-  Parser *parser = state->input;
-  Options *options = &parser->options;
+  Options *options = state->input;
   if (key == ARGP_KEY_ARG) {
     // Until there is a FILE, even what follows -- is one.
     int operand_count = options->operands.count - (options->command != command_table);
@@ -103,12 +101,12 @@ static error_t parse_key(int key, char *text, struct argp_state *state) {
     return 0;
   }
   if (key == TRUFFLE_KEY) {
-    apply_truffle_option(parser, text);
+    apply_truffle_option(options, text);
     return 0;
   }
-  FOR_EACH_OPTION(option) {
+  FOR_EACH_OPTION (option) {
     if (key_of(option) != key || !command_takes(options->command, option)) continue;
-    apply(parser, option, join("--", option->name), text ? text : "true");
+    apply(options, option, join("--", option->name), text ? text : "true");
     return 0;
   }
   return ARGP_ERR_UNKNOWN;
@@ -116,10 +114,11 @@ static error_t parse_key(int key, char *text, struct argp_state *state) {
 
 struct argp_option *argp_options(const Command *command, Group group) {
   size_t count = 2;
-  FOR_EACH_OPTION(option) count++;
+  FOR_EACH_OPTION (option)
+    count++;
   struct argp_option *rows = calloc(count, sizeof *rows), *row = rows;
   if (group == ALL_GROUPS) *row++ = (struct argp_option){.key = TRUFFLE_KEY, .arg = ":NAME"};
-  FOR_EACH_OPTION(option) {
+  FOR_EACH_OPTION (option) {
     if (!option->name || !command_takes(command, option)) continue;
     if (group != ALL_GROUPS && option->group != group) continue;
     int rank = (int)(option - option_table) + 1; // Or argp would sort its help by name.
@@ -130,7 +129,7 @@ struct argp_option *argp_options(const Command *command, Group group) {
 }
 
 _Noreturn static void refuse_single_dash(const char *word) {
-  FOR_EACH_OPTION(option) {
+  FOR_EACH_OPTION (option) {
     if (option->name && strcmp(option->name, word + 1) == 0)
       usage_error("unknown option '%s'; did you mean '-%s'?", word, word);
   }
@@ -139,7 +138,7 @@ _Noreturn static void refuse_single_dash(const char *word) {
 
 static const Option *find_letter(const Command *command, const char *word) {
   const Option *found = NULL;
-  FOR_EACH_OPTION(option) {
+  FOR_EACH_OPTION (option) {
     if (option->letter != word[1] || (word[2] && !option->value)) continue;
     if (!found || command_takes(command, option)) found = option;
   }
@@ -184,40 +183,41 @@ static void check_options(const Command *command, char **argv) {
   }
 }
 
-void parse_engine_options(Parser *parser, int argc, char **argv) {
-  const Command *command = parser->options.command;
+static void apply_words(Options *options, int argc, char **argv) {
+  struct argp argp = {.options = argp_options(options->command, ALL_GROUPS), .parser = parse_key};
+  argp_parse(&argp, argc, argv, ARGP_IN_ORDER | ARGP_NO_HELP, NULL, options);
+}
+
+void parse_engine_options(Options *options, int argc, char **argv) {
+  const Command *command = options->command;
   for (int i = 1; i < argc;) {
     const char *word = argv[i];
     const Option *option = ends_options(word) ? NULL : scan_word(command, argv, &i);
     if (option ? !shapes_engine(option) : strncmp(word, "-G:", strlen("-G:")) != 0)
       usage_error("a variant takes options of the engine, such as --no-split, not '%s'", word);
   }
-  int first = parser->setting_count;
-  argp_parse(&(struct argp){.options = argp_options(command, ALL_GROUPS), .parser = parse_key},
-             argc, argv, ARGP_IN_ORDER | ARGP_NO_HELP, NULL, parser);
-  for (int i = first; i < parser->setting_count; i++)
-    if (!shapes_engine(parser->settings[i].option))
-      usage_error("a variant takes options of the engine, not %s", parser->settings[i].spelling);
+  int first = options->setting_count;
+  apply_words(options, argc, argv);
+  for (int i = first; i < options->setting_count; i++)
+    if (!shapes_engine(options->settings[i].option))
+      usage_error("a variant takes options of the engine, not %s", options->settings[i].spelling);
 }
 
 Options options_parse(int argc, char **argv) {
   const Command *command = find_command(argv);
   check_options(command, argv);
-  Parser parser = {.options = {.command = command,
-                               .jit = DEFAULT_JIT,
-                               .log_format = LOG_BY_STREAM,
-                               .split_limits = DEFAULT_SPLIT_LIMITS,
-                               .gcc_threshold = DEFAULT_GCC_THRESHOLD,
-                               .compile_timeout = DEFAULT_COMPILE_TIMEOUT,
-                               .max_depth = DEFAULT_MAX_DEPTH,
-                               .what_if = AS_CALIBRATED,
-                               .budget = DEFAULT_BUDGET,
-                               .confirmations = DEFAULT_CONFIRMATIONS}};
+  Options options = {.command = command,
+                     .jit = DEFAULT_JIT,
+                     .log_format = LOG_BY_STREAM,
+                     .split_limits = DEFAULT_SPLIT_LIMITS,
+                     .gcc_threshold = DEFAULT_GCC_THRESHOLD,
+                     .compile_timeout = DEFAULT_COMPILE_TIMEOUT,
+                     .max_depth = DEFAULT_MAX_DEPTH,
+                     .what_if = AS_CALIBRATED,
+                     .budget = DEFAULT_BUDGET,
+                     .confirmations = DEFAULT_CONFIRMATIONS};
   argp_err_exit_status = STATUS_USAGE;
-  argp_parse(&(struct argp){.options = argp_options(command, ALL_GROUPS), .parser = parse_key},
-             argc, argv, ARGP_IN_ORDER | ARGP_NO_HELP, NULL, &parser);
-  parser.options.settings = parser.settings;
-  parser.options.setting_count = parser.setting_count;
-  check_command_line(&parser);
-  return parser.options;
+  apply_words(&options, argc, argv);
+  check_command_line(&options);
+  return options;
 }

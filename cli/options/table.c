@@ -1,11 +1,8 @@
 // Every command and every option, each described once.
+#include "cli/commands.h"
 #include "cli/inlining.h"
 #include "cli/options/options.h"
-#include "cli/report/report.h"
 #include "cli/run.h"
-#include "cli/study/commands.h"
-#include "cli/trials/launcher.h"
-#include "cli/tuning/commands.h"
 #include "cli/tuning/goal.h"
 
 #include <limits.h>
@@ -75,10 +72,16 @@ static void read_max_caller_size(const Setting *setting) {
 static void read_histogram(const Setting *setting) {
   Words parts = words_split(setting->text, ",");
   FOR_EACH (limit, parts) {
-    int kind = parse_choice(setting, strsep(limit, ":"), HISTOGRAM_CHOICES);
+    int kind = parse_choice(setting, strsep(limit, ":"), CHOICES_OF(HISTOGRAMS));
     ((int *)setting->field)[kind] =
         *limit ? (int)parse_count(setting, *limit, 1, INT_MAX) : INT_MAX;
   }
+}
+
+static void read_queue_order(const Setting *setting) {
+  parse_choice(setting, setting->text, setting->option->value);
+  setting->options->queue_order =
+      strcmp(setting->text, "first-come") == 0 ? QUEUE_FIRST_COME : QUEUE_HOTTEST_FIRST;
 }
 
 #define FIELD(name) offsetof(Options, name)
@@ -112,7 +115,7 @@ const Option option_table[] = {
   {"launcher", "COMMAND", read_text, FIELD(launcher), GROUP_COMMAND,
    "hand each run to a command such as 'srun' or 'ssh HOST'",
    .commands = "compare|sweep|tune|dataset"},
-  {"goal", AIM_CHOICES "|time=W,size=W", read_goal, FIELD(goal), GROUP_COMMAND,
+  {"goal", &(AIMS(AS_CHOICE) "|time=W,size=W")[1], read_goal, FIELD(goal), GROUP_COMMAND,
    "what to make smaller: the whole time (the default), the first run, the steady state (the "
    "default with --repeat), the code, or a weighted mix", .commands = "tune|dataset"},
   {"budget", "N", read_count, FIELD(budget), GROUP_COMMAND,
@@ -128,9 +131,9 @@ const Option option_table[] = {
    .is_output = true},
   {"output", "PAGE.html", read_text, FIELD(output_path), GROUP_COMMAND,
    "the page to write", .commands = "report|compare|sweep", .letter = 'o', .is_output = true},
-  {"format", "table|json|csv", read_choice, FIELD(format), GROUP_COMMAND,
+  {"format", CHOICES_OF(FORMATS), read_choice, FIELD(format), GROUP_COMMAND,
    "how to print the results", .commands = "compare|sweep|tune"},
-  {"format", "table|json", read_choice, FIELD(format), GROUP_COMMAND,
+  {"format", CHOICES_OF(FORMATS_BUT_CSV), read_choice, FIELD(format), GROUP_COMMAND,
    "how to print the results", .commands = "explain"},
 
   TRACES(TRACE)
@@ -139,7 +142,7 @@ const Option option_table[] = {
    .truffle = "TraceTruffleTransferToInterpreter", .needs = NEEDS_COMPILER},
   {"trace-gc", FLAG(listening.gc), GROUP_TRACES,
    "each collection, with its duration and what survived"},
-  {"dump", "graph|c|asm|dot", read_choices, FIELD(listening.dumps), GROUP_TRACES,
+  {"dump", CHOICES_OF(DUMPS), read_choices, FIELD(listening.dumps), GROUP_TRACES,
    "each compilation's graph, pseudo-C, assembly, or inlining tree for Graphviz",
    .needs = NEEDS_COMPILER},
   {"trace-only", "FUNCTION,...", read_list, FIELD(trace_only), GROUP_TRACES,
@@ -182,7 +185,7 @@ const Option option_table[] = {
   {"split-max-helper-clones", "N", read_count, FIELD(split_limits.helper_clones), GROUP_INLINING,
    "the most clones of a function that is passed functions: 256", .max = MAX_SPLIT_LIMIT},
 
-  {"jit", JIT_CHOICES, read_jit, FIELD(jit), GROUP_ENGINE,
+  {"jit", CHOICES_OF(JITS), read_jit, FIELD(jit), GROUP_ENGINE,
    HAS_GCC_TIER ? "both tiers (the default), the quick tier alone, the simulator, or the interpreter alone"
                 : "both tiers (not in this build), the quick tier (the default), the simulator, or the interpreter"},
   {"sync", FLAG(sync), GROUP_ENGINE,
@@ -200,7 +203,7 @@ const Option option_table[] = {
   {"gcc-threshold", "N", read_count, FIELD(gcc_threshold), GROUP_ENGINE,
    "calls plus loop iterations before quick code is queued for GCC", .min = 1, .max = MAX_THRESHOLD,
    .needs = NEEDS_QUEUE},
-  {"queue-order", "hottest-first|first-come", read_choice, FIELD(queue_order), GROUP_ENGINE,
+  {"queue-order", "hottest-first|first-come", read_queue_order, FIELD(queue_order), GROUP_ENGINE,
    "which of the waiting compilations GCC gets next", .needs = NEEDS_QUEUE},
   {"compile-timeout", "SECONDS", read_count, FIELD(compile_timeout), GROUP_ENGINE,
    "how long GCC may take before the quick code is left in place", .min = 1, .max = 86400, .needs = NEEDS_GCC},
@@ -208,7 +211,7 @@ const Option option_table[] = {
    "the heap's limit, such as 512M or 4G", .min = 1 << 20, .max = (uint64_t)1 << 40},
   {"max-depth", "N", read_count, FIELD(max_depth), GROUP_ENGINE,
    "how deep calls may nest", .min = 1, .max = 10000000},
-  {"stress", "deopt|gc", read_choices, FIELD(stress), GROUP_ENGINE,
+  {"stress", CHOICES_OF(STRESSES), read_choices, FIELD(stress), GROUP_ENGINE,
    "force the rare paths, for testing"},
 
   {"sim-summary", FLAG(sim_summary), GROUP_SIMULATOR,
@@ -229,7 +232,7 @@ const Option option_table[] = {
 
   {"log", "FILE", read_text, FIELD(log_path), GROUP_OUTPUT,
    "write traces and tables here, not to standard error", .is_output = true},
-  {"log-format", "text|compact|json|timeline", read_choice, FIELD(log_format), GROUP_OUTPUT,
+  {"log-format", CHOICES_OF(LOG_FORMATS), read_choice, FIELD(log_format), GROUP_OUTPUT,
    "Truffle's layout, the terminal's, JSON Lines, or Trace Event JSON for Perfetto"},
   {"keep-code", "DIR", read_text, FIELD(keep_code), GROUP_OUTPUT,
    "keep GCC's libraries, and a map of quick code, for perf and gdb", .needs = NEEDS_CODE},

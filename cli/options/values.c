@@ -87,5 +87,5 @@ void read_choice(const Setting *setting) {
 void read_choices(const Setting *setting) {
   Words parts = words_split(setting->text, ",");
   FOR_EACH (part, parts)
-    *(unsigned *)setting->field |= 1U << parse_choice(setting, *part, setting->option->value);
+    ((bool *)setting->field)[parse_choice(setting, *part, setting->option->value)] = true;
 }

@@ -84,7 +84,7 @@ const char *code_folder(const Options *options) {
 
 void check_output_files(const Options *options) {
   code_folder(options); // The others may be inside it.
-  FOR_EACH_OPTION(option) {
+  FOR_EACH_OPTION (option) {
     const char *name = output_name(options, option);
     if (!name) continue;
     check_output(options, option, name);

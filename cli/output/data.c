@@ -2,8 +2,6 @@
 
 #include "profile/policies/priority_queue.h"
 
-#include <math.h>
-
 enum { JSON_DIGITS = 12 };
 
 const char *text_at(const json_t *object, const char *key) {
@@ -23,6 +21,16 @@ bool is_true_at(const json_t *object, const char *key) {
   return json_is_true(json_object_get(object, key));
 }
 
+json_t *object_at(json_t *object, const char *key) {
+  if (!json_object_get(object, key)) json_object_set_new(object, key, json_object());
+  return json_object_get(object, key);
+}
+
+json_t *array_at(json_t *object, const char *key) {
+  if (!json_object_get(object, key)) json_object_set_new(object, key, json_array());
+  return json_object_get(object, key);
+}
+
 void add_to(json_t *object, const char *key, json_int_t amount) {
   json_object_set_new(object, key,
                       json_integer(json_integer_value(json_object_get(object, key)) + amount));
@@ -36,10 +44,6 @@ json_t *largest_first(json_t *objects, const char *key) {
   for (json_t *object; (object = priority_queue_take(&queue));)
     json_array_append(sorted, object);
   return sorted;
-}
-
-json_t *json_number_or_null(double number) {
-  return isfinite(number) ? json_real(number) : json_null();
 }
 
 void print_json(const json_t *json) {
@@ -59,9 +63,8 @@ static void print_csv_text(FILE *stream, const char *text) {
 }
 
 static void print_csv_line(FILE *stream, json_t *columns, const json_t *object) {
-  const char *key, *separator = "";
-  json_t *column;
-  json_object_foreach(columns, key, column) {
+  const char *separator = "";
+  FOR_EACH_MEMBER (key, column, columns) {
     if (json_is_array(column) || json_is_object(column)) continue;
     fputs(separator, stream);
     separator = ",";

@@ -18,14 +18,6 @@ static Position position_of(const GraphRow *row, Source *source) {
   return source_position(origin->call->target->source, origin->node->position);
 }
 
-// In preorder, as the explanation lists them.
-static void list_calls(const Call *caller, CallList *calls) {
-  FOR_EACH (call, caller->children) {
-    LIST_ADD(*calls, *call);
-    if ((*call)->fate == FATE_INLINED) list_calls(*call, calls);
-  }
-}
-
 // -1 for the root.
 static int index_of(CallList calls, const Call *call) {
   int index = calls.count - 1;
@@ -36,8 +28,7 @@ static int index_of(CallList calls, const Call *call) {
 
 static json_t *describe_graph(const Compilation *compilation, Source *source) {
   const Listing *listing = compilation->details.listing;
-  CallList calls = {0};
-  list_calls(compilation->plan->root, &calls);
+  CallList calls = plan_calls(compilation->plan); // As the explanation lists them.
   json_t *origins = json_array();
   for (const GraphRow *row = listing->rows; row < listing->rows + listing->row_count; row++) {
     Position at = position_of(row, source);
@@ -73,33 +64,33 @@ static json_t *describe_machine_code(const Compilation *compilation, Tier tier) 
   return result;
 }
 
-typedef struct Choice {
+typedef struct Selection {
   Source *source;
   bool *is_shown; // By line.
   int rows_left;
   json_t *code; // By the compilation's number.
-} Choice;
+} Selection;
 
-static bool has_new_line(const Choice *choice, const Listing *listing) {
+static bool has_new_line(const Selection *selection, const Listing *listing) {
   for (int row = 0; row < listing->row_count; row++) {
-    int line = position_of(&listing->rows[row], choice->source).line;
-    if (line && !choice->is_shown[line]) return true;
+    int line = position_of(&listing->rows[row], selection->source).line;
+    if (line && !selection->is_shown[line]) return true;
   }
   return false;
 }
 
-static void add_if_room(Choice *choice, const Compilation *compilation) {
+static void add_if_room(Selection *selection, const Compilation *compilation) {
   const Listing *listing = compilation->details.listing;
   const char *id = format_text("%d", compilation->id);
-  if (listing->row_count > choice->rows_left || json_object_get(choice->code, id)) return;
-  choice->rows_left -= listing->row_count;
+  if (listing->row_count > selection->rows_left || json_object_get(selection->code, id)) return;
+  selection->rows_left -= listing->row_count;
   for (int row = 0; row < listing->row_count; row++)
-    choice->is_shown[position_of(&listing->rows[row], choice->source).line] = true;
+    selection->is_shown[position_of(&listing->rows[row], selection->source).line] = true;
   json_object_set_new(
-      choice->code, id,
-      json_pack("{so so* so*}", "graph", describe_graph(compilation, choice->source),
-                tier_label(TIER_QUICK), describe_machine_code(compilation, TIER_QUICK),
-                tier_label(TIER_GCC), describe_machine_code(compilation, TIER_GCC)));
+      selection->code, id,
+      json_pack("{so so* so*}", "graph", describe_graph(compilation, selection->source),
+                tier_styles[TIER_QUICK].label, describe_machine_code(compilation, TIER_QUICK),
+                tier_styles[TIER_GCC].label, describe_machine_code(compilation, TIER_GCC)));
 }
 
 // The simulator counts no progress, so there the latest come first.
@@ -111,14 +102,15 @@ static int busiest_first(const void *left, const void *right) {
 }
 
 json_t *describe_code(Compilations compilations, Source *source) {
-  Choice choice = {source, calloc((size_t)source_line_count(source) + 2, sizeof(bool)),
-                   MAX_GRAPH_ROWS, json_object()};
+  Selection selection = {source, calloc((size_t)source_line_count(source) + 2, sizeof(bool)),
+                         MAX_GRAPH_ROWS, json_object()};
   if (compilations.count)
     qsort(compilations.items, (size_t)compilations.count, sizeof(Compilation *), busiest_first);
   FOR_EACH (compilation, compilations)
-    if (has_new_line(&choice, (*compilation)->details.listing)) add_if_room(&choice, *compilation);
+    if (has_new_line(&selection, (*compilation)->details.listing))
+      add_if_room(&selection, *compilation);
   FOR_EACH (compilation, compilations)
-    add_if_room(&choice, *compilation);
-  free(choice.is_shown);
-  return choice.code;
+    add_if_room(&selection, *compilation);
+  free(selection.is_shown);
+  return selection.code;
 }

@@ -1,7 +1,6 @@
 // A report's page draws what `trifle explain` finds, what --log-format=timeline writes with the
 // traces and tables on, the warm-up curve, and the code. web/data.d.ts describes the whole.
-#include "cli/report/report.h"
-
+#include "cli/commands.h"
 #include "cli/explain/views.h"
 #include "cli/inlining.h"
 #include "cli/output/data.h"
@@ -9,7 +8,6 @@
 #include "cli/report/page.h"
 #include "cli/report/warmup.h"
 #include "cli/run.h"
-#include "cli/study/commands.h"
 #include "interp/heap/collector.h"
 
 #include <limits.h>

@@ -1,5 +1,5 @@
 // trifle compare: policies, and variants of them, side by side.
-#include "cli/study/commands.h"
+#include "cli/commands.h"
 #include "cli/study/differences.h"
 #include "cli/study/experiment.h"
 #include "cli/study/results.h"

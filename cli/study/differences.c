@@ -44,60 +44,42 @@ json_t *check_outputs(TrialGroups groups) {
       continue;
     }
     json_t *sides = is_true_at(check, "same") ? differing_sides(groups, line, lines + 1) : NULL;
-    if (sides)
-      json_object_update_new(check,
-                             json_pack("{sb si so}", "same", false, "line", line, "sides", sides));
+    if (sides) set_members(check, "{sb si so}", "same", false, "line", line, "sides", sides);
   }
   json_object_set_new(check, "varying_lines", json_integer(varying));
   return check;
 }
 
 static void add_fates(json_t *merged, const char *variant, json_t *sites) {
-  const char *key;
-  json_t *site;
-  json_object_foreach(sites, key, site) {
-    if (!json_object_get(merged, key)) {
-      json_t *entry = json_copy(site);
-      json_object_del(entry, "inlined");
-      json_object_del(entry, "refused");
-      json_object_del(entry, "own_calls");
-      json_object_del(entry, "reason");
-      json_object_del(entry, "inlining_reason");
-      json_object_set_new(entry, "fates", json_object());
-      json_object_set_new(entry, "reasons", json_object());
-      json_object_set_new(entry, "inlining_reasons", json_object());
-      json_object_set_new(merged, key, entry);
-    }
+  FOR_EACH_MEMBER (key, site, sites) {
+    json_t *entry = object_at(merged, key);
+    static const char *const kept[] = {"caller", "callee", "line", "column", "code", "calls", NULL};
+    for (const char *const *member = kept; *member && !json_object_get(entry, "fates"); member++)
+      json_object_set(entry, *member, json_object_get(site, *member));
     const char *fate = !int_at(site, "refused")  ? "inlined"
                        : int_at(site, "inlined") ? "mixed"
                                                  : "refused";
-    const json_t *entry = json_object_get(merged, key);
     const char *name = valid_utf8(variant);
-    json_object_set_new(json_object_get(entry, "fates"), name, json_string(fate));
-    json_object_set(json_object_get(entry, "reasons"), name, json_object_get(site, "reason"));
-    json_object_set(json_object_get(entry, "inlining_reasons"), name,
+    json_object_set_new(object_at(entry, "fates"), name, json_string(fate));
+    json_object_set(object_at(entry, "reasons"), name, json_object_get(site, "reason"));
+    json_object_set(object_at(entry, "inlining_reasons"), name,
                     json_object_get(site, "inlining_reason"));
   }
 }
 
 bool all_agree(json_t *fates) {
-  const char *variant;
-  json_t *fate;
-  json_object_foreach(fates, variant, fate) {
+  FOR_EACH_MEMBER (variant, fate, fates)
     if (!json_equal(fate, json_object_iter_value(json_object_iter(fates)))) return false;
-  }
   return true;
 }
 
 json_t *find_disagreements(TrialGroups groups) {
-  json_t *merged = json_object(), *site;
+  json_t *merged = json_object();
   FOR_EACH (group, groups)
     FOR_EACH (trial, group->trials)
       add_fates(merged, group->name, json_object_get((*trial)->measures, "sites"));
   json_t *disagreements = json_array();
-  const char *key;
-  json_object_foreach(merged, key, site) {
+  FOR_EACH_MEMBER (key, site, merged)
     if (!all_agree(json_object_get(site, "fates"))) json_array_append(disagreements, site);
-  }
   return largest_first(disagreements, "calls");
 }

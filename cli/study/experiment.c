@@ -1,8 +1,8 @@
 #include "cli/study/experiment.h"
 
+#include "cli/commands.h"
 #include "cli/inlining.h"
 #include "cli/report/page.h"
-#include "cli/study/commands.h"
 #include "cli/study/differences.h"
 #include "cli/trials/series.h"
 
@@ -47,11 +47,10 @@ static Result result_of(const Series *series, const Variant *variant) {
   Result result = {.json = labelled(variant)};
   for (int i = 0; i < PHASE_COUNT; i++)
     result.times[i] = series_estimate(series, phases[i].key);
-  json_object_update_new(result.json,
-                         json_pack("{si sf sf sf sf}", "runs", series->timed.count, "time_ms",
-                                   result.times[0].value, "min_ms", extreme_time(series, false),
-                                   "max_ms", extreme_time(series, true), "compile_ms",
-                                   series_estimate(series, "compile_ms").value));
+  set_members(result.json, "{si sf sf sf sf}", "runs", series->timed.count, "time_ms",
+              result.times[0].value, "min_ms", extreme_time(series, false), "max_ms",
+              extreme_time(series, true), "compile_ms",
+              series_estimate(series, "compile_ms").value);
   static const char *const counts[] = {"code_bytes", "compilations", "deopts", NULL};
   for (const char *const *key = counts; *key; key++)
     add_to(result.json, *key, llround(series_estimate(series, *key).value));
@@ -74,9 +73,8 @@ static void rank(Results results, int phase) {
         result == best ? (Ratio){1, 1, 1} : ratio_between(result->times[phase], best->times[phase]);
     Verdict verdict = verdict_on(ratio);
     if (phase == 0) // In this order, since CSV's columns follow it.
-      json_object_update_new(result->json,
-                             json_pack("{sf sb sb}", key, ratio.value, "best", result == best,
-                                       "within_noise", result != best && verdict == VERDICT_LEVEL));
+      set_members(result->json, "{sf sb sb}", key, ratio.value, "best", result == best,
+                  "within_noise", result != best && verdict == VERDICT_LEVEL);
     json_object_set_new(result->json, phases[phase].key, json_real(result->times[phase].value));
     set_interval(result->json, key, ratio.value, ratio.low, ratio.high);
     json_object_set_new(result->json, format_text("%sverdict", prefix),
@@ -157,8 +155,8 @@ static bool sum_up(const Experiment *experiment, int variant, Result *summary) {
   }
   for (int i = 0; i < PHASE_COUNT; i++)
     summary->times[i] = geometric_mean(times[i]);
-  json_object_update_new(summary->json, json_pack("{sf sf}", "min_ms", geometric_mean(least).value,
-                                                  "max_ms", geometric_mean(most).value));
+  set_members(summary->json, "{sf sf}", "min_ms", geometric_mean(least).value, "max_ms",
+              geometric_mean(most).value);
   if (has_always_compiled)
     json_object_set_new(summary->json, "compile_ms", json_real(geometric_mean(compiling).value));
   return true;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/output/data.h"
-#include "cli/output/table.h"
+#include "cli/output/screen.h"
 #include "cli/study/variants.h"
 
 // Runs the programs that the operands name. Gives the JSON that docs/studying.md describes, with

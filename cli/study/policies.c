@@ -1,7 +1,7 @@
 // trifle policies: each policy, with its parameters.
+#include "cli/commands.h"
 #include "cli/inlining.h"
-#include "cli/output/table.h"
-#include "cli/study/commands.h"
+#include "cli/output/screen.h"
 
 static void print_policy(const Inlining *inlining) {
   const Policy *policy = inlining->policy;

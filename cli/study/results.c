@@ -60,10 +60,8 @@ void print_results(const json_t *experiment, const json_t *results, const char *
     add_keys(&table, experiment, result);
     if (repeats) add_time(&table, experiment, result, "first_");
     add_time(&table, experiment, result, repeats ? "steady_" : "");
-    if (has_bars)
-      table_bar(&table, number_at(result, drawn) / slowest);
-    else
-      table_cell(&table, "%s", "");
+    table_add(&table,
+              (TableCell){has_bars ? NULL : "", .share = number_at(result, drawn) / slowest});
     add_measures(&table, result);
   }
   if (table.rows.count == 1) say("  Nothing has a time for every program.");
@@ -71,23 +69,30 @@ void print_results(const json_t *experiment, const json_t *results, const char *
   putchar('\n');
 }
 
-static void print_difference(const json_t *program,
-                             void print(const char *format, ...) PRINTF_LIKE(1, 2)) {
+// No lines if the output is the same.
+static Lines difference_of(const json_t *program) {
   const json_t *output = json_object_get(program, "output");
+  Lines lines = {0};
+  if (is_true_at(output, "same")) return lines;
   bool is_certain = json_is_false(json_object_get(output, "same"));
-  print(is_certain ? "%s: the output DIFFERS at line %d:"
-                   : "%s: too few runs to tell if the program itself varies, at line %d:",
-        text_at(program, "file"), int_at(output, "line"));
+  LIST_ADD(lines,
+           format_text(is_certain
+                           ? "%s: the output DIFFERS at line %d:"
+                           : "%s: too few runs to tell if the program itself varies, at line %d:",
+                       text_at(program, "file"), int_at(output, "line")));
   FOR_EACH_JSON (side, json_object_get(output, "sides"))
-    print("  %s: %s", text_at(side, "variant"), text_at(side, "text"));
+    LIST_ADD(lines, format_text("  %s: %s", text_at(side, "variant"), text_at(side, "text")));
+  return lines;
 }
 
 void print_output_check(const json_t *program) {
   const json_t *output = json_object_get(program, "output");
   int varying = int_at(output, "varying_lines"), steady = int_at(output, "lines") - varying;
-  if (!is_true_at(output, "same"))
-    print_difference(program, say);
-  else if (varying == 0)
+  Lines difference = difference_of(program);
+  FOR_EACH (line, difference)
+    say("%s", *line);
+  if (difference.count) return;
+  if (varying == 0)
     say("%s: the output is the same in every run.", text_at(program, "file"));
   else
     say("%s: the program itself varies between runs, in %s of its output%s.",
@@ -135,8 +140,9 @@ static void print_rows(const json_t *experiment) {
   FOR_EACH_JSON (program, json_object_get(experiment, "programs")) {
     FOR_EACH_JSON (result, json_object_get(program, "results"))
       json_array_append_new(rows, row_for(experiment, program, result));
-    if (!is_true_at(json_object_get(program, "output"), "same"))
-      print_difference(program, complain);
+    Lines difference = difference_of(program);
+    FOR_EACH (line, difference)
+      complain("%s", *line);
   }
   print_csv(stdout, json_array_get(rows, 0), rows);
 }

@@ -3,7 +3,7 @@
 
 #include "cli/options/options.h"
 #include "cli/output/data.h"
-#include "cli/output/table.h"
+#include "cli/output/screen.h"
 
 // Names a result's row in a table, with a cell for each of the heading's keys.
 typedef void AddKeys(Table *table, const json_t *experiment, const json_t *result);

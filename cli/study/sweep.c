@@ -2,8 +2,8 @@
 //
 // Each policy and each --variant makes a series of points. A policy that lacks a varied parameter
 // has no points for it, and so serves as a level to compare with.
+#include "cli/commands.h"
 #include "cli/inlining.h"
-#include "cli/study/commands.h"
 #include "cli/study/experiment.h"
 #include "cli/study/results.h"
 
@@ -75,7 +75,7 @@ static void find_key(Axis *axis, const char *key, Variants series) {
     return;
   }
   Words names = {0};
-  FOR_EACH_OPTION(option) {
+  FOR_EACH_OPTION (option) {
     if (!can_vary(option)) continue;
     if (strcmp(option->name, axis->key) == 0) axis->option = option;
     words_add(&names, strdup(option->name));

@@ -1,5 +1,6 @@
 #include "cli/trials/launcher.h"
 
+#include "cli/commands.h"
 #include "cli/inlining.h"
 #include "cli/output/data.h"
 

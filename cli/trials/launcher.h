@@ -12,6 +12,3 @@
 pid_t launch(const Trial *trial, const Source *input, FILE *script, FILE *output, FILE *errors);
 // Fills in the trial from all that the launcher printed. False if that holds no whole reply.
 bool read_reply(Trial *trial, const Source *printed);
-
-// trifle trial
-int command_trial(const Options *options);

@@ -12,13 +12,27 @@ typedef struct Meter {
   const Trial *trial;
   FILE *stream;
 
-  const Stopwatch *stopwatch;
+  json_t *measures; // The stopwatch has put in its own by the time that this hears of the shutdown.
   int code_size, compilations, deopts;
   json_t *sites;
 } Meter;
 
-static json_int_t calls_left(const Target *target) {
-  return (json_int_t)target->tally.direct + (json_int_t)target->tally.indirect;
+json_t *calls_by_function(const Profile *profile) {
+  json_t *functions = json_object();
+  FOR_EACH (target, profile->instruments.called) {
+    json_t *counts = object_at(functions, target_name(*target));
+    add_to(counts, "direct", (json_int_t)(*target)->tally.direct);
+    add_to(counts, "indirect", (json_int_t)(*target)->tally.indirect);
+    add_to(counts, "inlined", (json_int_t)(*target)->tally.inlined);
+  }
+  return functions;
+}
+
+double total_calls(const json_t *object, const char *kind) {
+  double total = 0;
+  FOR_EACH_MEMBER (name, counts, json_object_get(object, "functions"))
+    total += number_at(counts, kind);
+  return total;
 }
 
 static json_t *properties_json(const PropertyValue *values) {
@@ -44,57 +58,63 @@ static void note_example(json_t *site, const Call *call, int compilation) {
                                 "properties", properties_json(call->seen)));
 }
 
-static void note_sites(json_t *sites, const Call *caller, int compilation) {
-  FOR_EACH (child, caller->children) {
-    const Call *call = *child;
-    if (!call->target) continue;
-    const char *from = target_name(caller->target), *to = target_name(call->target);
-    Position at = call_position(call);
-    const char *key = format_text("%s %d:%d %s", from, at.line, at.column, to);
-    if (!json_object_get(sites, key))
-      json_object_set_new(sites, key,
-                          json_pack("{ss ss si si so}", "caller", from, "callee", to, "line",
-                                    at.line, "column", at.column, "code",
-                                    json_text(code_label(caller->target, call->site))));
-    json_object_set_new(json_object_get(sites, key),
-                        call->fate == FATE_INLINED ? "inlining_reason" : "reason",
-                        json_text(call->reason));
-    add_to(json_object_get(sites, key), call->fate == FATE_INLINED ? "inlined" : "refused", 1);
-    add_to(json_object_get(sites, key), "profiled", (json_int_t)call->count);
-    if (call->seen) note_example(json_object_get(sites, key), call, compilation);
-    if (call->fate == FATE_INLINED) note_sites(sites, call, compilation);
-  }
+static void note_site(json_t *sites, const Call *call, int compilation) {
+  const char *from = target_name(call_caller(call)), *to = target_name(call->target);
+  Position at = call_position(call);
+  json_t *site = object_at(sites, format_text("%s %d:%d %s", from, at.line, at.column, to));
+  bool is_inlined = call->fate == FATE_INLINED;
+  set_members(site, "{ss ss si si so so sf sb}", "caller", from, "callee", to, "line", at.line,
+              "column", at.column, "code", json_text(code_label(call_caller(call), call->site)),
+              is_inlined ? "inlining_reason" : "reason", json_text(call->reason), "local_frequency",
+              call->local_frequency, "in_root_loop", call->depth == 1 && call->parent->site);
+  add_to(site, is_inlined ? "inlined" : "refused", 1);
+  if (call->seen) note_example(site, call, compilation);
 }
 
-// A callee's calls are shared among its sites as the profile saw them.
-static void estimate_own_calls(json_t *sites) {
-  json_t *profiled = json_object(), *site;
-  const char *key;
-  json_object_foreach(sites, key, site) {
-    add_to(profiled, text_at(site, "callee"), (json_int_t)number_at(site, "profiled"));
+static void note_sites(json_t *sites, const Compilation *compilation) {
+  CallList calls = plan_calls(compilation->plan);
+  FOR_EACH (call, calls)
+    if ((*call)->target) note_site(sites, *call, compilation->id);
+}
+
+static double calls_of(const json_t *functions, const char *name) {
+  const json_t *counts = json_object_get(functions, name);
+  return number_at(counts, "direct") + number_at(counts, "indirect") + number_at(counts, "inlined");
+}
+
+// Only callees' calls are counted. A site's are estimated as its caller's calls times its local
+// frequency, and scaled so that the sites add up to the callee's count. In a running loop that
+// frequency is for each iteration, and iterations are not counted, so such sites share what is
+// left.
+static void estimate_own_calls(json_t *sites, const json_t *functions) {
+  json_t *sums = json_object(); // Of the weights, by callee and by kind of site.
+  FOR_EACH_MEMBER (key, site, sites) {
+    bool is_in_loop = is_true_at(site, "in_root_loop");
+    double weight = number_at(site, "local_frequency") *
+                    (is_in_loop ? 1 : calls_of(functions, text_at(site, "caller")));
+    json_t *sum = object_at(sums, text_at(site, "callee"));
+    const char *kind = is_in_loop ? "loops" : "functions";
+    set_members(sum, "{sf}", kind, number_at(sum, kind) + weight);
+    set_members(site, "{sf}", "weight", weight);
   }
-  json_object_foreach(sites, key, site) {
-    double all = fmax(number_at(profiled, text_at(site, "callee")), 1);
-    add_to(site, "own_calls",
-           (json_int_t)(number_at(site, "calls") * number_at(site, "profiled") / all));
+  FOR_EACH_MEMBER (key, site, sites) {
+    const json_t *sum = json_object_get(sums, text_at(site, "callee"));
+    double all = calls_of(functions, text_at(site, "callee"));
+    double in_loops = number_at(sum, "loops"), in_functions = number_at(sum, "functions");
+    double left = in_loops > 0 ? fmax(0, all - in_functions) : 0;
+    double own = number_at(site, "weight") *
+                 (is_true_at(site, "in_root_loop") ? left / in_loops : (all - left) / in_functions);
+    set_members(site, "{sI sI}", "calls", (json_int_t)all, "own_calls",
+                (json_int_t)(isfinite(own) ? llround(own) : 0));
   }
 }
 
 static void add_counts(json_t *measures, json_t *sites, const Profile *profile) {
-  json_t *totals = json_object(), *direct = json_object(), *site;
-  json_object_set_new(measures, "direct_calls", direct);
-  FOR_EACH (target, profile->instruments.called) {
-    add_to(direct, target_name(*target), (json_int_t)(*target)->tally.direct);
-    add_to(measures, "calls_left", calls_left(*target));
-    add_to(totals, target_name(*target),
-           calls_left(*target) + (json_int_t)(*target)->tally.inlined);
-  }
-  const char *key;
-  json_object_foreach(sites, key, site) {
-    add_to(site, "calls", json_integer_value(json_object_get(totals, text_at(site, "callee"))));
-  }
-  estimate_own_calls(sites);
-  json_object_set_new(measures, "sites", sites);
+  json_t *functions = calls_by_function(profile);
+  estimate_own_calls(sites, functions);
+  set_members(measures, "{so so}", "functions", functions, "sites", sites);
+  add_to(measures, "calls_left",
+         (json_int_t)(total_calls(measures, "direct") + total_calls(measures, "indirect")));
 }
 
 static json_t *costs_paid(const Backend *simulator) {
@@ -108,35 +128,21 @@ static json_t *costs_paid(const Backend *simulator) {
 
 static void add_decisions(json_t *measures, const Recorder *recorder) {
   char *text = recorder_text(recorder);
-  json_object_set_new(measures, "decisions", json_text(text));
-  json_object_set_new(measures, "has_decided", json_boolean(recorder->has_decided));
+  set_members(measures, "{so sb}", "decisions", json_text(text), "has_decided",
+              recorder->has_decided);
   free(text);
 }
 
-static void add_times(json_t *measures, const Stopwatch *stopwatch, Timing timing) {
-  json_object_update_new(measures, json_pack("{sf sf sf sf sf sf so}", "first_ms", timing.first_ms,
-                                             "compile_ms", timing.compile_ms, "queue_ms",
-                                             (double)stopwatch->queue_time / 1e6, "build_ms",
-                                             (double)stopwatch->build_time / 1e6, "lower_ms",
-                                             (double)stopwatch->lower_time / 1e6, "gcc_ms",
-                                             (double)stopwatch->gcc_time / 1e6, "calls_ms",
-                                             samples_json(timing.calls_ms)));
-  if (timing.calls_ms.count < 2) return;
-  json_object_set_new(measures, "steady_ms", json_real(timing.steady_ms));
-  json_object_set_new(measures, "warming_up", json_boolean(timing.is_warming_up));
-}
-
-static void write_measures(const Meter *meter, const Profile *profile, int64_t time) {
+static void write_measures(const Meter *meter, const Profile *profile) {
   if (has_run_failed(profile->engine)) return;
   if (profile->tiering.repeat > 1 && profile->engine->error.ending == ENDING_EXIT &&
       profile->instruments.main_returned_at.count < profile->tiering.repeat) {
     fputs("It called exit(), so --repeat could not call main again.\n", profile->engine->errors);
     return;
   }
-  json_t *measures =
-      json_pack("{sf si si si}", "time_ms", (double)time / 1e6, "code_bytes", meter->code_size,
-                "compilations", meter->compilations, "deopts", meter->deopts);
-  add_times(measures, meter->stopwatch, stopwatch_read(meter->stopwatch, profile, time));
+  json_t *measures = meter->measures;
+  set_members(measures, "{si si si}", "code_bytes", meter->code_size, "compilations",
+              meter->compilations, "deopts", meter->deopts);
   if (meter->trial->options->jit == JIT_SIM)
     json_object_set_new(measures, "paid", costs_paid(profile->backend));
   if (meter->trial->is_counted) add_counts(measures, meter->sites, profile);
@@ -148,19 +154,19 @@ static void measure(Listener *listener, Profile *profile, const Event *event) {
   Meter *meter = (Meter *)listener;
   const Compilation *compilation = event->compilation;
   if (event->kind == EVENT_STARTED && meter->trial->is_counted)
-    note_sites(meter->sites, compilation->plan->root, compilation->id);
+    note_sites(meter->sites, compilation);
   if (event->kind == EVENT_DONE) {
     meter->compilations++;
     meter->code_size += compilation->details.made_by[TIER_QUICK].size;
   }
   meter->deopts += event->kind == EVENT_DEOPT;
-  if (event->kind == EVENT_SHUTDOWN) write_measures(meter, profile, event->time);
+  if (event->kind == EVENT_SHUTDOWN) write_measures(meter, profile);
 }
 
 void meter_install(Profile *profile, const Trial *trial, FILE *stream) {
   Meter *meter = NEW(Meter);
   *meter = (Meter){
-      {.notify = measure}, trial, stream, stopwatch_install(profile), .sites = json_object()};
+      {.notify = measure}, trial, stream, stopwatch_install(profile, NULL), .sites = json_object()};
   profile_listen(profile, &meter->listener);
   if (trial->recorder) profile_listen(profile, &trial->recorder->listener);
   if (trial->is_counted) profile_count_calls(profile);

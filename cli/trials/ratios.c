@@ -3,11 +3,26 @@
 #include "cli/output/data.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #define Z_95 1.959963984540054
 #define LEVEL_MARGIN 1.05
 // Stands in for 0, which has no logarithm.
 #define LEAST_VALUE 1e-6
+
+static int compare_numbers(const void *a, const void *b) {
+  double left = *(const double *)a, right = *(const double *)b;
+  return (left > right) - (left < right);
+}
+
+Samples in_rising_order(Samples samples) {
+  if (samples.count) qsort(samples.items, (size_t)samples.count, sizeof(double), compare_numbers);
+  return samples;
+}
+
+double median(Samples samples) {
+  return (samples.items[(samples.count - 1) / 2] + samples.items[samples.count / 2]) / 2;
+}
 
 static double logarithm(double value) {
   return log(fmax(value, LEAST_VALUE));

@@ -1,11 +1,18 @@
-// Ratios of medians, with 95% confidence intervals.
+// Medians of repeated measurements, and their ratios with 95% confidence intervals.
 //
 // Times are skewed and have outliers, so the method assumes no distribution; it is Price and
 // Bonett's. The distance between two order statistics gives the variance of a median's logarithm.
 // On that scale a ratio is a difference and a geometric mean is a mean, so the variances add.
 #pragma once
 
-#include "cli/trials/samples.h"
+#include "interp/heap/heap.h"
+
+#include <jansson.h>
+
+typedef LIST(double) Samples;
+Samples in_rising_order(Samples samples);
+// Of at least one sample, in rising order.
+double median(Samples samples);
 
 typedef struct Estimate {
   double value;

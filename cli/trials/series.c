@@ -63,9 +63,7 @@ json_t *series_samples_json(const Series *series) {
   for (const char *const *key = keys; *key; key++)
     FOR_EACH (trial, series->timed) {
       json_t *sample = json_object_get((*trial)->measures, *key);
-      if (!sample) continue;
-      if (!json_object_get(samples, *key)) json_object_set_new(samples, *key, json_array());
-      json_array_append(json_object_get(samples, *key), sample);
+      if (sample) json_array_append(array_at(samples, *key), sample);
     }
   return samples;
 }

@@ -1,39 +1,51 @@
 #include "cli/trials/stopwatch.h"
 
-static double in_milliseconds(int64_t nanoseconds) {
-  return (double)nanoseconds / 1e6;
-}
+#include "cli/output/data.h"
+#include "cli/trials/ratios.h"
 
-Timing stopwatch_read(const Stopwatch *stopwatch, const Profile *profile, int64_t now) {
+typedef struct Stopwatch {
+  Listener listener;
+  Log *log;
+  int64_t build_time, lower_time, queue_time, gcc_time;
+  int64_t last_compiled_at;
+  json_t *times;
+} Stopwatch;
+
+static void finish(const Stopwatch *stopwatch, const Profile *profile, int64_t now) {
   const int64_t *ends = profile->instruments.main_returned_at.items;
   int count = profile->instruments.main_returned_at.count, first_steady = count - count / 2;
-  Timing timing = {.first_ms = in_milliseconds(count ? ends[0] : now),
-                   .compile_ms = in_milliseconds(stopwatch->build_time + stopwatch->lower_time +
-                                                 stopwatch->gcc_time)};
   Samples steady = {0};
+  json_t *calls = json_array();
   for (int i = 0; i < count; i++) {
-    LIST_ADD(timing.calls_ms, in_milliseconds(ends[i] - (i ? ends[i - 1] : 0)));
-    if (i >= first_steady) LIST_ADD(steady, timing.calls_ms.items[i]);
+    double time = to_milliseconds(ends[i] - (i ? ends[i - 1] : 0));
+    json_array_append_new(calls, json_real(time));
+    if (i >= first_steady) LIST_ADD(steady, time);
   }
-  if (steady.count == 0) return timing;
-  timing.steady_ms = median(in_rising_order(steady));
-  timing.is_warming_up = stopwatch->last_compiled_at > ends[first_steady - 1];
-  return timing;
+  int64_t compiling = stopwatch->build_time + stopwatch->lower_time + stopwatch->gcc_time;
+  set_members(stopwatch->times, "{sf sf sf sf sf sf sf so}", "time_ms", to_milliseconds(now),
+              "first_ms", to_milliseconds(count ? ends[0] : now), "compile_ms",
+              to_milliseconds(compiling), "queue_ms", to_milliseconds(stopwatch->queue_time),
+              "build_ms", to_milliseconds(stopwatch->build_time), "lower_ms",
+              to_milliseconds(stopwatch->lower_time), "gcc_ms",
+              to_milliseconds(stopwatch->gcc_time), "calls_ms", calls);
+  if (steady.count)
+    set_members(stopwatch->times, "{sf sb}", "steady_ms", median(in_rising_order(steady)),
+                "warming_up", stopwatch->last_compiled_at > ends[first_steady - 1]);
 }
 
-static void print_timing(Log *log, Timing timing) {
-  if (timing.calls_ms.count < 2) {
-    log_text(log, "--repeat: the program ended before main had returned twice");
-    return;
-  }
+static void print_times(Log *log, const json_t *times) {
+  json_t *calls = json_object_get(times, "calls_ms");
+  if (json_array_size(calls) < 2)
+    return log_text(log, "--repeat: the program ended before main had returned twice");
   Record record = record_new(log, "repeat");
   record_add(&record, "calls first_ms steady_ms compile_ms",
-             "%d calls of main: first %.3f ms, steady %.3f ms, compiling %.3f ms",
-             timing.calls_ms.count, timing.first_ms, timing.steady_ms, timing.compile_ms);
-  record_json(&record, "calls_ms", samples_json(timing.calls_ms));
-  record_json(&record, "warming_up", json_boolean(timing.is_warming_up));
+             "%zu calls of main: first %.3f ms, steady %.3f ms, compiling %.3f ms",
+             json_array_size(calls), number_at(times, "first_ms"), number_at(times, "steady_ms"),
+             number_at(times, "compile_ms"));
+  record_json(&record, "calls_ms", json_incref(calls));
+  record_json(&record, "warming_up", json_object_get(times, "warming_up"));
   record_write(&record);
-  if (timing.is_warming_up)
+  if (is_true_at(times, "warming_up"))
     log_text(log, "Code was still being made in the last half of the calls; raise --repeat.");
 }
 
@@ -51,16 +63,17 @@ static void hear(Listener *listener, Profile *profile, const Event *event) {
   // What leaves the queue at the program's end was still waiting for GCC's code.
   if (event->kind == EVENT_DONE || event->kind == EVENT_PROMOTED || event->kind == EVENT_UNQUEUED)
     stopwatch->last_compiled_at = event->time;
-  if (event->kind == EVENT_SHUTDOWN && stopwatch->log) {
-    stopwatch->log->event = event;
-    print_timing(stopwatch->log, stopwatch_read(stopwatch, profile, event->time));
-    log_flush(stopwatch->log);
-  }
+  if (event->kind != EVENT_SHUTDOWN) return;
+  finish(stopwatch, profile, event->time);
+  if (!stopwatch->log) return;
+  stopwatch->log->event = event;
+  print_times(stopwatch->log, stopwatch->times);
+  log_flush(stopwatch->log);
 }
 
-Stopwatch *stopwatch_install(Profile *profile) {
+json_t *stopwatch_install(Profile *profile, Log *log) {
   Stopwatch *stopwatch = NEW(Stopwatch);
-  stopwatch->listener.notify = hear;
+  *stopwatch = (Stopwatch){{.notify = hear}, log, .times = json_object()};
   profile_listen(profile, &stopwatch->listener);
-  return stopwatch;
+  return stopwatch->times;
 }

@@ -4,7 +4,7 @@
 
 #include "cli/recorder.h"
 #include "cli/run.h"
-#include "cli/trials/samples.h"
+#include "cli/trials/ratios.h"
 
 typedef struct Trial {
   const Options *options;
@@ -21,11 +21,12 @@ typedef struct Trial {
   // Set if the program ran to its end.
   int status;
   Source *output, *errors;
-  // time_ms, first_ms, calls_ms (for each call of main), queue_ms, compile_ms (of which build_ms),
-  // code_bytes, compilations and deopts. With --repeat, also steady_ms and warming_up. If
-  // simulated, also paid: a count for each Cost. If counted, also calls_left, and sites: an object
-  // of {caller, callee, line, column, code, calls, own_calls, profiled, inlined, refused, reason}.
-  // If the inlining records properties, each has an example: {inlined, reason, properties}.
+  // time_ms, first_ms, calls_ms (for each call of main), queue_ms, compile_ms (which is build_ms,
+  // lower_ms and gcc_ms), code_bytes, compilations and deopts. With --repeat, also steady_ms and
+  // warming_up. If simulated, also paid: a count for each Cost. If counted, also calls_left,
+  // functions (see meter.h), and sites: an object of {caller, callee, line, column, code, calls (of
+  // the callee), own_calls, inlined, refused, reason, inlining_reason}. If the inlining records
+  // properties, each has an example: {inlined, reason, properties}.
   json_t *measures;
 } Trial;
 

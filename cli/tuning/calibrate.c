@@ -3,12 +3,12 @@
 // With --sync a simulated run and a real one do the same work. So the first says how often a run
 // pays each cost, the second says how long each phase of that run takes, and the fit reconciles the
 // two.
+#include "cli/commands.h"
 #include "cli/inlining.h"
 #include "cli/output/data.h"
 #include "cli/output/files.h"
-#include "cli/output/table.h"
+#include "cli/output/screen.h"
 #include "cli/trials/trials.h"
-#include "cli/tuning/commands.h"
 #include "interp/embed.h"
 #include "jit/sim/fit.h"
 

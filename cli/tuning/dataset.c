@@ -1,12 +1,12 @@
 // trifle dataset: what a policy saw at each site, and what the opposite decision would have gained.
 //
 // One run lists a program's sites. Then each is flipped alone, and measured against the policy.
+#include "cli/commands.h"
 #include "cli/inlining.h"
 #include "cli/output/data.h"
 #include "cli/output/destination.h"
 #include "cli/output/files.h"
-#include "cli/output/table.h"
-#include "cli/tuning/commands.h"
+#include "cli/output/screen.h"
 #include "cli/tuning/goal.h"
 #include "profile/policies/properties.h"
 
@@ -59,12 +59,10 @@ static json_t *row_of(const Dataset *dataset, const char *key, const json_t *sit
     json_t *value = json_array_get(json_object_get(example, "properties"), (size_t)i);
     json_object_set(row, call_properties[i].name, value ? value : json_null());
   }
-  json_object_update_new(
-      row,
-      json_pack("{ss ss si si sI so}", "decision", was_inlined(site) ? "inlined" : "refused",
-                "reason", text_at(example, "reason"), "inlined_paths", int_at(site, "inlined"),
-                "refused_paths", int_at(site, "refused"), "calls",
-                (json_int_t)number_at(site, "own_calls"), "flipped", has_flipped(site, key, flip)));
+  set_members(row, "{ss ss si si sI so}", "decision", was_inlined(site) ? "inlined" : "refused",
+              "reason", text_at(example, "reason"), "inlined_paths", int_at(site, "inlined"),
+              "refused_paths", int_at(site, "refused"), "calls",
+              (json_int_t)number_at(site, "own_calls"), "flipped", has_flipped(site, key, flip));
   json_object_update_new(row, medians_json(base, ""));
   json_object_update_new(row, medians_json(flip, "flipped_"));
   bool is_known = base->timed.count && flip->timed.count;
@@ -104,19 +102,16 @@ static json_t *list_sites(Dataset *dataset, Source *source) {
 }
 
 static void add_program(Dataset *dataset, Source *source) {
-  json_t *sites = list_sites(dataset, source), *site, *rows = json_array();
+  json_t *sites = list_sites(dataset, source), *rows = json_array();
   if (!sites) return;
   int count = 1;
-  const char *key;
   Series *all = NEW_ARRAY(Series, json_object_size(sites) + 1), *flip = all + 1;
   all->model = (Trial){dataset->options, source, dataset->inlining, .is_counted = true};
-  json_object_foreach(sites, key, site) {
+  FOR_EACH_MEMBER (key, site, sites)
     all[count++].model = flip_of(dataset, source, site);
-  }
   if (count > 1) run_series(&dataset->runner, all, count, timed_runs_for(dataset->options));
-  json_object_foreach(sites, key, site) {
+  FOR_EACH_MEMBER (key, site, sites)
     json_array_append_new(rows, row_of(dataset, key, site, all, flip++));
-  }
   add_summary(&dataset->summary, source->path, rows);
   json_array_extend(dataset->rows, rows);
 }

@@ -2,20 +2,18 @@
 
 #include "cli/output/data.h"
 
-const char *const aim_keys[AIM_COUNT] = {[AIM_TIME] = "time_ms",
-                                         [AIM_FIRST] = "first_ms",
-                                         [AIM_STEADY] = "steady_ms",
-                                         [AIM_SIZE] = "code_bytes"};
+#define AS_KEY(constant, name, key) key,
+const char *const aim_keys[AIM_COUNT] = {AIMS(AS_KEY)};
 
 static const char *aim_name(Aim aim) {
-  return words_split(AIM_CHOICES, "|").items[aim];
+  return words_split(CHOICES_OF(AIMS), "|").items[aim];
 }
 
 void read_goal(const Setting *setting) {
   uint64_t weights[AIM_COUNT] = {0};
   Words parts = words_split(setting->text, ",");
   FOR_EACH (part, parts) {
-    uint64_t *weight = &weights[parse_choice(setting, strsep(part, "="), AIM_CHOICES)];
+    uint64_t *weight = &weights[parse_choice(setting, strsep(part, "="), CHOICES_OF(AIMS))];
     if (!parse_thousandths(*part ? *part : "1", weight))
       usage_error("%s takes weights such as time=3,size=0.5, not '%s'", setting->spelling, *part);
   }

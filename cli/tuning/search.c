@@ -1,5 +1,5 @@
-// Tries every combination if the budget allows. Otherwise it climbs: it flips one site at a time,
-// hottest first, and keeps each flip that helps, until none does.
+// Tries every combination if the budget allows. Otherwise it uses hill climbing: it flips one site
+// at a time, hottest first, and keeps each flip that helps, until none does.
 #include "cli/tuning/search.h"
 
 #include "cli/inlining.h"
@@ -73,24 +73,18 @@ static Site describe_site(const json_t *entries) {
 
 // A change can bring code into a compilation that was in none before.
 static void learn_sites(Search *search, json_t *fates) {
-  json_t *unknown = json_copy(fates), *entries;
+  json_t *unknown = json_copy(fates);
   FOR_EACH (site, search->sites)
     json_object_del(unknown, key_of(site->position));
-  const char *key;
-  json_object_foreach(unknown, key, entries) {
+  FOR_EACH_MEMBER (key, entries, unknown)
     LIST_ADD(search->sites, describe_site(entries));
-  }
   json_decref(unknown);
 }
 
 static json_t *fates_by_position(json_t *sites) {
-  json_t *fates = json_object(), *entry;
-  const char *key;
-  json_object_foreach(sites, key, entry) {
-    const char *site = key_of(position_of(entry));
-    if (!json_object_get(fates, site)) json_object_set_new(fates, site, json_array());
-    json_array_append(json_object_get(fates, site), entry);
-  }
+  json_t *fates = json_object();
+  FOR_EACH_MEMBER (key, entry, sites)
+    json_array_append(array_at(fates, key_of(position_of(entry))), entry);
   return fates;
 }
 
@@ -153,9 +147,10 @@ static Flips list_flips(const Search *search) {
   FOR_EACH (site, search->sites)
     priority_queue_add(&queue, site, site->calls);
   Flips flips = {0};
-  for (Site *site; (site = priority_queue_take(&queue));)
-    for (Choice choice = CHOICE_INLINE; choice <= CHOICE_REFUSE; choice++)
-      LIST_ADD(flips, (Flip){(int)(site - search->sites.items), choice});
+  for (Site *site; (site = priority_queue_take(&queue));) {
+    LIST_ADD(flips, (Flip){(int)(site - search->sites.items), CHOICE_INLINE});
+    LIST_ADD(flips, (Flip){(int)(site - search->sites.items), CHOICE_REFUSE});
+  }
   return flips;
 }
 

@@ -1,9 +1,8 @@
 // trifle tune: how far a policy is from the best decisions that a search can find.
+#include "cli/commands.h"
 #include "cli/inlining.h"
 #include "cli/output/data.h"
-#include "cli/output/table.h"
-#include "cli/study/commands.h"
-#include "cli/tuning/commands.h"
+#include "cli/output/screen.h"
 #include "cli/tuning/search.h"
 
 #include <math.h>
@@ -36,8 +35,8 @@ static json_t *sites_that_mattered(const Search *search) {
 
 static json_t *measures_with_range(const Series *series) {
   json_t *measures = measures_json(series);
-  json_object_update_new(measures, json_pack("{sf sf}", "min_ms", extreme_time(series, false),
-                                             "max_ms", extreme_time(series, true)));
+  set_members(measures, "{sf sf}", "min_ms", extreme_time(series, false), "max_ms",
+              extreme_time(series, true));
   return measures;
 }
 
@@ -128,7 +127,8 @@ static void print_ending(const Search *search) {
     say("Flipped %s one at a time in %s, until no flip helped. A combination still might.", sites,
         runs);
   else
-    say("Flipped %s one at a time, hottest first, and stopped after %s; --budget allows more.",
+    say("Began to flip %s one at a time, hottest first, and stopped after %s; --budget allows "
+        "more.",
         sites, runs);
 }
 

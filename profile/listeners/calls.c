@@ -10,7 +10,7 @@ enum { NAME_WIDTH = 50 };
 
 typedef struct CallTable {
   Watcher watcher;
-  Row *rows;
+  CountRow *rows;
 } CallTable;
 
 static void add_count(Record *record, Colour colour, const char *heading, uint64_t count) {
@@ -18,17 +18,17 @@ static void add_count(Record *record, Colour colour, const char *heading, uint64
 }
 
 // Truffle's layout has one column for both tiers.
-static void record_tiers(Record *record, const Row *row) {
+static void record_tiers(Record *record, const CountRow *row) {
   const CallTally *calls = &row->calls;
   uint64_t quick = row->count - calls->interpreted - calls->in_gcc_code;
   record_json(record, "quick", json_integer((json_int_t)quick));
   record_json(record, "gcc", json_integer((json_int_t)calls->in_gcc_code));
   add_count(record, COLOUR_NONE, "interpreted", calls->interpreted);
-  add_count(record, tier_colour(TIER_QUICK), "quick", quick);
-  add_count(record, tier_colour(TIER_GCC), "GCC", calls->in_gcc_code);
+  add_count(record, tier_styles[TIER_QUICK].colour, "quick", quick);
+  add_count(record, tier_styles[TIER_GCC].colour, "GCC", calls->in_gcc_code);
 }
 
-static void print_row(Log *log, const char *event, const Row *row) {
+static void print_row(Log *log, const char *event, const CountRow *row) {
   const CallTally *calls = &row->calls;
   Record record = record_new(log, event);
   record_add(&record, "function", " %s%s", row->name, padding(row->name, NAME_WIDTH));
@@ -41,26 +41,22 @@ static void print_row(Log *log, const char *event, const Row *row) {
   add_count(&record, COLOUR_NONE, "calls", row->count);
   record_tiers(&record, row);
   add_count(&record, COLOUR_NONE, "direct", calls->direct);
+  record.compact.cells.items[record.compact.cells.count - 1].starts_panel = true;
   add_count(&record, COLOUR_NONE, "inlined", calls->inlined);
   add_count(&record, COLOUR_NONE, "indirect", calls->indirect);
   add_count(&record, COLOUR_NONE, "discarded", row->invalidations);
   record_write(&record);
 }
 
-static void print_table(Log *log, Row *rows) {
+static void print_table(Log *log, CountRow *rows) {
   log_truffle_text(log, " %-*s | %15s || %15s | %15s || %15s | %15s | %15s || %15s", NAME_WIDTH,
                    "Call Target", "Total Calls", "Interp. Calls", "Opt. Calls", "Direct Calls",
                    "Inlined Calls", "Indirect Calls", "Invalidations");
-  Row total = {.name = "Total"};
+  CountRow total = {.name = "Total"};
   sort_rows(&rows);
-  for (const Row *row = rows; row; row = row->hh.next) {
+  for (const CountRow *row = rows; row; row = row->hh.next) {
     print_row(log, "calls", row);
-    total.count += row->count;
-    total.calls.interpreted += row->calls.interpreted;
-    total.calls.in_gcc_code += row->calls.in_gcc_code;
-    total.calls.direct += row->calls.direct;
-    total.calls.inlined += row->calls.inlined;
-    total.calls.indirect += row->calls.indirect;
+    add_calls(&total, &row->calls);
     total.invalidations += row->invalidations;
   }
   print_row(log, "calls total", &total);

@@ -6,7 +6,7 @@ static void hear(Watcher *watcher, const Event *event) {
   if (event->kind != EVENT_COLLECTED) return;
   const Collection *collection = event->collection;
   const char *kind = collection_label(collection);
-  double milliseconds = (double)(collection->finished_at - collection->started_at) / 1e6;
+  double milliseconds = to_milliseconds(collection->finished_at - collection->started_at);
   Log *log = watcher->log;
   if (log->format == LOG_COMPACT) {
     char words[DEFAULT_WIDTH];

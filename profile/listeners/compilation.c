@@ -13,7 +13,8 @@ static void print_cause(Log *log, const char *name, const char *verb, const Even
   }
   record_property(&record, "Reason", "reason", "%s", event->reason);
   record_verb(&record, COLOUR_YELLOW, verb);
-  if (event->kind == EVENT_INVALIDATED) record_words(&record, "%s, as ", tier_words(event->tier));
+  if (event->kind == EVENT_INVALIDATED)
+    record_words(&record, "%s, as ", tier_styles[event->tier].words);
   if (rewrite && !rewrite->reason)
     record_words(&record, "%s at %s changed", node_kinds[rewrite->node->kind].name,
                  short_place_label(rewrite->target, rewrite->node));
@@ -24,8 +25,8 @@ static void print_cause(Log *log, const char *name, const char *verb, const Even
 
 static void record_new_code(Record *record, const char *verb, double milliseconds) {
   const Event *event = record->log->event;
-  record_verb(record, tier_colour(event->tier), verb);
-  record_words(record, "%s", tier_words(event->tier));
+  record_verb(record, tier_styles[event->tier].colour, verb);
+  record_words(record, "%s", tier_styles[event->tier].words);
   record_details(record, "%.*f ms, %s", milliseconds < 10 ? 2 : 0, milliseconds,
                  counted(event->compilation->details.made_by[event->tier].size, "byte"));
 }
@@ -33,9 +34,10 @@ static void record_new_code(Record *record, const char *verb, double millisecond
 static void print_done(Log *log, const Compilation *compilation) {
   const Unit *unit = compilation->unit;
   const Plan *plan = compilation->plan;
-  double building = (double)(compilation->details.built_at - compilation->details.started_at) / 1e6;
-  double rest = (double)compilation->details.made_by[TIER_QUICK].time / 1e6;
-  CallCounts calls = count_calls(plan->root);
+  double building =
+      to_milliseconds(compilation->details.built_at - compilation->details.started_at);
+  double rest = to_milliseconds(compilation->details.made_by[TIER_QUICK].time);
+  CallCounts calls = count_calls(plan);
 
   Record record = record_unit(log, "opt done", unit);
   record_tier(&record);
@@ -61,10 +63,10 @@ static void print_promoted(Log *log, const Compilation *compilation) {
   const MachineCode *made = &compilation->details.made_by[TIER_GCC];
   Record record = record_unit(log, "opt promoted", compilation->unit);
   record_tier(&record);
-  record_property(&record, "Time", "backend_ms", "%.0fms", (double)made->time / 1e6);
+  record_property(&record, "Time", "backend_ms", "%.0fms", to_milliseconds(made->time));
   record_property(&record, "CodeSize", "code_size", "%6d", made->size);
   record_source(&record, compilation->unit->target, compilation->unit->loop);
-  record_new_code(&record, "promoted", (double)made->time / 1e6);
+  record_new_code(&record, "promoted", to_milliseconds(made->time));
   record_words(&record, " takes over");
   record_write(&record);
 }
@@ -89,7 +91,7 @@ static void print_heat(Log *log, const char *name, const char *verb,
   record_property(&record, "Heat", "heat gcc_threshold", "%7" PRIu64 "/%5" PRIu64,
                   compilation->promotion.heat, log->profile->tiering.gcc_threshold);
   record_counts(&record, unit->target, unit->loop, compilation->plan->size);
-  record_verb(&record, tier_colour(TIER_GCC), verb);
+  record_verb(&record, tier_styles[TIER_GCC].colour, verb);
   record_words(&record, "%s GCC, after %s calls and iterations",
                log->event->kind == EVENT_SENT ? "to" : "for",
                with_commas((double)compilation->promotion.heat));
@@ -104,7 +106,7 @@ void trace_failures(Log *log, const Event *event) {
   record_property(&record, "Reason", "reason", "%s", event->reason);
   record_verb(&record, COLOUR_RED, "failed");
   if (!event->unit) record.compact.subject = "GCC";
-  if (event->unit) record_words(&record, "%s could not be made: ", tier_words(event->tier));
+  if (event->unit) record_words(&record, "%s could not be made: ", tier_styles[event->tier].words);
   record_words(&record, "%s", event->reason);
   record_write(&record);
 }

@@ -57,7 +57,7 @@ static void print_exit(Log *log, const Event *event) {
   record_property(&record, "Cause", "cause", "%s", deopt_cause_label(deopt->cause));
   record_source(&record, target, deopt->node);
   record_verb(&record, COLOUR_RED, "deoptimized");
-  record_words(&record, "%s %s at %s", tier_words(event->tier), cause_words[deopt->cause],
+  record_words(&record, "%s %s at %s", tier_styles[event->tier].words, cause_words[deopt->cause],
                short_place_label(target, deopt->node));
   record_line(&record, "in", "inside code", "%s: %s", target_label(target),
               code_label(target, deopt->node));

@@ -10,8 +10,8 @@ static void print_dump(Log *log, const char *name, const char *text) {
   Tier tier = log->event->tier;
   if (tier != TIER_INTERPRETER) {
     record_tier(&record);
-    record_verb(&record, tier_colour(tier), name);
-    record_words(&record, "%s", tier_words(tier));
+    record_verb(&record, tier_styles[tier].colour, name);
+    record_words(&record, "%s", tier_styles[tier].words);
   }
   record_block(&record, "text", text);
   record_write(&record);

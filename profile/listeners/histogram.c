@@ -10,60 +10,52 @@ typedef struct Histogram {
   Watcher watcher;
   HistogramKind kind;
   int max_rows;
-  Row *rows;
+  CountRow *rows;
 } Histogram;
 
-static const char *const names[HISTOGRAM_KIND_COUNT] = {"nodes", "calls", "reasons", "deopts"};
-static const char *const headings[HISTOGRAM_KIND_COUNT] = {
-    "node", "function", "reason not to inline", "deoptimization"};
+#define AS_LABELS(constant, name, heading) {name, heading},
+static const struct { const char *name, *heading; } labels[] = {HISTOGRAMS(AS_LABELS)};
 
-static void count_nodes(Row **rows, const Node *node) {
+static void count_nodes(CountRow **rows, const Node *node) {
   row_named(rows, node_describe(node))->count++;
   for (uint32_t i = 0; i < node->child_count; i++)
     count_nodes(rows, node->children[i]);
 }
 
-static void count_all_nodes(Row **rows, const Engine *engine) {
+static void count_all_nodes(CountRow **rows, const Engine *engine) {
   Targets originals = program_targets(engine);
   FOR_EACH (original, originals)
     for (Target *target = *original; target; target = target->next_clone)
       count_nodes(rows, target_body(target));
 }
 
-static void count_refusals(Row **rows, const Call *caller) {
-  FOR_EACH (child, caller->children) {
-    if ((*child)->fate == FATE_INLINED)
-      count_refusals(rows, *child);
-    else
-      row_named(rows, (*child)->reason)->count++;
-  }
+static void count_refusals(CountRow **rows, const Plan *plan) {
+  CallList calls = plan_calls(plan);
+  FOR_EACH (call, calls)
+    if ((*call)->fate != FATE_INLINED) row_named(rows, (*call)->reason)->count++;
 }
 
-static void count_deopt(Row **rows, const Deopt *deopt) {
+static void count_deopt(CountRow **rows, const Deopt *deopt) {
   const char *cause =
       deopt->cause == DEOPT_GUARD ? deopt_state_label(deopt) : deopt_cause_label(deopt->cause);
   row_named(rows, format_text("%s %s", place_label(deopt->call->target, deopt->node), cause))
       ->count++;
 }
 
-static const char *repeat(char character, int count) {
-  return memset(allocate((size_t)count + 1), character, (size_t)count);
-}
-
 static void print_rows(const Histogram *histogram) {
   Log *log = histogram->watcher.log;
-  const char *rule = repeat('-', NAME_WIDTH + COUNT_WIDTH + BAR_WIDTH + FRAME_WIDTH);
+  const char *rule = repeated('-', NAME_WIDTH + COUNT_WIDTH + BAR_WIDTH + FRAME_WIDTH);
   log_truffle_text(log, "%s", rule);
-  const Row *row = histogram->rows;
+  const CountRow *row = histogram->rows;
   double largest = (double)row->count;
   for (int shown = 0; row && shown < histogram->max_rows; row = row->hh.next, shown++) {
     Record record = record_new(log, "histogram row");
-    record_json(&record, "histogram", json_string(names[histogram->kind]));
+    record_json(&record, "histogram", json_string(labels[histogram->kind].name));
     record_add(&record, "name - count", "| %s%s | %-10" PRIu64, row->name,
                padding(row->name, NAME_WIDTH), row->count);
     double share = (double)row->count / largest;
-    record_add(&record, "", " | %-*s |", BAR_WIDTH, repeat('=', (int)(share * BAR_WIDTH)));
-    record_cell(&record, COLOUR_NONE, headings[histogram->kind], row->name);
+    record_add(&record, "", " | %-*s |", BAR_WIDTH, repeated('=', (int)(share * BAR_WIDTH)));
+    record_cell(&record, COLOUR_NONE, labels[histogram->kind].heading, row->name);
     record_cell(&record, COLOUR_NONE, "count", with_commas((double)row->count));
     record_bar(&record, share);
     record_write(&record);
@@ -74,12 +66,12 @@ static void print_rows(const Histogram *histogram) {
 static void print_histogram(Histogram *histogram) {
   uint64_t total = 0;
   sort_rows(&histogram->rows);
-  for (const Row *row = histogram->rows; row; row = row->hh.next)
+  for (const CountRow *row = histogram->rows; row; row = row->hh.next)
     total += row->count;
   int unique = (int)HASH_COUNT(histogram->rows);
 
   Record record = record_new(histogram->watcher.log, "histogram");
-  record_add(&record, "histogram", "%s", names[histogram->kind]);
+  record_add(&record, "histogram", "%s", labels[histogram->kind].name);
   record_json(&record, "unique", json_integer(unique));
   record_json(&record, "total", json_integer((json_int_t)total));
   if (total)
@@ -87,7 +79,7 @@ static void print_histogram(Histogram *histogram) {
                total);
   else
     record_add(&record, "", " is empty.");
-  record_cell(&record, COLOUR_NONE, headings[histogram->kind],
+  record_cell(&record, COLOUR_NONE, labels[histogram->kind].heading,
               total ? format_text("all %s together", with_commas(unique)) : "there were none");
   record_cell(&record, COLOUR_NONE, "count", with_commas((double)total));
   record_bar(&record, 0);
@@ -97,10 +89,10 @@ static void print_histogram(Histogram *histogram) {
 
 static void hear(Watcher *watcher, const Event *event) {
   Histogram *histogram = (Histogram *)watcher;
-  Row **rows = &histogram->rows;
+  CountRow **rows = &histogram->rows;
   HistogramKind kind = histogram->kind;
   if (kind == HISTOGRAM_REASONS && event->kind == EVENT_STARTED)
-    count_refusals(rows, event->compilation->plan->root);
+    count_refusals(rows, event->compilation->plan);
   if (kind == HISTOGRAM_DEOPTS && event->kind == EVENT_DEOPT) count_deopt(rows, event->deopt);
   if (event->kind != EVENT_SHUTDOWN) return;
   if (kind == HISTOGRAM_NODES) count_all_nodes(rows, watcher->log->profile->engine);

@@ -90,22 +90,21 @@ static void print_call(Log *log, const Call *call) {
   record_write(&record);
 }
 
-static void print_calls(Log *log, const Call *caller, void (*print)(Log *, const Call *)) {
-  FOR_EACH (child, caller->children) {
-    print(log, *child);
-    if ((*child)->fate == FATE_INLINED) print_calls(log, *child, print);
-  }
+static void print_calls(Log *log, void (*print)(Log *, const Call *)) {
+  CallList calls = plan_calls(log->event->compilation->plan);
+  FOR_EACH (call, calls)
+    print(log, *call);
 }
 
 void trace_inlining(Log *log, const Event *event) {
   if (event->kind != EVENT_STARTED) return;
   print_unit(log, "inline start", "inlining");
-  print_calls(log, event->compilation->plan->root, print_decision);
+  print_calls(log, print_decision);
   if (log->format != LOG_COMPACT) print_unit(log, "inline done", NULL); // A drawn tree has an end.
 }
 
 void trace_call_tree(Log *log, const Event *event) {
   if (event->kind != EVENT_STARTED) return;
   print_unit(log, "opt call tree", "call tree");
-  print_calls(log, event->compilation->plan->root, print_call);
+  print_calls(log, print_call);
 }

@@ -45,7 +45,7 @@ static Watcher *add_trace(Log *log, Trace *trace) {
 #define OR_IS_ON(name, ...) || on->name
 
 bool wants_traces(const Listening *on) {
-  return on->deopt || on->gc || on->dumps TRACES(OR_IS_ON);
+  return on->deopt || on->gc || memchr(on->dumps, true, sizeof on->dumps) TRACES(OR_IS_ON);
 }
 
 bool wants_tables(const Listening *on) {
@@ -54,15 +54,9 @@ bool wants_tables(const Listening *on) {
   return false TABLES(OR_IS_ON);
 }
 
-// What the back end must keep for the traces.
-static unsigned views_needed(const Listening *on) {
-  return (on->expansion ? VIEW_EXPANSIONS : 0) | (on->dumps & DUMP_GRAPH ? VIEW_GRAPH : 0) |
-         (on->dumps & DUMP_C ? VIEW_C : 0) | (on->dumps & DUMP_ASSEMBLY ? VIEW_ASSEMBLY : 0);
-}
-
 static Flags add_traces(Log *log, const Listening *on) {
   Flags flags = {0};
-  log->profile->instruments.views |= views_needed(on);
+  if (on->expansion) log->profile->instruments.views |= VIEW_EXPANSIONS;
   log->profile->engine->describes_rewrites |= on->rewrites;
   add_trace(log, trace_failures);
   if (on->deopt) LIST_ADD(flags, (Flag){"trace-deopt", true, watch_deopts(log)});
@@ -73,10 +67,11 @@ static Flags add_traces(Log *log, const Listening *on) {
   ADD_TRACE(on->name, flag, needs_compiler, trace_##name)
   TRACES(X)
 #undef X
-  ADD_TRACE(on->dumps & DUMP_DOT, "dump=dot", true, dump_dot)
-  ADD_TRACE(on->dumps & DUMP_GRAPH, "dump=graph", true, dump_graph)
-  ADD_TRACE(on->dumps & DUMP_C, "dump=c", true, dump_c)
-  ADD_TRACE(on->dumps & DUMP_ASSEMBLY, "dump=asm", true, dump_assembly)
+#define X(dump, name, trace, view)                      \
+  ADD_TRACE(on->dumps[dump], "dump=" name, true, trace) \
+  if (on->dumps[dump]) log->profile->instruments.views |= (view);
+  DUMPS(X)
+#undef X
   return flags;
 }
 
@@ -94,7 +89,8 @@ void listeners_install(Log *log, Listening on) {
   // A log for machines with nothing chosen carries every event.
   if (is_for_machines(log->format) && !has_chosen)
     on.compilation_details = on.inlining = on.splitting = on.rewrites = on.deopt = true;
-  on.dumps &= ~on.futile_dumps;
+  for (Dump dump = 0; dump < DUMP_COUNT; dump++)
+    on.dumps[dump] &= !on.futile_dumps[dump];
   on.compilation |= on.compilation_details;
   if (log->format == LOG_TIMELINE) watch_timeline(log);
   Flags flags = add_traces(log, &on);

@@ -12,7 +12,7 @@
   X(compilation, "trace-compilation", "TraceTruffleCompilation", true,                            \
     "each compilation that ends, and code that is thrown away")                                   \
   X(compilation_details, "trace-compilation-details", "TraceTruffleCompilationDetails", true,     \
-    "the same, with each start and the queue for GCC")                                                    \
+    "the same, with each start and the queue for GCC")                                            \
   X(inlining, "trace-inlining", "TraceTruffleInlining", true,                                     \
     "each inlining decision, with its reason")                                                    \
   X(call_tree, "trace-call-tree", "TraceTruffleCompilationCallTree", true,                        \
@@ -35,23 +35,31 @@
     "the calls and operations that took a fast path")                                             \
   X(statistics, "compilation-stats", "TruffleCompilationStatistics", false,                       \
     "totals, times and sizes")
+
+// The third column is the heading in the compact layout.
+#define HISTOGRAMS(X)                                                                             \
+  X(HISTOGRAM_NODES, "nodes", "node")                                                             \
+  X(HISTOGRAM_CALLS, "calls", "function")                                                         \
+  X(HISTOGRAM_REASONS, "reasons", "reason not to inline")                                         \
+  X(HISTOGRAM_DEOPTS, "deopts", "deoptimization")
+
+// The further columns are the trace, and what the back end must keep for it.
+#define DUMPS(X)                                                                                  \
+  X(DUMP_GRAPH, "graph", dump_graph, VIEW_GRAPH)                                                  \
+  X(DUMP_C, "c", dump_c, VIEW_C)                                                                  \
+  X(DUMP_ASSEMBLY, "asm", dump_assembly, VIEW_ASSEMBLY)                                           \
+  X(DUMP_DOT, "dot", dump_dot, 0)
 // clang-format on
 
-typedef enum HistogramKind {
-  HISTOGRAM_NODES,
-  HISTOGRAM_CALLS,
-  HISTOGRAM_REASONS,
-  HISTOGRAM_DEOPTS,
-  HISTOGRAM_KIND_COUNT
-} HistogramKind;
-
-typedef enum Dump { DUMP_GRAPH = 1, DUMP_C = 2, DUMP_ASSEMBLY = 4, DUMP_DOT = 8 } Dump;
+typedef enum HistogramKind { HISTOGRAMS(AS_CONSTANT) HISTOGRAM_KIND_COUNT } HistogramKind;
+typedef enum Dump { DUMPS(AS_CONSTANT) DUMP_COUNT } Dump;
 
 // What the user asked to see.
 typedef struct Listening {
   bool deopt, gc;
-  unsigned dumps;        // A set of Dumps.
-  unsigned futile_dumps; // Those that the chosen tiers cannot make, as the user has been told.
+  bool dumps[DUMP_COUNT];
+  bool futile_dumps[DUMP_COUNT]; // Those that the chosen tiers cannot make, as the user has been
+                                 // told.
   int histogram_rows[HISTOGRAM_KIND_COUNT]; // The most to show; 0 for no histogram.
 #define X(name, ...) bool name;
   TRACES(X) TABLES(X)

@@ -178,14 +178,14 @@ static void explain(const Silence *silence) {
   }
 }
 
-static void note_inlining(Silence *silence, const Unit *unit, const Call *caller) {
-  FOR_EACH (child, caller->children) {
-    if (silence->inlined || (*child)->fate != FATE_INLINED) continue;
-    if (log_shows_target(silence->traced, (*child)->target)) {
-      silence->inlined = format_text("%s", target_name((*child)->target));
-      silence->inlined_into = unit_label(unit);
-    }
-    note_inlining(silence, unit, *child);
+static void note_inlining(Silence *silence, const Compilation *compilation) {
+  CallList calls = plan_calls(compilation->plan);
+  FOR_EACH (call, calls) {
+    if (silence->inlined || (*call)->fate != FATE_INLINED ||
+        !log_shows_target(silence->traced, (*call)->target))
+      continue;
+    silence->inlined = format_text("%s", target_name((*call)->target));
+    silence->inlined_into = unit_label(compilation->unit);
   }
 }
 
@@ -198,7 +198,7 @@ static void hear(Watcher *watcher, const Event *event) {
   Silence *silence = (Silence *)watcher;
   EventKind kind = event->kind;
   silence->events[kind]++;
-  if (kind == EVENT_STARTED) note_inlining(silence, event->unit, event->compilation->plan->root);
+  if (kind == EVENT_STARTED) note_inlining(silence, event->compilation);
   if (!log_shows(silence->traced, event)) return;
   silence->shown[kind]++;
   if (kind == EVENT_REWRITE && !silence->polymorphic && node_is_polymorphic(event->rewrite->node))

@@ -27,12 +27,12 @@ static const char *const family_names[FAMILY_COUNT] = {
 };
 
 // A kind with no name is not listed.
-typedef struct Table {
+typedef struct KindTable {
   const char *title;
   const char *const *names;
   const OperationCounts *counts;
   int kind_count;
-} Table;
+} KindTable;
 
 static void add_counts(OperationCounts *sum, OperationCounts counts) {
   sum->specialized += counts.specialized;
@@ -47,14 +47,14 @@ static double percent(uint64_t part, uint64_t whole) {
   return whole ? 100.0 * (double)part / (double)whole : 0;
 }
 
-static OperationCounts sum_listed(const Table *table) {
+static OperationCounts sum_listed(const KindTable *table) {
   OperationCounts sum = {0};
   for (int kind = 0; kind < table->kind_count; kind++)
     if (table->names[kind]) add_counts(&sum, table->counts[kind]);
   return sum;
 }
 
-static void print_row(Log *log, const Table *table, const char *name, OperationCounts counts) {
+static void print_row(Log *log, const KindTable *table, const char *name, OperationCounts counts) {
   Record record = record_new(log, "specialization");
   record_json(&record, "table", json_string(table->title));
   record_add(&record, "kind calls non_virtual percent",
@@ -69,7 +69,7 @@ static void print_row(Log *log, const Table *table, const char *name, OperationC
   record_write(&record);
 }
 
-static void print_table(Log *log, const Table *table) {
+static void print_table(Log *log, const KindTable *table) {
   log_truffle_text(log, "%-22s %15s %15s %8s", table->title, "calls", "non-virtual", "pct");
   print_row(log, table, "all", sum_listed(table));
   for (int kind = 0; kind < table->kind_count; kind++)
@@ -80,9 +80,10 @@ static void hear(Watcher *watcher, const Event *event) {
   if (event->kind != EVENT_SHUTDOWN) return;
   Log *log = watcher->log;
   OperationCounts families[FAMILY_COUNT] = {0};
-  Table calls = {"calls", call_names, log->profile->instruments.calls, CALL_KIND_COUNT};
-  Table methods = {"method calls", method_names, log->profile->instruments.calls, CALL_KIND_COUNT};
-  Table operations = {"operations", family_names, families, FAMILY_COUNT};
+  KindTable calls = {"calls", call_names, log->profile->instruments.calls, CALL_KIND_COUNT};
+  KindTable methods = {"method calls", method_names, log->profile->instruments.calls,
+                       CALL_KIND_COUNT};
+  KindTable operations = {"operations", family_names, families, FAMILY_COUNT};
   uint64_t method_count = total_of(sum_listed(&methods));
   uint64_t call_count = total_of(sum_listed(&calls)) + method_count, all = call_count;
   for (int kind = 0; kind < NODE_KIND_COUNT; kind++) {

@@ -44,7 +44,7 @@ typedef struct Statistics {
 } Statistics;
 
 static void measure(Statistics *statistics, const Compilation *compilation, Tier tier) {
-  CallCounts calls = count_calls(compilation->plan->root);
+  CallCounts calls = count_calls(compilation->plan);
   int64_t graph_time = compilation->details.built_at - compilation->details.started_at;
   const MachineCode *made = &compilation->details.made_by[tier];
 #define X(tier, label, value) value,

@@ -38,8 +38,8 @@ static int add_track(Timeline *timeline, const char *name) {
 // A span that ends now.
 static void add_span(Log *log, int track, const char *name, int64_t start, json_t *details) {
   log_timeline_event(log, json_pack("{ss ss si sf sf so*}", "name", name, "ph", "X", "tid", track,
-                                    "ts", microseconds(start), "dur",
-                                    microseconds(log->event->time - start), "args", details));
+                                    "ts", to_microseconds(start), "dur",
+                                    to_microseconds(log->event->time - start), "args", details));
 }
 
 static const char *state_of(const Unit *unit) {
@@ -92,7 +92,7 @@ static void end_compilation(Timeline *timeline, const Event *event, const char *
   add_span(timeline->watcher.log, free_compiler_track(timeline, event->tier, start, event->time),
            unit_label(event->unit), start,
            json_pack("{si ss ss si si}", "compilation", compilation->id, "tier",
-                     tier_label(event->tier), "outcome", outcome, "deep_size",
+                     tier_styles[event->tier].label, "outcome", outcome, "deep_size",
                      compilation->plan->size, "code_size",
                      compilation->details.made_by[event->tier].size));
 }
@@ -102,7 +102,7 @@ static void follow_queue(Timeline *timeline, const Event *event) {
   if (timeline->queue_length == log->profile->queue.waiting.count) return;
   timeline->queue_length = log->profile->queue.waiting.count;
   log_timeline_event(log, json_pack("{ss ss sf s{si}}", "name", "queue", "ph", "C", "ts",
-                                    microseconds(event->time), "args", "waiting",
+                                    to_microseconds(event->time), "args", "waiting",
                                     timeline->queue_length));
 }
 

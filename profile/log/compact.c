@@ -2,33 +2,16 @@
 //
 //   compiled     total: quick code, 2 of 3 calls inlined, 0.12 ms, 478 bytes
 //   verb         subject: words, details
-#include "profile/log/compact_page.h"
+#include "profile/log/compact.h"
 
-enum { NARROW_PAGE = 50, TAB_WIDTH = 8 };
+#include "profile/log/table.h"
 
-const char *filling(const char *text, int width) {
-  int lack = width - display_width(text);
-  return format_text("%*s", lack > 0 ? lack : 0, "");
-}
+enum { NARROW_TERMINAL = 50, TAB_WIDTH = 8 };
 
-void print_line(Page page, const char *line) {
-  size_t size = strlen(line);
-  while (size && line[size - 1] == ' ')
-    size--;
-  fprintf(page.stream, "%.*s\n", (int)size, line);
-}
-
-void print_hanging(Page page, const char *start, const char *margin, const char *text) {
-  int width = page.terminal.width;
-  Lines lines = wrap_text(text, width - display_width(start), width - display_width(margin));
-  for (int i = 0; i < lines.count; i++)
-    print_line(page, format_text("%s%s", i ? margin : start, lines.items[i]));
-}
-
-static void print_labelled(Page page, const char *label, const char *text) {
-  bool has_column = page.terminal.width >= NARROW_PAGE && display_width(label) < VERB_WIDTH;
-  if (!has_column) return print_hanging(page, "", "    ", format_text("%s %s", label, text));
-  print_hanging(page, format_text("%s%s", label, filling(label, VERB_WIDTH)),
+static void print_labelled(Terminal terminal, const char *label, const char *text) {
+  bool has_column = terminal.width >= NARROW_TERMINAL && display_width(label) < VERB_WIDTH;
+  if (!has_column) return print_hanging(terminal, "", "    ", format_text("%s %s", label, text));
+  print_hanging(terminal, format_text("%s%s", label, filling(label, VERB_WIDTH)),
                 filling("", VERB_WIDTH), text);
 }
 
@@ -50,46 +33,68 @@ static const char *squeezed(const char *line, int excess) {
 }
 
 // A line that someone else has laid out, such as one of a listing.
-static void print_fitted(Page page, char *line) {
-  const char *text = shown_on(page, strsep(&line, "\t"));
+static void print_fitted(Terminal terminal, char *line) {
+  const char *text = printable(terminal, strsep(&line, "\t"));
   while (line) {
     int stop = (display_width(text) / TAB_WIDTH + 1) * TAB_WIDTH;
-    text = format_text("%s%s%s", text, filling(text, stop), shown_on(page, strsep(&line, "\t")));
+    text =
+        format_text("%s%s%s", text, filling(text, stop), printable(terminal, strsep(&line, "\t")));
   }
-  print_hanging(page, "", "    ", squeezed(text, display_width(text) - page.terminal.width));
+  print_hanging(terminal, "", "    ", squeezed(text, display_width(text) - terminal.width));
 }
 
 // A block with no sentence above it is another program's input, which wrapping could spoil.
-static void print_block(Page page, const CompactRow *row) {
+static void print_block(Terminal terminal, const CompactRow *row) {
   for (char *rest = format_text("%s", row->block); rest && *rest;) {
     char *line = strsep(&rest, "\n");
     if (row->verb)
-      print_fitted(page, line);
+      print_fitted(terminal, line);
     else
-      print_line(page, shown_on(page, line));
+      print_line(terminal, printable(terminal, line));
   }
 }
 
-static const char *sentence_of(Page page, const CompactRow *row) {
-  const char *text = format_text("%s%s%s", shown_on(page, row->subject), row->words ? ": " : "",
-                                 shown_on(page, row->words));
+static const char *sentence_of(Terminal terminal, const CompactRow *row) {
+  const char *text = format_text("%s%s%s", printable(terminal, row->subject),
+                                 row->words ? ": " : "", printable(terminal, row->words));
   if (!row->details) return text;
-  char *details = format_text(", %s", shown_on(page, row->details));
-  int room = page.terminal.width - VERB_WIDTH - display_width(text);
+  char *details = format_text(", %s", printable(terminal, row->details));
+  int room = terminal.width - VERB_WIDTH - display_width(text);
   for (char *end = strchr(details, '\0'); end > details && display_width(details) > room; end--)
     if (end[-1] == ',' && *end == ' ') end[-1] = '\0';
-  return format_text("%s%s", text, coloured(page.terminal, COLOUR_FAINT, details));
+  return format_text("%s%s", text, coloured(terminal, COLOUR_FAINT, details));
 }
 
-static void print_sentence(Page page, const CompactRow *row) {
+static void print_sentence(Terminal terminal, const CompactRow *row) {
   if (row->verb)
-    print_labelled(page, coloured(page.terminal, row->colour, row->verb), sentence_of(page, row));
+    print_labelled(terminal, coloured(terminal, row->colour, row->verb),
+                   sentence_of(terminal, row));
   else if (row->words)
-    print_fitted(page, format_text("%s", row->words));
+    print_fitted(terminal, format_text("%s", row->words));
   FOR_EACH (remark, row->remarks)
-    print_labelled(page, coloured(page.terminal, COLOUR_FAINT, format_text("  %s", remark->label)),
-                   shown_on(page, remark->text));
-  if (row->block) print_block(page, row);
+    print_labelled(terminal, coloured(terminal, COLOUR_FAINT, format_text("  %s", remark->label)),
+                   printable(terminal, remark->text));
+  if (row->block) print_block(terminal, row);
+}
+
+// The figures are joined, so that a table that is too wide is divided where its listener says.
+static void print_cells(Terminal terminal, const CompactRow *rows, int count) {
+  Table table = {.alignment = "l", .has_heading = true, .is_flush_left = true};
+  table_row(&table);
+  FOR_EACH (cell, rows->cells) {
+    table_add(&table, (TableCell){.text = cell->heading,
+                                  .colour = cell->colour ? cell->colour : COLOUR_BOLD});
+    if (cell == rows->cells.items) continue;
+    table.alignment = format_text("%s%s%c", table.alignment, cell->starts_panel ? "" : "+",
+                                  *cell->heading ? 'r' : 'l');
+  }
+  for (const CompactRow *row = rows; row < rows + count; row++) {
+    table_row(&table);
+    FOR_EACH (cell, row->cells)
+      table_add(&table, (TableCell){.text = cell->text, .colour = cell->colour});
+  }
+  print_line(terminal, "");
+  table_write(&table, terminal);
 }
 
 static bool go_together(const CompactRow *first, const CompactRow *other) {
@@ -98,17 +103,16 @@ static bool go_together(const CompactRow *first, const CompactRow *other) {
          strcmp(first->cells.items[0].heading, other->cells.items[0].heading) == 0;
 }
 
-void print_compactly(FILE *stream, Terminal terminal, const CompactRow *rows, int count) {
-  Page page = {terminal, stream};
+void print_compactly(Terminal terminal, const CompactRow *rows, int count) {
   for (int start = 0, size; start < count; start += size) {
     const CompactRow *first = &rows[start];
     for (size = 1; start + size < count && go_together(first, first + size);)
       size++;
     if (first->cells.count)
-      print_cells(page, first, size);
+      print_cells(terminal, first, size);
     else if (first->depth)
-      print_branches(page, first, size);
+      print_branches(terminal, first, size);
     else
-      print_sentence(page, first);
+      print_sentence(terminal, first);
   }
 }

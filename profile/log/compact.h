@@ -2,7 +2,8 @@
 //
 // The log gathers the records that a listener writes about one event, and this lays them out
 // together, so that it can measure a column before it fills it. A record becomes one of three
-// things: a sentence (compact.c), a branch of a drawn tree (tree.c) or a row of a table (table.c).
+// things: a sentence (compact.c), a branch of a drawn tree (compact_tree.c) or a row of a table
+// (table.c).
 #pragma once
 
 #include "profile/log/terminal.h"
@@ -17,6 +18,7 @@ typedef struct Remark {
 typedef struct CompactCell {
   const char *heading, *text;
   Colour colour;
+  bool starts_panel; // If the table is too wide, it is best divided before this column.
 } CompactCell;
 
 // What the layout shows of a record. Any text may be NULL, and none is printable() yet.
@@ -33,4 +35,6 @@ typedef struct CompactRow {
   LIST(CompactCell) cells; // Any make it a row of a table.
 } CompactRow;
 
-void print_compactly(FILE *stream, Terminal terminal, const CompactRow *rows, int count);
+void print_compactly(Terminal terminal, const CompactRow *rows, int count);
+// For that: draws the rows of one tree, which are in preorder.
+void print_branches(Terminal terminal, const CompactRow *rows, int count);

@@ -7,7 +7,7 @@
 //
 // What is under a call is drawn once. To find the repeats, each distinct list of children is kept
 // once, and described by the numbers of its own children's lists: this is hash consing.
-#include "profile/log/compact_page.h"
+#include "profile/log/compact.h"
 
 #include <sys/param.h>
 #include <uthash.h>
@@ -16,7 +16,7 @@ enum {
   GAP = 2,
   SMALLEST_FOLD = 2,    // In rows.
   NARROWEST_WORDS = 24, // With less room than this, a branch's words go below it.
-  LEVEL_SHARE = 5,      // As many levels are drawn as this part of the page has columns.
+  LEVEL_SHARE = 5,      // As many levels are drawn as this part of the terminal has columns.
 };
 
 typedef struct Branch Branch;
@@ -42,7 +42,7 @@ struct Branch {
 };
 
 typedef struct Drawing {
-  Page page;
+  Terminal terminal;
   Branch *branches, *end;
   LIST(Branch *) drawn; // Those that no fold hides.
   Subtree *subtrees;
@@ -70,10 +70,10 @@ static Subtree *link_children(Drawing *drawing, Branch *parent, Branch *child, i
     last = child;
     child->parent = parent;
     child->subtree = link_children(drawing, child, child + 1, row->depth);
-    Page page = drawing->page;
-    const char *entry =
-        format_text("%s\n%s\n%s\n%s\n%d\n", shown_on(page, row->verb), shown_on(page, row->subject),
-                    shown_on(page, row->place), shown_on(page, row->words), child->subtree->id);
+    Terminal terminal = drawing->terminal;
+    const char *entry = format_text(
+        "%s\n%s\n%s\n%s\n%d\n", printable(terminal, row->verb), printable(terminal, row->subject),
+        printable(terminal, row->place), printable(terminal, row->words), child->subtree->id);
     for (; *entry; entry++)
       LIST_ADD(key, *entry);
   }
@@ -115,27 +115,26 @@ static void draw_guides(Branch *branch, Terminal terminal) {
 }
 
 static void word_branch(Drawing *drawing, Branch *branch) {
-  Page page = drawing->page;
+  Terminal terminal = drawing->terminal;
   const CompactRow *row = branch->row;
   Subtree *subtree = branch->subtree;
-  branch->name = shown_on(page, row->subject);
+  branch->name = printable(terminal, row->subject);
   if (row->verb)
-    branch->name =
-        coloured(page.terminal, row->colour, format_text("%s %s", row->verb, branch->name));
+    branch->name = coloured(terminal, row->colour, format_text("%s %s", row->verb, branch->name));
   if (subtree->drawn_under == branch && subtree->is_repeated) {
     subtree->mark = ++drawing->mark_count;
     branch->name = format_text("%s [%d]", branch->name, subtree->mark);
   }
-  branch->place = shown_on(page, row->place);
-  branch->words = shown_on(page, row->words);
+  branch->place = printable(terminal, row->place);
+  branch->words = printable(terminal, row->words);
   if (branch->is_folded)
     branch->words = format_text("%s%s%d rows as under [%d]", branch->words, row->words ? "; " : "",
                                 branch->size, subtree->mark);
 }
 
-// A few long names do not push every row's words off the page.
+// A few long names do not push every row's words off the screen.
 static void measure_columns(Drawing *drawing) {
-  int width = drawing->page.terminal.width, details_width = 0;
+  int width = drawing->terminal.width, details_width = 0;
   FOR_EACH (drawn, drawing->drawn) {
     const Branch *branch = *drawn;
     int end = display_width(branch->guide) + display_width(branch->name);
@@ -143,7 +142,7 @@ static void measure_columns(Drawing *drawing) {
     drawing->place_width = MAX(drawing->place_width, display_width(branch->place));
     drawing->words_width = MAX(drawing->words_width, display_width(branch->words));
     details_width =
-        MAX(details_width, display_width(shown_on(drawing->page, branch->row->details)));
+        MAX(details_width, display_width(printable(drawing->terminal, branch->row->details)));
   }
   drawing->has_details =
       drawing->name_end + drawing->place_width + drawing->words_width + details_width + 3 * GAP <=
@@ -162,43 +161,43 @@ static const char *whole_line(const Drawing *drawing, const Branch *branch, int 
 }
 
 static void print_wrapped_branch(const Drawing *drawing, const Branch *branch) {
-  Page page = drawing->page;
+  Terminal terminal = drawing->terminal;
   const char *head = format_text("%s%s", branch->guide, branch->name);
   const char *start = extended(head, drawing->name_end, branch->place);
   int column = MAX(display_width(start), drawing->name_end + GAP + drawing->place_width) + GAP;
-  if (*branch->words && column + NARROWEST_WORDS <= page.terminal.width)
-    return print_hanging(page, format_text("%s%s", start, filling(start, column)),
+  if (*branch->words && column + NARROWEST_WORDS <= terminal.width)
+    return print_hanging(terminal, format_text("%s%s", start, filling(start, column)),
                          format_text("%s%s", branch->margin, filling(branch->margin, column)),
                          branch->words);
-  print_hanging(page, branch->guide, branch->margin,
+  print_hanging(terminal, branch->guide, branch->margin,
                 extended(extended(branch->name, 0, branch->place), 0, branch->words));
 }
 
 // Before it takes a second line, a branch gives up its details, and a call its place in the
 // columns.
 static void print_branch(const Drawing *drawing, const Branch *branch) {
-  Page page = drawing->page;
-  int width = page.terminal.width, name_end = drawing->name_end;
+  Terminal terminal = drawing->terminal;
+  int width = terminal.width, name_end = drawing->name_end;
   const char *line = whole_line(drawing, branch, name_end);
-  const char *details = coloured(page.terminal, COLOUR_FAINT, shown_on(page, branch->row->details));
+  const char *details = coloured(terminal, COLOUR_FAINT, printable(terminal, branch->row->details));
   const char *longer =
       extended(line, name_end + drawing->place_width + drawing->words_width + 2 * GAP, details);
-  if (drawing->has_details && display_width(longer) <= width) return print_line(page, longer);
+  if (drawing->has_details && display_width(longer) <= width) return print_line(terminal, longer);
   int excess = display_width(line) - width;
   if (excess > 0 && branch->row->verb) line = whole_line(drawing, branch, name_end - excess);
-  if (display_width(line) <= width) return print_line(page, line);
+  if (display_width(line) <= width) return print_line(terminal, line);
   print_wrapped_branch(drawing, branch);
 }
 
-void print_branches(Page page, const CompactRow *rows, int count) {
+void print_branches(Terminal terminal, const CompactRow *rows, int count) {
   Branch *branches = NEW_ARRAY(Branch, count);
   for (int i = 0; i < count; i++)
     branches[i].row = &rows[i];
-  Drawing drawing = {.page = page, .branches = branches, .end = branches + count};
+  Drawing drawing = {.terminal = terminal, .branches = branches, .end = branches + count};
   link_children(&drawing, NULL, branches, 0);
   fold_repeats(&drawing);
   FOR_EACH (branch, drawing.drawn) {
-    draw_guides(*branch, page.terminal);
+    draw_guides(*branch, terminal);
     word_branch(&drawing, *branch);
   }
   measure_columns(&drawing);

@@ -93,7 +93,9 @@ void log_flush(Log *log) {
   memset(&log->pending, 0, sizeof log->pending);
   Draft draft;
   if (!count || !open_draft(log, &draft)) return;
-  print_compactly(draft.stream, log_terminal(log), rows, count);
+  Terminal terminal = log_terminal(log);
+  terminal.stream = draft.stream;
+  print_compactly(terminal, rows, count);
   write_draft(log, &draft);
 }
 
@@ -143,7 +145,7 @@ void record_write(Record *record) {
   case LOG_JSON: write_json(log, "", record->json, "\n"); break;
   case LOG_TIMELINE:
     log_timeline_event(log, json_pack("{ss ss ss sf si so}", "name", record->event, "ph", "i", "s",
-                                      "t", "ts", microseconds(log->event->time), "tid",
+                                      "t", "ts", to_microseconds(log->event->time), "tid",
                                       EVENTS_TRACK, "args", record->json));
     break;
   }

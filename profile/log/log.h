@@ -18,13 +18,10 @@
 
 enum { LOG_VERSION = 1, EVENTS_TRACK = 1, EVENT_WIDTH = 16, SUBJECT_WIDTH = 60 };
 
-typedef enum LogFormat {
-  LOG_TEXT,
-  LOG_COMPACT,
-  LOG_JSON,
-  LOG_TIMELINE,
-  LOG_BY_STREAM, // For log_new(): compact on a terminal, and else text.
-} LogFormat;
+#define LOG_FORMATS(X) \
+  X(LOG_TEXT, "text") X(LOG_COMPACT, "compact") X(LOG_JSON, "json") X(LOG_TIMELINE, "timeline")
+// LOG_BY_STREAM is for log_new(): compact on a terminal, and else text.
+typedef enum LogFormat { LOG_FORMATS(AS_CONSTANT) LOG_BY_STREAM } LogFormat;
 
 static inline bool is_for_machines(LogFormat format) {
   return format == LOG_JSON || format == LOG_TIMELINE;
@@ -81,14 +78,17 @@ Record record_new(Log *log, const char *event);
 // A record whose line starts with "[trifle]", the event and an indented subject.
 Record record_trace(Log *log, const char *event, int depth, const char *subject);
 
+typedef enum PartKind { PART_PLAIN, PART_PROPERTY, PART_OWN_LINE } PartKind;
+void record_part(Record *record, PartKind kind, const char *label, const char *keys,
+                 const char *format, ...) PRINTF_LIKE(5, 6);
 // Adds to the line as it is.
-void record_add(Record *record, const char *keys, const char *format, ...) PRINTF_LIKE(3, 4);
+#define record_add(record, keys, ...) record_part(record, PART_PLAIN, NULL, keys, __VA_ARGS__)
 // Adds "|label value ".
-void record_property(Record *record, const char *label, const char *keys, const char *format, ...)
-    PRINTF_LIKE(4, 5);
+#define record_property(record, label, keys, ...) \
+  record_part(record, PART_PROPERTY, label, keys, __VA_ARGS__)
 // Adds a further line, with a label of its own.
-void record_line(Record *record, const char *label, const char *keys, const char *format, ...)
-    PRINTF_LIKE(4, 5);
+#define record_line(record, label, keys, ...) \
+  record_part(record, PART_OWN_LINE, label, keys, __VA_ARGS__)
 // Adds to JSON alone what the line shows some other way. Takes over the value.
 void record_json(Record *record, const char *key, json_t *value);
 // Adds a text of several lines, which a text log shows below the record's line.
@@ -99,10 +99,13 @@ void record_write(Record *record);
 
 // What stands for the event's name.
 void record_verb(Record *record, Colour colour, const char *verb);
+void record_phrase(const Log *log, const char **text, const char *format, ...) PRINTF_LIKE(3, 4);
 // Adds to the words that stand for all the properties.
-void record_words(Record *record, const char *format, ...) PRINTF_LIKE(2, 3);
+#define record_words(record, ...) \
+  record_phrase((record)->log, &(record)->compact.words, __VA_ARGS__)
 // Adds to what follows them if there is room.
-void record_details(Record *record, const char *format, ...) PRINTF_LIKE(2, 3);
+#define record_details(record, ...) \
+  record_phrase((record)->log, &(record)->compact.details, __VA_ARGS__)
 // Makes the line so far the subject of a branch in a tree.
 void record_branch(Record *record, int depth);
 // Makes the record a row of a table, and adds a cell. The first is a name, and the rest figures.
@@ -110,6 +113,10 @@ void record_cell(Record *record, Colour colour, const char *heading, const char 
 // Adds a cell with a bar, for a share from 0 to 1.
 void record_bar(Record *record, double share);
 
-static inline double microseconds(int64_t nanoseconds) {
+static inline double to_microseconds(int64_t nanoseconds) {
   return (double)nanoseconds / 1e3;
+}
+
+static inline double to_milliseconds(int64_t nanoseconds) {
+  return (double)nanoseconds / 1e6;
 }

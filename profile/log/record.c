@@ -1,7 +1,6 @@
 // Gathers the parts of a record, in the form that its log will write.
 #include "profile/log/log.h"
 
-#include <math.h>
 #include <printf.h>
 #include <stdarg.h>
 
@@ -24,8 +23,7 @@ static json_t *json_argument(int type, va_list *arguments) {
   if (type == PA_STRING) return json_text(va_arg(*arguments, const char *));
   if (type == PA_INT) return json_integer(va_arg(*arguments, int));
   if (type != PA_DOUBLE) return json_integer(va_arg(*arguments, int64_t));
-  double number = va_arg(*arguments, double);
-  return isfinite(number) ? json_real(number) : json_null();
+  return json_number_or_null(va_arg(*arguments, double));
 }
 
 static void add_fields(json_t *json, const char *keys, const char *format, va_list *arguments) {
@@ -67,14 +65,11 @@ static void start_line(Record *record) {
   if (record->text.count) LIST_ADD(record->text, '\n');
 }
 
-// Where a part stands in the text.
-typedef enum Layout { PLAIN, PROPERTY, OWN_LINE } Layout;
-
-static void add_compact_part(Record *record, Layout layout, const char *label, const char *text) {
+static void add_compact_part(Record *record, PartKind kind, const char *label, const char *text) {
   CompactRow *row = &record->compact;
-  if (layout == OWN_LINE) {
+  if (kind == PART_OWN_LINE) {
     LIST_ADD(row->remarks, (Remark){label, text});
-  } else if (layout == PROPERTY) {
+  } else if (kind == PART_PROPERTY) {
     append_line(record, format_text("%s%s %s", record->text.count ? ", " : "", label,
                                     text + strspn(text, " ")));
   } else if (row->remarks.count) {
@@ -85,43 +80,27 @@ static void add_compact_part(Record *record, Layout layout, const char *label, c
   }
 }
 
-PRINTF_LIKE(5, 0)
-static void add_part(Record *record, Layout layout, const char *label, const char *keys,
-                     const char *format, va_list *arguments) {
-  if (record->json) {
-    add_fields(record->json, keys, format, arguments);
-    return;
-  }
-  const char *text = format_text_list(format, *arguments);
-  if (record->log->format == LOG_COMPACT) return add_compact_part(record, layout, label, text);
-  if (layout == PROPERTY)
+static void add_text_part(Record *record, PartKind kind, const char *label, const char *text) {
+  if (kind == PART_PROPERTY)
     text =
         format_text("|%s %s%s ", label, padding(text, PROPERTY_WIDTH - (int)strlen(label)), text);
-  if (layout == OWN_LINE) {
+  if (kind == PART_OWN_LINE) {
     start_line(record);
     text = format_text("[trifle]   %-14s %s", label, text);
   }
   append_line(record, text);
 }
 
-void record_add(Record *record, const char *keys, const char *format, ...) {
+void record_part(Record *record, PartKind kind, const char *label, const char *keys,
+                 const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  add_part(record, PLAIN, NULL, keys, format, &arguments);
-  va_end(arguments);
-}
-
-void record_property(Record *record, const char *label, const char *keys, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  add_part(record, PROPERTY, label, keys, format, &arguments);
-  va_end(arguments);
-}
-
-void record_line(Record *record, const char *label, const char *keys, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  add_part(record, OWN_LINE, label, keys, format, &arguments);
+  if (record->json)
+    add_fields(record->json, keys, format, &arguments);
+  else if (record->log->format == LOG_COMPACT)
+    add_compact_part(record, kind, label, format_text_list(format, arguments));
+  else
+    add_text_part(record, kind, label, format_text_list(format, arguments));
   va_end(arguments);
 }
 
@@ -149,23 +128,11 @@ void record_verb(Record *record, Colour colour, const char *verb) {
   record->compact.colour = colour;
 }
 
-PRINTF_LIKE(3, 0)
-static void add_phrase(const Log *log, const char **text, const char *format, va_list arguments) {
-  if (log->format == LOG_COMPACT)
-    *text = format_text("%s%s", *text ? *text : "", format_text_list(format, arguments));
-}
-
-void record_words(Record *record, const char *format, ...) {
+void record_phrase(const Log *log, const char **text, const char *format, ...) {
+  if (log->format != LOG_COMPACT) return;
   va_list arguments;
   va_start(arguments, format);
-  add_phrase(record->log, &record->compact.words, format, arguments);
-  va_end(arguments);
-}
-
-void record_details(Record *record, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  add_phrase(record->log, &record->compact.details, format, arguments);
+  *text = format_text("%s%s", *text ? *text : "", format_text_list(format, arguments));
   va_end(arguments);
 }
 
@@ -177,13 +144,11 @@ void record_branch(Record *record, int depth) {
 }
 
 void record_cell(Record *record, Colour colour, const char *heading, const char *text) {
-  LIST_ADD(record->compact.cells, (CompactCell){heading, text, colour});
+  LIST_ADD(record->compact.cells, (CompactCell){heading, text, .colour = colour});
 }
 
 void record_bar(Record *record, double share) {
   if (record->log->format != LOG_COMPACT) return;
   int width = log_terminal(record->log).width / BAR_SHARE;
-  char *bar = format_text("%*s", width, "");
-  memset(bar, '=', (size_t)(share * width));
-  record_cell(record, COLOUR_NONE, "", bar);
+  record_cell(record, COLOUR_NONE, "", repeated('=', (int)(share * width)));
 }

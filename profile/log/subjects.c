@@ -52,24 +52,11 @@ const char *collection_label(const Collection *collection) {
   return collection->is_full ? "full" : "young";
 }
 
-const char *tier_label(Tier tier) {
-  static const char *const labels[] = {
-      [TIER_INTERPRETER] = "interpreter", [TIER_QUICK] = "quick", [TIER_GCC] = "gcc"};
-  return labels[tier];
-}
-
-const char *tier_words(Tier tier) {
-  static const char *const words[] = {[TIER_INTERPRETER] = "the interpreter",
-                                      [TIER_QUICK] = "quick code",
-                                      [TIER_GCC] = "GCC's code"};
-  return words[tier];
-}
-
-Colour tier_colour(Tier tier) {
-  static const Colour colours[TIER_COUNT] = {
-      [TIER_QUICK] = COLOUR_CYAN, [TIER_GCC] = COLOUR_MAGENTA};
-  return colours[tier];
-}
+const TierStyle tier_styles[TIER_COUNT] = {
+    [TIER_INTERPRETER] = {"interpreter", "the interpreter", COLOUR_NONE},
+    [TIER_QUICK] = {"quick", "quick code", COLOUR_CYAN},
+    [TIER_GCC] = {"gcc", "GCC's code", COLOUR_MAGENTA},
+};
 
 const char *deopt_cause_label(DeoptCause cause) {
   static const char *const labels[] = {
@@ -131,6 +118,19 @@ Record record_call(Log *log, const char *event, const Call *call, const char *su
   return record;
 }
 
+static void add_calls_below(const Call *caller, CallList *calls) {
+  FOR_EACH (call, caller->children) {
+    LIST_ADD(*calls, *call);
+    if ((*call)->fate == FATE_INLINED) add_calls_below(*call, calls);
+  }
+}
+
+CallList plan_calls(const Plan *plan) {
+  CallList calls = {0};
+  add_calls_below(plan->root, &calls);
+  return calls;
+}
+
 int call_deep_size(const Call *call) {
   int size = call->size;
   FOR_EACH (child, call->children)
@@ -164,7 +164,7 @@ void record_source(Record *record, const Target *target, const Node *node) {
 }
 
 void record_tier(Record *record) {
-  const char *tier = tier_label(record->log->event->tier);
+  const char *tier = tier_styles[record->log->event->tier].label;
   if (record->log->format == LOG_COMPACT) return record_property(record, "Tier", "", "%s", tier);
   record_add(record, "tier", "|Tier %-5s ", tier);
 }
@@ -189,17 +189,12 @@ void print_unit(Log *log, const char *event, const char *verb) {
   record_write(&record);
 }
 
-CallCounts count_calls(const Call *call) {
+CallCounts count_calls(const Plan *plan) {
   CallCounts counts = {0};
-  FOR_EACH (child, call->children) {
-    if ((*child)->fate != FATE_INLINED) {
-      ++*((*child)->target ? &counts.dispatched : &counts.indirect);
-      continue;
-    }
-    CallCounts below = count_calls(*child);
-    counts.inlined += 1 + below.inlined;
-    counts.dispatched += below.dispatched;
-    counts.indirect += below.indirect;
-  }
+  CallList calls = plan_calls(plan);
+  FOR_EACH (call, calls)
+    ++*((*call)->fate == FATE_INLINED ? &counts.inlined
+        : (*call)->target             ? &counts.dispatched
+                                      : &counts.indirect);
   return counts;
 }

@@ -16,14 +16,17 @@ const char *code_label(const Target *target, const Node *node);
 // Such as `Number 5` or `Object {x, y}`; and several, with commas between.
 const char *value_label(Engine *engine, Value value);
 const char *values_label(Engine *engine, const Value *values, int count);
-const char *tier_label(Tier tier);
-// For the compact layout: such as "quick code", and the colour that marks the tier.
-const char *tier_words(Tier tier);
-Colour tier_colour(Tier tier);
 const char *collection_label(const Collection *collection);
 const char *deopt_cause_label(DeoptCause cause);
 // What the node of a failed guard was when its code was compiled.
 const char *deopt_state_label(const Deopt *deopt);
+
+typedef struct TierStyle {
+  const char *label;
+  const char *words; // For the compact layout, as is the colour.
+  Colour colour;
+} TierStyle;
+extern const TierStyle tier_styles[TIER_COUNT];
 
 // Whether --trace-only lets a function, or an event, through.
 bool log_shows_target(const Log *log, const Target *target);
@@ -54,5 +57,7 @@ typedef struct CallCounts {
   int inlined, dispatched, indirect;
 } CallCounts;
 
-// The call sites below a call, through all that is inlined.
-CallCounts count_calls(const Call *call);
+// The calls of the root and of all that is inlined into it, in preorder; and how many had each
+// fate.
+CallList plan_calls(const Plan *plan);
+CallCounts count_calls(const Plan *plan);

@@ -38,11 +38,17 @@ static bool is_locale_utf8(void) {
 Terminal terminal_behind(FILE *stream) {
   bool is_present = isatty(fileno(stream));
   return (Terminal){
+      .stream = stream,
       .is_present = is_present,
       .width = width_behind(fileno(stream)),
       .has_colour = is_present && !*variable("NO_COLOR") && strcmp(variable("TERM"), "dumb") != 0,
       .is_utf8 = is_locale_utf8(),
   };
+}
+
+Terminal terminal_or_plain(FILE *stream) {
+  return isatty(fileno(stream)) ? terminal_behind(stream)
+                                : (Terminal){stream, .width = UNLIMITED_WIDTH};
 }
 
 const char *coloured(Terminal terminal, Colour colour, const char *text) {
@@ -56,6 +62,8 @@ static bool can_show(Terminal terminal, ucs4_t code) {
 }
 
 const char *printable(Terminal terminal, const char *text) {
+  if (!text) return "";
+  if (terminal.width == UNLIMITED_WIDTH) return text;
   char *shown = allocate_plain(strlen("\\xff") * strlen(text) + 1), *end = shown;
   for (int size; *text; text += size) {
     ucs4_t code;
@@ -90,8 +98,7 @@ static Glyph glyph_at(const char *text) {
   return (Glyph){size, width > 0 ? width : 0};
 }
 
-// The end of the longest start of the text that fits. That is at least one character.
-static const char *end_of_fit(const char *text, int width) {
+const char *end_of_fit(const char *text, int width) {
   for (int used = 0; *text;) {
     Glyph glyph = glyph_at(text);
     if (used && glyph.width && used + glyph.width > width) break;
@@ -108,6 +115,11 @@ int display_width(const char *text) {
     width += glyph.width;
   }
   return width;
+}
+
+const char *filling(const char *text, int width) {
+  int lack = width - display_width(text);
+  return format_text("%*s", lack > 0 ? lack : 0, "");
 }
 
 static const char *end_of_line(const char *text, int width, int next_width) {
@@ -155,4 +167,15 @@ void print_wrapped(FILE *stream, int width, int indent, const char *text) {
     text = end + strspn(end, " ");
     margin = indent;
   } while (*text);
+}
+
+void print_hanging(Terminal terminal, const char *start, const char *margin, const char *text) {
+  int width = terminal.width;
+  Lines lines = wrap_text(text, width - display_width(start), width - display_width(margin));
+  for (int i = 0; i < lines.count; i++)
+    print_line(terminal, format_text("%s%s", i ? margin : start, lines.items[i]));
+}
+
+void print_line(Terminal terminal, const char *line) {
+  fprintf(terminal.stream, "%.*s\n", trimmed_size(line, strchr(line, '\0')), line);
 }

@@ -2,6 +2,8 @@
 
 #include "interp/heap/heap.h"
 
+#include <math.h>
+#include <sys/param.h>
 #include <unistr.h>
 
 enum { LONGEST_TEXT = 80 };
@@ -15,6 +17,15 @@ const char *with_commas(double count) {
 
 const char *counted(double count, const char *noun) {
   return format_text("%s %s%s", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
+const char *time_text(double milliseconds) {
+  int decimals = milliseconds > 0 ? 2 - (int)floor(log10(milliseconds)) : 0;
+  return format_text("%.*f", MAX(0, MIN(decimals, 4)), milliseconds);
+}
+
+const char *repeated(char character, int count) {
+  return memset(allocate((size_t)count + 1), character, (size_t)count);
 }
 
 static bool starts_character(char byte) {
@@ -42,4 +53,8 @@ const char *valid_utf8(const char *text) {
 
 json_t *json_text(const char *text) {
   return json_string(valid_utf8(text));
+}
+
+json_t *json_number_or_null(double number) {
+  return isfinite(number) ? json_real(number) : json_null();
 }
