@@ -4,6 +4,7 @@
 #include "cli/inlining.h"
 #include "cli/interrupt.h"
 #include "cli/output/files.h"
+#include "cli/output/screen.h"
 #include "cli/recorder.h"
 #include "cli/trials/stopwatch.h"
 #include "interp/heap/collector.h"
@@ -41,6 +42,11 @@ const Costs *costs_from_options(const Options *options) {
   return costs;
 }
 
+static void show_warning(Source *source, uint32_t offset, const char *message) {
+  print_hanging(terminal_behind(stderr), "", "  ", format_text("Warning: %s", message));
+  show_excerpt(stderr, source, offset);
+}
+
 static Engine *make_engine(const Run *run) {
   const Options *options = run->options;
   if (options->max_heap) heap_set_limit(options->max_heap);
@@ -52,7 +58,7 @@ static Engine *make_engine(const Run *run) {
     engine->input = open_input(engine->kept_input = read_input_for(run->source));
   if (run->output) engine->output = run->output;
   if (run->errors) engine->errors = run->errors;
-  engine->warns = engine->errors == stderr && isatty(STDERR_FILENO);
+  if (engine->errors == stderr && isatty(STDERR_FILENO)) engine->warn = show_warning;
   engine->words = options->words.items;
   engine->word_count = options->words.count;
   return engine;

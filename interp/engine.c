@@ -78,7 +78,7 @@ static Value run_main(void *context) {
   Target *main;
   if (!engine_load(engine, program->source, &main)) return VALUE_FAILED;
   if (!main) return fail(engine, "No function main() defined in SL source file.");
-  if (engine->warns) warn_of_slips(engine, engine->errors);
+  if (engine->warn) warn_of_slips(engine);
   if (engine_run_settings(engine) == VALUE_FAILED) return VALUE_FAILED;
   while (call_main(engine, main->function) != VALUE_FAILED) {
     if (!engine->hooks.repeats_main || !engine->hooks.repeats_main(engine)) return VALUE_NULL;

@@ -94,7 +94,8 @@ struct Engine {
   FILE *input, *output, *errors;
   const Source *kept_input; // What `input` reads, if that is in the heap.
   bool describes_rewrites;  // That takes time, so whoever reads the text must ask for it.
-  bool warns;               // Of likely slips in the program, before it runs.
+  // If set, it is told of likely slips in the program, before that runs.
+  void (*warn)(Source *source, uint32_t offset, const char *message);
   bool has_read_input, has_read_carriage_return;
   char **words; // For arguments().
   int word_count;

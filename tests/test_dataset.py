@@ -55,6 +55,21 @@ class DatasetTest(StudyTest):
                  for row in self.rows("two.sl", "--inline=none", *SIMULATED)}
         self.assertGreater(gains["often"], 2 * gains["seldom"])
 
+    def test_a_callees_calls_are_shared_as_its_sites_made_them(self):
+        # When each is compiled, `often` and `seldom` have made equally many calls.
+        self.write("two.sl", """
+            function leaf(x) { return x + 1; }
+            function often(x) { return leaf(x); }
+            function seldom(x) { return leaf(x); }
+            function main() {
+              for (i = 0; i < 9000; i = i + 1) {
+                often(i); leaf(i); leaf(i);
+                if (i % 10 == 0) { seldom(i); } } }""")
+        rows = self.rows("two.sl", "--inline=none", *SIMULATED)
+        self.assertCountEqual(
+            [(row["caller"], row["calls"]) for row in rows if row["callee"] == "leaf"],
+            [("often", "9000"), ("seldom", "900"), ("main", "9000"), ("main", "9000")])
+
     def test_a_flip_that_the_user_forbids_is_marked(self):
         rows = self.rows("program.sl", "--never-inline=large", *SIMULATED)
         self.assertEqual({row["callee"]: row["flipped"] for row in rows},

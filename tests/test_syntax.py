@@ -170,7 +170,7 @@ class Slips(unittest.TestCase):
             while not text.endswith(b"end"):
                 text += screen.read1()
             os.close(errors)
-        return re.findall(r"Warning: (.*)\r\n.*:(\d+)\r", text.decode())
+        return re.findall(r"Warning: (.*)\r\n.*:(\d+)\r", text.decode().replace("\r\n  ", " "))
 
     def test_a_name_read_outside_its_block(self):
         source = in_main('if (true) { s = 1; } println("it is " + s);')

@@ -117,6 +117,18 @@ class FitTest(TerminalTest):
         for flag in ["--trace-inlining", "--profile-calls"]:
             self.assertIn(name, re.sub(r"[\s\d│]", "", traced(*PINNED, flag, program).text))
 
+    def test_warnings_and_complaints_fit(self):
+        slip = self.program("function main() { if (true) { a_long_name = 1; } "
+                            + "x = 1; " * 20 + "y = a_long_name; }")
+        for columns in [40, 80]:
+            screen = traced(slip, f"--log={self.folder}/log", columns=columns)
+            self.assertEqual(screen.wider_than(columns), [])
+            words = " ".join(screen.text.split())
+            self.assertIn("a trace or a table, such as --trace-compilation Warning:", words)
+            self.assertIn("assign it before that block too", words)
+            line, caret = screen.rows[-2:]
+            self.assertTrue(line[caret.index("^"):].startswith("a_long_name;"))
+
     def test_a_wide_terminal_shows_more(self):
         narrow, wide = (traced("--jit=quick", "--trace-inlining", "--profile-calls", FIB,
                                columns=columns).text for columns in [80, 132])

@@ -9,6 +9,8 @@
 #include "profile/listeners/listeners.h"
 #include "profile/policies/policy.h"
 
+#include <stdlib.h>
+
 enum { STATUS_FAILED = 1, STATUS_USAGE = 2 };
 
 #define JITS(X) X(JIT_GCC, "gcc") X(JIT_QUICK, "quick") X(JIT_SIM, "sim") X(JIT_OFF, "off")
@@ -172,9 +174,9 @@ bool is_numeric(const Option *option);
 bool has_decimals(const Option *option);
 double number_in(const Options *options, const Option *option);
 
-// Both print "trifle: " and a line on standard error.
+// Both print "trifle: " and a line on standard error, wrapped if that is a terminal.
 void complain(const char *format, ...) PRINTF_LIKE(1, 2);
-_Noreturn void usage_error(const char *format, ...) PRINTF_LIKE(1, 2);
+#define usage_error(...) (complain(__VA_ARGS__), exit(STATUS_USAGE))
 
 void words_add(Words *words, char *word);
 // The parts of a text between separators.

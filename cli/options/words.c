@@ -5,6 +5,7 @@
 
 #include <stdarg.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 void words_add(Words *words, char *word) {
   words->items = reallocarray(words->items, (size_t)words->count + 1, sizeof word);
@@ -32,24 +33,18 @@ const char *did_you_mean(Words candidates, const char *prefix, const char *word)
   return nearest && asprintf(&hint, "; did you mean '%s%s'?", prefix, nearest) >= 0 ? hint : "";
 }
 
-PRINTF_LIKE(1, 0)
-static void complain_with(const char *format, va_list arguments) {
-  fputs("trifle: ", stderr);
-  vfprintf(stderr, format, arguments);
-  fputc('\n', stderr);
-}
-
 void complain(const char *format, ...) {
+  char *message, *line;
   va_list arguments;
   va_start(arguments, format);
-  complain_with(format, arguments);
+  int size = vasprintf(&message, format, arguments);
   va_end(arguments);
-}
-
-void usage_error(const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  complain_with(format, arguments);
-  va_end(arguments);
-  exit(STATUS_USAGE);
+  if (size < 0 || asprintf(&line, "trifle: %s", message) < 0) return perror("trifle");
+  // Several lines may be an excerpt with a caret, which wrapping would spoil.
+  if (isatty(STDERR_FILENO) && !strchr(line, '\n'))
+    print_wrapped(stderr, terminal_behind(stderr).width, 2, line);
+  else
+    fprintf(stderr, "%s\n", line);
+  free(line);
+  free(message);
 }

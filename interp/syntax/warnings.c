@@ -6,7 +6,6 @@
 enum { MAX_WARNINGS = 10, MAX_LOOKS = 1000 };
 
 typedef struct Search {
-  FILE *stream;
   // The constants, then the variables of the function and of those around it.
   LIST(const char *) names;
   int warnings, looks;
@@ -30,7 +29,7 @@ static void look_at_name(Search *search, const Target *target, const Node *node)
   const char *slip = find_slip(search, function->name->bytes);
   if (!slip) return;
   search->warnings++;
-  fprintf(search->stream, "Warning: %s\n%s", slip, source_excerpt(target->source, node->position));
+  target->engine->warn(target->source, node->position, slip);
 }
 
 static void search_function(Search *search, const Target *target);
@@ -53,8 +52,8 @@ static void search_function(Search *search, const Target *target) {
   search->names.count = outer_count;
 }
 
-void warn_of_slips(const Engine *engine, FILE *stream) {
-  Search search = {.stream = stream};
+void warn_of_slips(const Engine *engine) {
+  Search search = {0};
   for (int i = 0; engine->constants && i < engine->constants->entries.count; i++)
     LIST_ADD(search.names, as_string(engine->constants->entries.items[i].key)->bytes);
   search_function(&search, engine->settings);

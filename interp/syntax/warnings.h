@@ -6,4 +6,4 @@
 #include "interp/engine.h"
 
 // For a program that has just been loaded. Skips the functions that have no tree yet.
-void warn_of_slips(const Engine *engine, FILE *stream);
+void warn_of_slips(const Engine *engine);
