@@ -65,10 +65,11 @@ class DatasetTest(StudyTest):
               for (i = 0; i < 9000; i = i + 1) {
                 often(i); leaf(i); leaf(i);
                 if (i % 10 == 0) { seldom(i); } } }""")
-        rows = self.rows("two.sl", "--inline=none", *SIMULATED)
-        self.assertCountEqual(
-            [(row["caller"], row["calls"]) for row in rows if row["callee"] == "leaf"],
-            [("often", "9000"), ("seldom", "900"), ("main", "9000"), ("main", "9000")])
+        for threshold, in_loop in (100, [("main", "9000")] * 2), (100000, []):
+            rows = self.rows("two.sl", "--inline=none", *SIMULATED, f"--osr-threshold={threshold}")
+            self.assertCountEqual(
+                [(row["caller"], row["calls"]) for row in rows if row["callee"] == "leaf"],
+                [("often", "9000"), ("seldom", "900"), *in_loop])
 
     def test_a_flip_that_the_user_forbids_is_marked(self):
         rows = self.rows("program.sl", "--never-inline=large", *SIMULATED)

@@ -83,9 +83,8 @@ static double calls_of(const json_t *functions, const char *name) {
 }
 
 // Only callees' calls are counted. A site's are estimated as its caller's calls times its local
-// frequency, and scaled so that the sites add up to the callee's count. In a running loop that
-// frequency is for each iteration, and iterations are not counted, so such sites share what is
-// left.
+// frequency, scaled down if the sites would exceed the callee's count. In a running loop that
+// frequency is for each iteration, and those are not counted, so such sites share what is left.
 static void estimate_own_calls(json_t *sites, const json_t *functions) {
   json_t *sums = json_object(); // Of the weights, by callee and by kind of site.
   FOR_EACH_MEMBER (key, site, sites) {
@@ -100,10 +99,11 @@ static void estimate_own_calls(json_t *sites, const json_t *functions) {
   FOR_EACH_MEMBER (key, site, sites) {
     const json_t *sum = json_object_get(sums, text_at(site, "callee"));
     double all = calls_of(functions, text_at(site, "callee"));
-    double in_loops = number_at(sum, "loops"), in_functions = number_at(sum, "functions");
-    double left = in_loops > 0 ? fmax(0, all - in_functions) : 0;
-    double own = number_at(site, "weight") *
-                 (is_true_at(site, "in_root_loop") ? left / in_loops : (all - left) / in_functions);
+    double in_functions = number_at(sum, "functions");
+    double scale = is_true_at(site, "in_root_loop")
+                       ? fmax(0, all - in_functions) / number_at(sum, "loops")
+                       : fmin(1, all / in_functions);
+    double own = number_at(site, "weight") * scale;
     set_members(site, "{sI sI}", "calls", (json_int_t)all, "own_calls",
                 (json_int_t)(isfinite(own) ? llround(own) : 0));
   }
