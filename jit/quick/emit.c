@@ -4,6 +4,8 @@
 // instructions for it.
 #include "jit/quick/moves.h"
 
+#include <errno.h>
+
 enum { ROOM = 1024, FIRST_BYTES_PER_INSTRUCTION = 24 };
 static const float min_aligned_frequency = 4;
 
@@ -26,8 +28,6 @@ typedef struct ColdPath {
   int subject; // An instruction or a block.
   CodeLabel start, resume;
 } ColdPath;
-
-static const CodeLabel unbound = {-1};
 
 static int offset_now(const Emitter *e) {
   return (int)(e->next - e->bytes);
@@ -64,19 +64,15 @@ CodeLabel *pooled(Emitter *e, int64_t number) {
   for (int i = 0; entry && i < LOOK_BACK; i++, entry = entry->next)
     if (entry->number == number) return &entry->label;
   entry = QUICK_NEW(e->q, PoolEntry, 1);
-  *entry = (PoolEntry){e->pool, unbound, number};
+  *entry = (PoolEntry){.next = e->pool, .number = number};
   e->pool = entry;
   return &entry->label;
 }
 
 static ColdPath *add_cold_path(Emitter *e, void (*emit)(Emitter *, ColdPath *), int subject) {
   ColdPath *path = QUICK_NEW(e->q, ColdPath, 1);
-  *path = (ColdPath){e->cold_paths, emit, subject, unbound, unbound};
+  *path = (ColdPath){.next = e->cold_paths, .emit = emit, .subject = subject};
   return e->cold_paths = path;
-}
-
-static Place place_of(const Emitter *e, Ref ref) {
-  return e->q->values[ref].place;
 }
 
 // The registers that a call at this instruction would destroy, and that are needed afterwards.
@@ -91,7 +87,7 @@ static void call_address(Emitter *e, int64_t address) {
 }
 
 static void emit_call(Emitter *e, Ref ref) {
-  const Instruction *call = instruction_of(e->q, ref);
+  const Instruction *call = at(e, ref);
   Move moves[MAX_CALL_ARGUMENTS + 1];
   int count = 0;
   for (; count < call->list_size; count++)
@@ -105,7 +101,7 @@ static void emit_call(Emitter *e, Ref ref) {
 }
 
 static void emit_float_call(Emitter *e, Ref ref) {
-  const Instruction *call = instruction_of(e->q, ref);
+  const Instruction *call = at(e, ref);
   Move moves[] = {{target.float_arguments[0], place_of(e, call->a)},
                   {target.float_arguments[1], place_of(e, call->b)}};
   target_save(e, endangered_at(e, ref));
@@ -117,7 +113,7 @@ static void emit_float_call(Emitter *e, Ref ref) {
 }
 
 static void emit_slow_path(Emitter *e, ColdPath *path) {
-  const Instruction *instruction = instruction_of(e->q, path->subject);
+  const Instruction *instruction = at(e, path->subject);
   Operation op = instruction->op;
   if (op == OP_IS_FLOAT || op == OP_UNTAG_FLOAT) return target_look_in_box(e, op, &path->resume);
   if (op == OP_BARRIER) target_jump_unless_cell(e, place_of(e, instruction->c), &path->resume);
@@ -126,7 +122,7 @@ static void emit_slow_path(Emitter *e, ColdPath *path) {
                   {target.arguments[1], place_of(e, instruction->b)}};
   target_save(e, endangered_at(e, path->subject));
   emit_moves(e, moves, op == OP_BARRIER && instruction->b != NONE ? 2 : 1);
-  call_address(e, (op == OP_ALLOCATE ? instruction_of(e->q, instruction->b) : instruction)->number);
+  call_address(e, (op == OP_ALLOCATE ? at(e, instruction->b) : instruction)->number);
   target_restore(e, endangered_at(e, path->subject));
   target_jump(e, &path->resume);
 }
@@ -143,7 +139,7 @@ static void push_number(Emitter *e, int64_t number) {
 }
 
 static void emit_exit(Emitter *e, Ref ref) {
-  const Instruction *exit = instruction_of(e->q, ref);
+  const Instruction *exit = at(e, ref);
   for (int i = exit->list_size - 1; i >= 0; i--) {
     make_room(e);
     int truth = truth_at_exit(e->q, exit, listed(e->q, exit, i));
@@ -175,7 +171,7 @@ static bool can_share(const Quick *q, const ColdPath *path, const Instruction *g
 }
 
 static void emit_guard(Emitter *e, Ref ref) {
-  const Instruction *guard = instruction_of(e->q, ref);
+  const Instruction *guard = at(e, ref);
   ColdPath *path = e->cold_paths;
   if (!can_share(e->q, path, guard)) path = add_cold_path(e, emit_guard_exit, ref);
   target_jump_if(e, guard->a, false, &path->start);
@@ -199,9 +195,10 @@ static void emit_hot_call(Emitter *e, ColdPath *path) {
   target_save(e, parameters);
   target_set(e, target.arguments[0], (int64_t)e->q->heat);
   call_address(e, (int64_t)report_heat);
+  target_move(e, target.spare, target.result); // The first parameter may want that register back.
   target_restore(e, parameters);
-  target_jump_if_zero(e, target.result, &path->resume);
-  target_move(e, target.callee, target.result);
+  target_jump_if_zero(e, target.spare, &path->resume);
+  target_move(e, target.callee, target.spare);
   target_leave(e, target.callee);
 }
 
@@ -323,7 +320,12 @@ static void emit_block(Emitter *e, int block, int next) {
       emit_jump(e, successor_of(q, block, 0), next);
       break;
     case OP_COUNT_IN_GCC: break;
-    default: target_instruction(e, ref);
+    case OP_BARRIER: target_barrier(e, ref); break;
+    default:
+      if (instruction->representation == VOID)
+        target_store(e, instruction);
+      else
+        target_move(e, place_of(e, ref), target_compute(e, ref));
     }
   }
 }
@@ -355,23 +357,36 @@ static void emit_pool(Emitter *e) {
   }
 }
 
-QuickCode emit_code(Quick *q, size_t *total_size) {
-  Emitter e = {.q = q, .labels = QUICK_NEW(q, CodeLabel, q->graph->blocks.count)};
-  resize(&e, (size_t)q->position_count * FIRST_BYTES_PER_INSTRUCTION);
-  emit_entry(&e);
-  emit_blocks(&e);
-  for (ColdPath *path = e.cold_paths; path; path = path->next) {
-    make_room(&e);
-    bind_label(&e, &path->start);
-    mark(&e, path->emit == emit_slow_path || path->emit == emit_guard_exit ? path->subject : NONE);
-    path->emit(&e, path);
+static void emit_cold_paths(Emitter *e) {
+  for (ColdPath *path = e->cold_paths; path; path = path->next) {
+    make_room(e);
+    bind_label(e, &path->start);
+    mark(e, path->emit == emit_slow_path || path->emit == emit_guard_exit ? path->subject : NONE);
+    path->emit(e, path);
   }
-  mark(&e, NONE);
-  emit_shared_exit(&e);
-  size_t size = (size_t)offset_now(&e);
-  emit_pool(&e);
-  for (const Reference *reference = e.references; reference; reference = reference->next)
-    target_link(e.bytes + reference->end, reference->label->offset - reference->end);
-  *total_size = (size_t)offset_now(&e);
-  return (QuickCode){e.bytes, size};
+  mark(e, NONE);
+  emit_shared_exit(e);
+}
+
+// Returns whether every reference reaches its label.
+static bool link_references(const Emitter *e) {
+  for (const Reference *each = e->references; each; each = each->next)
+    if (!target_link(e->bytes + each->end, each->label->offset - each->end)) return false;
+  return true;
+}
+
+QuickCode emit_code(Quick *q) {
+  for (CodeSize guess = SMALL_CODE; guess < CODE_SIZE_COUNT; guess++) {
+    Emitter e = {q, guess, .labels = QUICK_NEW(q, CodeLabel, q->graph->blocks.count)};
+    if (q->marks) q->marks->count = 0;
+    resize(&e, (size_t)q->position_count * FIRST_BYTES_PER_INSTRUCTION);
+    emit_entry(&e);
+    emit_blocks(&e);
+    emit_cold_paths(&e);
+    size_t size = (size_t)offset_now(&e);
+    emit_pool(&e);
+    if (link_references(&e)) return (QuickCode){place_code(e.bytes, (size_t)offset_now(&e)), size};
+  }
+  errno = EFBIG;
+  return (QuickCode){0};
 }

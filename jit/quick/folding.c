@@ -38,6 +38,29 @@ static bool may_change_memory(Operation op) {
          (operations[op].purity == EFFECT && op != OP_GUARD);
 }
 
+static bool is_condition(Operation op) {
+  return op == OP_EQUAL || op == OP_LESS || op == OP_BELOW || op == OP_HAS_TAG || op == OP_NOT ||
+         op == OP_IS_FLOAT || op == OP_FLOAT_EQUAL || op == OP_FLOAT_LESS ||
+         op == OP_FLOAT_LESS_EQUAL;
+}
+
+// The overflow flag lasts only until the next instruction with code.
+static bool reaches_in_flags(const Quick *q, Ref ref, Ref root) {
+  do
+    ref = instruction_of(q, ref)->next;
+  while (ref != root && q->values[ref].is_folded && instruction_of(q, ref)->op == OP_NOT);
+  return ref == root;
+}
+
+// Every target can act on a condition in its flags. `root` is as below.
+static bool can_fold(const Quick *q, Ref root, Ref user, Ref operand) {
+  Operation op = instruction_of(q, user)->op, folded = instruction_of(q, operand)->op;
+  if (op != OP_GUARD && op != OP_BRANCH && op != OP_SELECT && op != OP_NOT)
+    return target_can_fold(q, user, operand);
+  return operand == instruction_of(q, user)->a &&
+         (folded == OP_OVERFLOWED ? reaches_in_flags(q, operand, root) : is_condition(folded));
+}
+
 // `root` is the instruction whose code will do the work.
 static void fold_into(Quick *q, Ref root, Ref user) {
   const Instruction *instruction = instruction_of(q, user);
@@ -47,7 +70,7 @@ static void fold_into(Quick *q, Ref root, Ref user) {
     ValueFacts *value = &q->values[ref];
     // A load must not move past a store, so the two have to share an epoch.
     if (ref == NONE || value->use_count != 1 || value->epoch != q->values[root].epoch ||
-        !target_can_fold(q, root, user, ref))
+        !can_fold(q, root, user, ref))
       continue;
     value->is_folded = true;
     fold_into(q, root, ref);

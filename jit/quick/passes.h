@@ -94,6 +94,10 @@ static inline bool is_register(Place place) {
   return place >= 0 && place < FIRST_SLOT;
 }
 
+static inline bool is_float_register(Place place) {
+  return place >= FIRST_FLOAT_REGISTER && place < FIRST_SLOT;
+}
+
 static inline Registers register_bit(Place place) {
   return is_register(place) ? (Registers)1 << place : 0;
 }
@@ -139,8 +143,7 @@ int successor_of(const Quick *q, int block, int index);
 bool is_real_move(const Quick *q, const Instruction *instruction);
 
 // emit.c
-// Returns the code and, after its `size`, its constants. They live in the arena.
-QuickCode emit_code(Quick *q, size_t *total_size);
+QuickCode emit_code(Quick *q);
 
 // space.c
 // Copies the bytes to executable memory. NULL, with errno set, if there is none.

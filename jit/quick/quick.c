@@ -45,9 +45,7 @@ static QuickCode run_passes(Quick *q) {
   fold_operands(q);
   find_live_ranges(q);
   assign_places(q);
-  size_t total_size;
-  QuickCode code = emit_code(q, &total_size);
-  return (QuickCode){place_code(code.entry, total_size), code.size};
+  return emit_code(q);
 }
 
 QuickCode quick_compile(Graph *graph, Heat *heat, CodeMarks *marks) {

@@ -8,7 +8,7 @@
 
 enum { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15 };
 enum { XMM0 = FIRST_FLOAT_REGISTER, XMM1, XMM15 = XMM0 + 15 };
-enum { WORD_SIZE = 8, STACK_ALIGNMENT = 16, LOOP_ALIGNMENT = 32 };
+enum { LOOP_ALIGNMENT = 32 };
 
 const Processor target = {
     .integers = 0xffff & ~(1 << RAX | 1 << RCX | 1 << RSP),
@@ -94,17 +94,14 @@ static void put(Emitter *e, int byte) {
   *e->next++ = (uint8_t)byte;
 }
 
-static void put_32(Emitter *e, int64_t number) {
-  e->next = mempcpy(e->next, &(int32_t){(int32_t)number}, sizeof(int32_t));
-}
-
 static void put_reference(Emitter *e, CodeLabel *label) {
   put_32(e, 0);
   refer_to(e, label);
 }
 
-void target_link(uint8_t *end_of_reference, int distance) {
+bool target_link(uint8_t *end_of_reference, int distance) {
   memcpy(end_of_reference - sizeof(int32_t), &(int32_t){distance}, sizeof(int32_t));
+  return true;
 }
 
 // The ModRM byte, and any SIB byte and displacement. No number may follow a word in the pool.
@@ -188,20 +185,12 @@ void target_align(Emitter *e) {
   }
 }
 
-// Places. Moving between them leaves the flags as they are.
-
-static bool is_float_register(Place place) {
-  return place >= XMM0 && place < FIRST_SLOT;
-}
-
-static int64_t number_at(const Emitter *e, Place constant) {
-  return instruction_of(e->q, -constant)->number;
-}
+// Places
 
 static Operand operand_at(Emitter *e, Place place) {
   if (place < 0) return in_pool(e, number_at(e, place));
   if (is_register(place)) return direct(place);
-  return memory(RSP, (place - FIRST_SLOT + e->q->graph->scratch_words) * WORD_SIZE + e->pushed);
+  return memory(RSP, slot_offset(e, place));
 }
 
 // Leaves rax alone, unless that is the destination.
@@ -245,18 +234,6 @@ void target_move(Emitter *e, Place to, Place from) {
 }
 
 // Operands
-
-static const Instruction *at(const Emitter *e, Ref ref) {
-  return instruction_of(e->q, ref);
-}
-
-static Place place_of(const Emitter *e, Ref ref) {
-  return e->q->values[ref].place;
-}
-
-static bool is_folded(const Emitter *e, Ref ref) {
-  return e->q->values[ref].is_folded;
-}
 
 static bool is_small_constant(const Quick *q, Ref ref) {
   const Instruction *value = instruction_of(q, ref);
@@ -328,30 +305,10 @@ static Place work_register(const Emitter *e, Ref ref, Ref later) {
 
 // Folding
 
-static bool is_condition(Operation op) {
-  return op == OP_EQUAL || op == OP_LESS || op == OP_BELOW || op == OP_HAS_TAG || op == OP_NOT ||
-         op == OP_IS_FLOAT || op == OP_FLOAT_EQUAL || op == OP_FLOAT_LESS ||
-         op == OP_FLOAT_LESS_EQUAL;
-}
-
-// The overflow flag lasts only until the next instruction with code.
-static bool reaches_in_flags(const Quick *q, Ref ref, Ref root) {
-  do
-    ref = instruction_of(q, ref)->next;
-  while (ref != root && q->values[ref].is_folded && instruction_of(q, ref)->op == OP_NOT);
-  return ref == root;
-}
-
-bool target_can_fold(const Quick *q, Ref root, Ref user_ref, Ref ref) {
+bool target_can_fold(const Quick *q, Ref user_ref, Ref ref) {
   const Instruction *user = instruction_of(q, user_ref), *value = instruction_of(q, ref);
   bool is_first = ref == user->a, has_number = is_small_constant(q, user->b);
   switch (user->op) {
-  case OP_GUARD:
-  case OP_BRANCH:
-  case OP_SELECT:
-  case OP_NOT:
-    return is_first &&
-           (value->op == OP_OVERFLOWED ? reaches_in_flags(q, ref, root) : is_condition(value->op));
   case OP_EQUAL:
     if (value->op == OP_AND)
       return has_number && !instruction_of(q, user->b)->number && is_small_constant(q, value->b);
@@ -464,8 +421,8 @@ void target_jump_if(Emitter *e, Ref condition, bool truth, CodeLabel *label) {
   jump_on(e, test(e, condition) ^ !truth, label);
 }
 
-void target_jump_if_zero(Emitter *e, Place place, CodeLabel *label) {
-  with_number(e, CMP, operand_at(e, place), 0);
+void target_jump_if_zero(Emitter *e, Place reg, CodeLabel *label) {
+  with_number(e, CMP, direct(reg), 0);
   jump_on(e, EQUAL, label);
 }
 
@@ -660,7 +617,7 @@ static Place load(Emitter *e, Ref ref, Opcode opcode) {
   return result;
 }
 
-static void store(Emitter *e, const Instruction *access) {
+void target_store(Emitter *e, const Instruction *access) {
   int width = access->op == OP_STORE_32 ? ~WIDE : ~0;
   bool adds = access->op == OP_COUNT_UP;
   if (!is_small_constant(e->q, access->c)) {
@@ -687,7 +644,7 @@ static Place allocate_cell(Emitter *e, Ref ref) {
 }
 
 // NEEDS_BARRIER is the header's sign.
-static void write_barrier(Emitter *e, Ref ref) {
+void target_barrier(Emitter *e, Ref ref) {
   with_number(e, CMP, memory(in_register(e, at(e, ref)->a), -TAG_CELL), 0);
   take_slow_path_if(e, LESS, ref);
 }
@@ -698,7 +655,7 @@ void target_jump_unless_cell(Emitter *e, Place place, CodeLabel *label) {
   jump_on(e, NOT_EQUAL, label);
 }
 
-static Place compute(Emitter *e, Ref ref) {
+Place target_compute(Emitter *e, Ref ref) {
   const Instruction *instruction = at(e, ref);
   switch (instruction->op) {
   case OP_ADD:
@@ -743,15 +700,6 @@ static Place compute(Emitter *e, Ref ref) {
   }
 }
 
-void target_instruction(Emitter *e, Ref ref) {
-  if (at(e, ref)->op == OP_BARRIER)
-    write_barrier(e, ref);
-  else if (at(e, ref)->representation == VOID)
-    store(e, at(e, ref));
-  else
-    target_move(e, place_of(e, ref), compute(e, ref));
-}
-
 // Frames and calls
 
 static void move_stack_pointer(Emitter *e, int bytes) {
@@ -780,7 +728,7 @@ static int padding(const Emitter *e, int extra) {
 
 void target_enter(Emitter *e) {
   const Quick *q = e->q;
-  e->frame_size = (q->graph->scratch_words + q->slot_count) * WORD_SIZE;
+  e->frame_size = locals_size(e);
   if (q->has_calls) e->frame_size += padding(e, 0);
   push_registers(e, q->used & target.preserved);
   move_stack_pointer(e, -e->frame_size);
