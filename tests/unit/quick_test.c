@@ -29,7 +29,8 @@ static uint64_t outcome_of(int64_t result) {
   return outcome;
 }
 
-static void check_graph(Graph *graph, Heat *heat) {
+// Returns the size of its code.
+static size_t check_graph(Graph *graph, Heat *heat) {
   QuickCode code = quick_compile(graph, heat, NULL);
   assert_non_null(code.entry);
   int64_t arguments[MAX_CALL_ARGUMENTS];
@@ -37,11 +38,19 @@ static void check_graph(Graph *graph, Heat *heat) {
   uint64_t expected = outcome_of(run_graph(graph, arguments));
   assert_int_equal(outcome_of(call_native(code.entry, arguments)), expected);
   quick_free(code);
+  return code.size;
 }
 
 TEST(code_does_what_its_graph_says) {
   for (int i = 0; i < GRAPHS; i++)
-    check_graph(random_graph(), NULL);
+    check_graph(random_graph(0), NULL);
+}
+
+// AArch64's shorter jumps reach 32 KB and 1 MB.
+TEST(jumps_reach_across_very_large_code) {
+  size_t code_size = 0;
+  for (int size = 2000; code_size < 2 << 20; size *= 2)
+    code_size = check_graph(random_graph(size), NULL);
 }
 
 // Stands in for the top tier.
@@ -74,7 +83,7 @@ static void ring_until_ready(Heat *heat) {
 
 TEST(the_top_tier_takes_over_calls_and_running_loops) {
   for (int i = 0; i < GRAPHS; i++) {
-    Graph *graph = random_graph();
+    Graph *graph = random_graph(0);
     top.graph = graph;
     top.rings_left = (int)random_below(4);
     check_graph(graph, &(Heat){random_below(2), 1 + (int)random_below(2), ring_until_ready, NULL});
@@ -146,6 +155,8 @@ TEST(a_compilation_that_gets_no_memory_fails_and_the_process_goes_on) {
   struct rlimit space;
   assert_int_equal(getrlimit(RLIMIT_AS, &space), 0);
   assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){0, space.rlim_max}), 0);
+  struct rlimit now;
+  if (getrlimit(RLIMIT_AS, &now) == 0 && now.rlim_cur) skip(); // An emulator ignores the limit.
   QuickCode code = quick_compile(graph, NULL, NULL);
   int error = errno;
   assert_int_equal(setrlimit(RLIMIT_AS, &space), 0);
@@ -154,6 +165,7 @@ TEST(a_compilation_that_gets_no_memory_fails_and_the_process_goes_on) {
 }
 
 RUN_TESTS(WITH_ENGINE(code_does_what_its_graph_says),
+          WITH_ENGINE(jumps_reach_across_very_large_code),
           WITH_ENGINE(the_top_tier_takes_over_calls_and_running_loops),
           WITH_ENGINE(heat_counts_each_call_and_each_test_of_a_loop),
           WITH_ENGINE(code_is_never_writable_and_its_memory_goes_back),

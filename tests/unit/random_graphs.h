@@ -51,6 +51,7 @@ typedef struct Maker {
   int block, variable_count, exit_count;
   Ref memory; // A parameter that points at the world.
   Variables now;
+  bool must_reach_end;
 } Maker;
 
 static Ref make(Maker *m, Instruction instruction) {
@@ -72,10 +73,31 @@ static Ref make_number(Maker *m, int64_t number) {
   return make(m, (Instruction){.op = OP_CONSTANT, .number = number});
 }
 
-static Ref make_constant(Maker *m, Representation kind) {
+// Instructions hold some kinds of number and not others, so this gives each kind, and near misses.
+static int64_t random_number(void) {
+  uint64_t bits = random_bits();
+  switch (random_below(8)) {
+  case 0: return (int64_t)bits >> random_below(64);
+  case 1: return (int64_t)((uint64_t)((int64_t)bits >> 51) << 4 * random_below(16));
+  case 2: return (int64_t)(((uint64_t)1 << random_below(64)) + random_below(3) - 1);
+  case 3: { // A run of ones, repeated and rotated.
+    unsigned period = 2U << random_below(6), turn = random_below(64);
+    for (bits = ((uint64_t)1 << random_below(period)) - 1; period < 64; period *= 2)
+      bits |= bits << period;
+    return (int64_t)(bits << turn | bits >> (-turn & 63));
+  }
+  default: return (int64_t)bits >> 59;
+  }
+}
+
+static double random_float(void) {
   static const double floats[] = {0, -0.0, 1, -2.5, 1e-300, 1e300, INFINITY, NAN};
-  int64_t number = (int64_t)random_bits() >> (random_below(2) ? 59 : random_below(64));
-  if (kind == FLOAT) number = (Word){.real = floats[random_below(8)]}.number;
+  if (random_below(3)) return floats[random_below(8)];
+  return ldexp((int)random_below(128) - 64, (int)random_below(16) - 12);
+}
+
+static Ref make_constant(Maker *m, Representation kind) {
+  int64_t number = kind == FLOAT ? (Word){.real = random_float()}.number : random_number();
   return make(m, (Instruction){.op = OP_CONSTANT,
                                .representation = kind,
                                .number = kind == BOOL ? number & 1 : number});
@@ -100,9 +122,12 @@ static Ref make_masked(Maker *m, int64_t mask, int depth) {
 
 static Ref make_access(Maker *m, Operation op, Ref value) {
   bool is_float = op == OP_LOAD_FLOAT || op == OP_STORE_FLOAT;
-  Ref base = random_below(2) ? m->memory : make_number(m, (int64_t)&world);
+  int64_t shift = random_below(2) ? 0 : (int64_t)random_bits() >> (44 + random_below(20));
+  Ref base = random_below(2) ? make_number(m, (int64_t)&world - shift)
+             : shift         ? make_op(m, OP_SUBTRACT, m->memory, make_number(m, shift))
+                             : m->memory;
   Ref index = random_below(3) ? make_masked(m, 2 * MEMORY_WORDS - 2, 0) : NONE;
-  int64_t offset = is_float ? offsetof(World, floats) : offsetof(World, words);
+  int64_t offset = shift + (int64_t)(is_float ? offsetof(World, floats) : offsetof(World, words));
   return make(m, (Instruction){.op = op, .a = base, .b = index, .c = value, .number = offset});
 }
 
@@ -197,15 +222,16 @@ static Ref make_condition(Maker *m, int depth) {
   case 3:
     return make_binary(m, ONE_OF(OP_FLOAT_EQUAL, OP_FLOAT_LESS, OP_FLOAT_LESS_EQUAL), FLOAT, depth);
   case 4:
-    return make_op(m, OP_EQUAL, make_masked(m, random_below(2) ? 3 : -9, depth), make_number(m, 0));
+    return make_op(m, ONE_OF(OP_EQUAL, OP_EQUAL, OP_LESS), make_masked(m, random_number(), depth),
+                   make_number(m, 0));
   case 5: {
     Operation op = ONE_OF(OP_CHECKED_ADD, OP_CHECKED_SUBTRACT, OP_CHECKED_MULTIPLY);
     return make_op(m, OP_OVERFLOWED, *some_variable(m, WORD) = make_binary(m, op, WORD, depth),
                    NONE);
   }
   case 7: {
-    int64_t mask = random_below(2) ? 7 : -9;
-    Ref tested = make_value(m, WORD, depth), tag = make_number(m, random_below(8));
+    int64_t mask = (int64_t[]){1, 3, 7, -9}[random_below(4)];
+    Ref tested = make_value(m, WORD, depth), tag = make_number(m, random_below(8) & mask);
     return make(m,
                 (Instruction){.op = OP_HAS_TAG, .a = tested, .b = tag, .c = make_number(m, mask)});
   }
@@ -337,7 +363,7 @@ static void make_statement(Maker *m, int depth) {
     return;
   case 4: { // Most guards hold, so that a run gets somewhere.
     Ref condition = make_value(m, BOOL, 2);
-    if (random_below(8))
+    if (m->must_reach_end || random_below(8))
       condition = make_op(m, OP_EITHER, condition, make_op(m, OP_NOT, condition, NONE));
     return make_exit(m, condition);
   }
@@ -361,12 +387,13 @@ static void make_statements(Maker *m, int depth) {
     make_statement(m, depth);
 }
 
-// Its first parameter is the world's address.
-static Graph *random_graph(void) {
+// Its first parameter is the world's address. It has at least `size` instructions.
+static Graph *random_graph(int size) {
   Maker m = {.graph = NEW(Graph),
+             .must_reach_end = size > 0,
              .variable_count = 1 + (int)random_below(MAX_VARIABLES >> random_below(4))};
   *m.graph = (Graph){.parameter_count = MAX_CALL_ARGUMENTS,
-                     .scratch_words = (int)random_below(3),
+                     .scratch_words = (int)random_below(random_below(8) ? 3 : 10000),
                      .exit_buffer = (uintptr_t)world.exit_buffer,
                      .exit_handler = (uintptr_t)observe_exit};
   LIST_ADD(m.graph->instructions, (Instruction){.op = OP_PARAMETER}); // Takes up NONE.
@@ -382,7 +409,9 @@ static Graph *random_graph(void) {
     m.now.of[BOOL][i] = make_op(&m, OP_LESS, word, parameters[1]);
   }
   make_statements(&m, 3);
-  make_statements(&m, 3);
+  do
+    make_statements(&m, 3);
+  while (m.graph->instructions.count < size);
   if (random_below(2))
     make_exit(&m, NONE);
   else
