@@ -1,4 +1,13 @@
-// A graph becomes one function, block by block.
+// Lowering: a graph becomes one function of libgccjit's, block by block. GCC is then left with
+// instruction selection and register allocation. `--dump=c` shows the result, which is roughly:
+//
+//   v5 = checked-subtract v2 2          w5 = __builtin_ssubl_overflow(v2, 2, &t0);  v5 = t0;
+//   v6 = overflowed v5                  v6 = w5;
+//   v7 = not v6                         v7 = !v6;
+//   guard v7, saving v2                 if (v7) goto passed; else goto stub;
+//
+// A guard's stub is its side exit. It stores the values that the interpreter needs, here v2, and
+// calls the deoptimizer. This file has the control flow, and expressions.c the other instructions.
 #include "jit/worker/lowering.h"
 
 #include <stdio.h>
@@ -14,59 +23,35 @@ static void declare_function(Lowering *l, const char *name) {
                                              parameters, false);
 }
 
-static void lower_in_block(Lowering *l, Ref ref, const Block *block, gcc_jit_block **blocks) {
-  const Instruction *instruction = &l->graph->instructions.items[ref];
-  switch (instruction->op) {
-  case OP_GUARD: {
-    gcc_jit_block *passed = fresh_block(l);
-    branch(l, value_of(l, instruction->a), CERTAIN, passed, exit_stub(l, instruction));
-    l->block = passed;
-    return;
+// All at once, since a jump may lead to a later block.
+static void declare_blocks(Lowering *l) {
+  for (int i = 0; i < l->graph->blocks.count; i++) {
+    char label[16];
+    snprintf(label, sizeof label, "block%d", i);
+    if (l->graph->blocks.items[i].first)
+      l->blocks[i] = gcc_jit_function_new_block(l->function, label);
   }
-  case OP_EXIT:
-    return gcc_jit_block_end_with_jump(l->block, l->location, exit_stub(l, instruction));
-  case OP_JUMP:
-    return gcc_jit_block_end_with_jump(l->block, l->location, blocks[block->successors[0]]);
+}
+
+static void lower_guard(Lowering *l, const Instruction *guard) {
+  gcc_jit_block *passed = fresh_block(l), *failed = exit_stub(l, guard);
+  branch(l, value_of(l, guard->a), CERTAIN, passed, failed);
+  l->block = passed;
+}
+
+static void lower_in_block(Lowering *l, Ref ref, const Block *block) {
+  const Instruction *instruction = at(l, ref);
+  switch (instruction->op) {
+  case OP_GUARD: return lower_guard(l, instruction);
+  case OP_EXIT: return jump(l, exit_stub(l, instruction));
+  case OP_JUMP: return jump(l, l->blocks[block->successors[0]]);
   case OP_BRANCH:
     return branch(l, value_of(l, instruction->a), (int)instruction->number,
-                  blocks[block->successors[0]], blocks[block->successors[1]]);
+                  l->blocks[block->successors[0]], l->blocks[block->successors[1]]);
   case OP_RETURN:
     return gcc_jit_block_end_with_return(l->block, l->location, value_of(l, instruction->a));
   default: return lower_instruction(l, ref);
   }
-}
-
-static void load_live_values(Lowering *l, const Block *header) {
-  for (int i = 0; i < header->live_count; i++) {
-    Ref ref = l->graph->lists.items[header->live + i];
-    Representation representation = l->graph->instructions.items[ref].representation;
-    RValue *address = word(l, l->graph->takeover_buffer + (size_t)i * sizeof(Value));
-    RValue *stored = gcc_jit_lvalue_as_rvalue(
-        memory_at(l, address, l->types[representation == FLOAT ? FLOAT : WORD]));
-    RValue *value = cast(l, stored, l->types[representation]);
-    assign(l, local_of(l, ref), value);
-    // The header's own phis have yet to take what was moved to them.
-    if (l->graph->instructions.items[ref].op == OP_PHI)
-      assign(l, second_of(l, ref, representation), value);
-  }
-}
-
-// An ordinary call's first parameter is an address, and so larger than any block's index.
-static void lower_takeovers(Lowering *l, gcc_jit_block **blocks) {
-  RValue *selector = gcc_jit_param_as_rvalue(gcc_jit_function_get_param(l->function, 0));
-  for (int i = 0; i < l->graph->blocks.count; i++) {
-    if (!l->graph->blocks.items[i].is_takeover) continue;
-    gcc_jit_block *chosen = fresh_block(l), *other = fresh_block(l);
-    branch(l,
-           gcc_jit_context_new_comparison(l->context, l->location, GCC_JIT_COMPARISON_EQ, selector,
-                                          word(l, (uint64_t)i)),
-           0, chosen, other);
-    l->block = chosen;
-    load_live_values(l, &l->graph->blocks.items[i]);
-    gcc_jit_block_end_with_jump(chosen, l->location, blocks[i]);
-    l->block = other;
-  }
-  gcc_jit_block_end_with_jump(l->block, l->location, blocks[0]);
 }
 
 static void move_to_line(Lowering *l, const char *path, int line) {
@@ -81,27 +66,24 @@ void lower_graph(gcc_jit_context *context, const Graph *graph, const char *name,
                           [FLOAT] = gcc_jit_context_get_type(context, GCC_JIT_TYPE_DOUBLE),
                           [BOOL] = gcc_jit_context_get_type(context, GCC_JIT_TYPE_BOOL)},
                 .unsigned_word = gcc_jit_context_get_type(context, GCC_JIT_TYPE_UNSIGNED_LONG),
-                .values = calloc(count, sizeof(LValue *)),
-                .seconds = calloc(count, sizeof(LValue *))};
+                .blocks = calloc((size_t)graph->blocks.count, sizeof(gcc_jit_block *)),
+                .locals = calloc(count, sizeof(LValue *)),
+                .companions = calloc(count, sizeof(LValue *))};
   move_to_line(&l, path, graph->line);
   declare_function(&l, name);
   l.block = fresh_block(&l); // The first to be made is the entry.
-  gcc_jit_block **blocks = calloc((size_t)graph->blocks.count, sizeof(gcc_jit_block *));
+  declare_blocks(&l);
+  lower_takeovers(&l);
+  jump(&l, l.blocks[0]);
   for (int i = 0; i < graph->blocks.count; i++) {
-    char label[16];
-    snprintf(label, sizeof label, "block%d", i);
-    if (graph->blocks.items[i].first) blocks[i] = gcc_jit_function_new_block(l.function, label);
-  }
-  lower_takeovers(&l, blocks);
-  for (int i = 0; i < graph->blocks.count; i++) {
-    l.block = blocks[i];
+    l.block = l.blocks[i];
     FOR_INSTRUCTIONS (ref, graph, &graph->blocks.items[i]) {
-      move_to_line(&l, path, graph->instructions.items[ref].line);
-      lower_in_block(&l, ref, &graph->blocks.items[i], blocks);
+      move_to_line(&l, path, at(&l, ref)->line);
+      lower_in_block(&l, ref, &graph->blocks.items[i]);
     }
   }
   free_stubs(l.stubs);
-  free(blocks);
-  free(l.values);
-  free(l.seconds);
+  free(l.blocks);
+  free(l.locals);
+  free(l.companions);
 }

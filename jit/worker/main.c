@@ -52,7 +52,8 @@ static _Noreturn void outlive_engine(void) {
   _exit(1);
 }
 
-// GCC may be busy or stuck, and a handler can do little. A fresh start finds the socket closed.
+// Runs when the engine dies. GCC may be busy or stuck, and a signal handler cannot safely remove a
+// folder. So the worker starts again, finds its socket closed, and cleans up in outlive_engine().
 static void start_afresh(int number) {
   (void)number;
   execl("/proc/self/exe", "trifle-worker", NULL);

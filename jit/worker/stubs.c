@@ -1,8 +1,12 @@
-// The code of the exits.
+// Side exits. Each stores its Exit's address and its values in the exit buffer, and then tail-calls
+// the deoptimizer. The rest of this file is an optimization, which a first reading can skip.
 //
-// Exits are many and never hot, so what matters is how long GCC takes over them. Neighbouring
-// exits mostly save the same values, so their stores form a tree: each exit stores what is its
-// own, then jumps to the code that stores the rest, and the root calls the handler.
+// Exits are many and never hot, so what matters is how long GCC takes over them. Neighbouring ones
+// mostly save the same values, so they share their stores, in a trie. For (a, b) and (a, b, c):
+//
+//   exit2:  buffer[0] = 2nd Exit;  buffer[3] = c;  goto ab;
+//   exit1:  buffer[0] = 1st Exit;                  goto ab;
+//   ab:     buffer[2] = b;  buffer[1] = a;  return handler(buffer);
 #include "jit/worker/lowering.h"
 
 #include <stdlib.h>
