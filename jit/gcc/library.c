@@ -43,9 +43,9 @@ const char *library_folder(const char *path, const char **error) {
   return unsafe ? NULL : folder;
 }
 
-// dlopen() would take a path that it has seen for the library that it has loaded. So each library
-// spells the way to its descriptor differently, with its serial number in binary. A debugger opens
-// the path too, so it cannot say "self".
+// Given a path that it has seen, dlopen() returns the library that it loaded then, and descriptors
+// are reused. So each path spells a serial number in "/." and "//.", as in /proc/99/fd//././5. A
+// debugger opens the path too, so it cannot say "self".
 static char *unique_path(int descriptor, int serial) {
   char folder[PATH_MAX];
   const char *path = realpath("/proc/self/fd", folder) ? folder : "/proc/self/fd";

@@ -16,19 +16,19 @@ enum {
   MAX_REPLACEMENTS = 3,      // Of workers that have crashed or hung.
 };
 
-typedef enum Phase {
-  PHASE_STOPPED,
-  PHASE_STARTING,
-  PHASE_IDLE,
-  PHASE_BUSY,
-  PHASE_TALKING, // Lasts only if the heap runs out in mid-message, and then nothing more is said.
-} Phase;
+typedef enum WorkerState {
+  WORKER_STOPPED,
+  WORKER_STARTING,
+  WORKER_IDLE,
+  WORKER_BUSY,
+  WORKER_TALKING, // Lasts only if the heap runs out in mid-message, and then nothing more is said.
+} WorkerState;
 
 struct TopTier {
   Profile *profile;
   const char *keep_code;
   Worker worker;
-  Phase phase;
+  WorkerState state;
   int request_count, replacement_count;
   Compilations batch;
   ExitBuffer *exit_buffer;
@@ -37,7 +37,7 @@ struct TopTier {
 void top_tier_stop(TopTier *gcc) {
   gcc->batch = (Compilations){0};
   worker_stop(&gcc->worker);
-  gcc->phase = PHASE_STOPPED;
+  gcc->state = WORKER_STOPPED;
 }
 
 static void give_up(TopTier *gcc, const char *reason) {
@@ -59,9 +59,9 @@ static void lose_worker(TopTier *gcc) {
 
 static void start_worker(TopTier *gcc) {
   if (!gcc->exit_buffer) gcc->exit_buffer = exit_buffer_new(TIER_GCC);
-  gcc->phase = PHASE_TALKING;
+  gcc->state = WORKER_TALKING;
   if (!worker_start(&gcc->worker)) return lose_worker(gcc);
-  gcc->phase = PHASE_STARTING;
+  gcc->state = WORKER_STARTING;
 }
 
 static void receive_greeting(TopTier *gcc) {
@@ -69,7 +69,7 @@ static void receive_greeting(TopTier *gcc) {
   if (!worker_receive(&gcc->worker, &version, sizeof version)) return lose_worker(gcc);
   if (version != PROTOCOL_VERSION)
     return give_up(gcc, "trifle-worker belongs to another version of Trifle");
-  gcc->phase = PHASE_IDLE;
+  gcc->state = WORKER_IDLE;
 }
 
 static bool send_function(TopTier *gcc, const Compilation *compilation) {
@@ -100,7 +100,7 @@ static void send_batch(TopTier *gcc) {
   int most = gcc->keep_code || views & (VIEW_C | VIEW_ASSEMBLY) ? 1 : MAX_BATCH;
   gcc->batch = take_batch(gcc->profile, most);
   if (!gcc->batch.count) return;
-  gcc->phase = PHASE_TALKING;
+  gcc->state = WORKER_TALKING;
   const char *path = gcc->keep_code         ? full_path(gcc->batch.items[0]->unit->target->source)
                      : views & VIEW_LISTING ? GRAPH_AS_FILE
                                             : "";
@@ -112,7 +112,7 @@ static void send_batch(TopTier *gcc) {
     is_sent = is_sent && send_function(gcc, *compilation);
   if (!is_sent) return lose_worker(gcc);
   gcc->request_count++;
-  gcc->phase = PHASE_BUSY;
+  gcc->state = WORKER_BUSY;
 }
 
 // New calls go straight to GCC's code. Those that are running move over at their next report.
@@ -153,7 +153,7 @@ static const char *load_batch(TopTier *gcc, char **parts, int library_size) {
 }
 
 static void receive_batch(TopTier *gcc) {
-  gcc->phase = PHASE_TALKING;
+  gcc->state = WORKER_TALKING;
   Reply reply;
   char *parts[PART_COUNT] = {0};
   bool is_received = worker_receive(&gcc->worker, &reply, sizeof reply);
@@ -169,22 +169,22 @@ static void receive_batch(TopTier *gcc) {
   const char *error = load_batch(gcc, parts, reply.sizes[PART_LIBRARY]);
   if (error) return give_up(gcc, error);
   gcc->batch = (Compilations){0};
-  gcc->phase = PHASE_IDLE;
+  gcc->state = WORKER_IDLE;
   if (gcc->request_count % REQUESTS_PER_WORKER == 0) top_tier_stop(gcc);
 }
 
-static bool has_answer_in(const TopTier *gcc, Phase phase) {
-  return gcc->phase == phase && (gcc->profile->tiering.sync || worker_has_answered(&gcc->worker));
+static bool has_answer_in(const TopTier *gcc, WorkerState state) {
+  return gcc->state == state && (gcc->profile->tiering.sync || worker_has_answered(&gcc->worker));
 }
 
 void top_tier_advance(TopTier *gcc) {
   if (gcc->profile->engine->interrupted) return;
-  if (gcc->phase == PHASE_STOPPED && is_gcc_needed(gcc->profile)) start_worker(gcc);
-  if (has_answer_in(gcc, PHASE_STARTING)) receive_greeting(gcc);
-  if (has_answer_in(gcc, PHASE_BUSY)) receive_batch(gcc);
-  if (gcc->phase != PHASE_IDLE) return;
+  if (gcc->state == WORKER_STOPPED && is_gcc_needed(gcc->profile)) start_worker(gcc);
+  if (has_answer_in(gcc, WORKER_STARTING)) receive_greeting(gcc);
+  if (has_answer_in(gcc, WORKER_BUSY)) receive_batch(gcc);
+  if (gcc->state != WORKER_IDLE) return;
   send_batch(gcc);
-  if (has_answer_in(gcc, PHASE_BUSY)) receive_batch(gcc);
+  if (has_answer_in(gcc, WORKER_BUSY)) receive_batch(gcc);
 }
 
 TopTier *top_tier_new(Profile *profile, const char *keep_code, int timeout) {

@@ -13,7 +13,7 @@
 // always be a multiple of 16. The frame, from the top down:
 //
 //   x30, x29 | preserved registers | padding | slots | scratch words | <- sp
-#include "jit/quick/target.h"
+#include "jit/quick/cpu.h"
 
 #include <sys/param.h>
 
@@ -25,7 +25,7 @@ enum { INSTRUCTION_SIZE = 4, LOOP_ALIGNMENT = 16 };
 
 #define REGISTERS(first, count) ((((Registers)1 << (count)) - 1) << (first))
 
-const Processor target = {
+const Cpu cpu = {
     .integers = REGISTERS(X1, 14) | REGISTERS(X16, 1) | REGISTERS(X19, 10),
     .floats = REGISTERS(D0, 30),
     .preserved = REGISTERS(X19, 10) | REGISTERS(D8, 8),
@@ -111,7 +111,7 @@ static void apply_mask(Emitter *e, Opcode opcode, Place to, Place from, int64_t 
   enum { TO_MASK_FORM = 0x18000000 };
   int fields = mask_fields((uint64_t)mask);
   if (fields >= 0) return encode(e, (opcode ^ TO_MASK_FORM) | (uint32_t)fields, to, from, 0);
-  target_set(e, OVERSIZED, mask);
+  cpu_set(e, OVERSIZED, mask);
   encode(e, opcode, to, from, OVERSIZED);
 }
 
@@ -122,17 +122,17 @@ static void add_number(Emitter *e, Opcode opcode, Place to, Place from, int64_t 
   uint32_t form = opcode ^ TO_NUMBER_FORM ^ (number < 0 ? ADD ^ SUB : 0);
   if (!(size & ~0xfffUL)) return encode(e, form | size << 10, to, from, 0);
   if (!(size & ~0xfff000UL)) return encode(e, form | TIMES_4096 | size >> 12 << 10, to, from, 0);
-  target_set(e, OVERSIZED, number);
+  cpu_set(e, OVERSIZED, number);
   encode(e, opcode | FORM_FOR_SP, to, from, OVERSIZED);
 }
 
-typedef struct Address {
+typedef struct Memory {
   Place base;
   int64_t offset;
-} Address;
+} Memory;
 
 // A load or a store holds an offset of 9 bits, or of 12 bits in units of its own size.
-static void transfer(Emitter *e, Opcode opcode, Place reg, Address address) {
+static void transfer(Emitter *e, Opcode opcode, Place reg, Memory address) {
   enum { FOR_FLOAT = 1 << 26, SCALED = 1 << 24, INDEXED = 0x206800 };
   uint32_t form = opcode | (is_float_register(reg) ? FOR_FLOAT : 0);
   int64_t size = 1 << (opcode >> 30), offset = address.offset;
@@ -141,13 +141,13 @@ static void transfer(Emitter *e, Opcode opcode, Place reg, Address address) {
   } else if (fits(offset, 9)) {
     encode(e, form | low_bits(offset, 9) << 12, reg, address.base, 0);
   } else {
-    target_set(e, OVERSIZED, offset);
+    cpu_set(e, OVERSIZED, offset);
     encode(e, form | INDEXED, reg, address.base, OVERSIZED);
   }
 }
 
 // Loads or stores a word, and then moves the base on by the offset.
-static void transfer_and_advance(Emitter *e, Opcode opcode, Place reg, Address address) {
+static void transfer_and_advance(Emitter *e, Opcode opcode, Place reg, Memory address) {
   enum { POST_INDEXED = 0x400 };
   encode(e, opcode | POST_INDEXED | low_bits(address.offset, 9) << 12, reg, address.base, 0);
 }
@@ -166,17 +166,17 @@ static void put_with_label(Emitter *e, uint32_t instruction, CodeLabel *label) {
   refer_to(e, label);
 }
 
-void target_jump(Emitter *e, CodeLabel *label) {
+void cpu_jump(Emitter *e, CodeLabel *label) {
   put_with_label(e, B, label);
 }
 
 static void jump_on(Emitter *e, Jump jump, CodeLabel *label) {
   if (e->code_size != LARGE_CODE) return put_with_label(e, jump, label);
   put_32(e, negated(jump) | 2 << 5); // Over the next instruction.
-  target_jump(e, label);
+  cpu_jump(e, label);
 }
 
-bool target_link(uint8_t *end_of_reference, int distance) {
+bool cpu_link(uint8_t *end_of_reference, int distance) {
   uint32_t instruction;
   memcpy(&instruction, end_of_reference - INSTRUCTION_SIZE, INSTRUCTION_SIZE);
   bool is_b = (instruction & 0x7c000000) == B, is_tbz = (instruction & 0x7e000000) == TBZ;
@@ -186,7 +186,7 @@ bool target_link(uint8_t *end_of_reference, int distance) {
   return fits(steps, bits);
 }
 
-void target_align(Emitter *e) {
+void cpu_align(Emitter *e) {
   while ((e->next - e->bytes) % LOOP_ALIGNMENT)
     put_32(e, NOP);
 }
@@ -228,11 +228,11 @@ static void set_float(Emitter *e, Place reg, uint64_t bits) {
   }
 }
 
-static Address address_of(const Emitter *e, Place slot) {
-  return (Address){SP, slot_offset(e, slot)};
+static Memory address_of(const Emitter *e, Place slot) {
+  return (Memory){SP, slot_offset(e, slot)};
 }
 
-void target_set(Emitter *e, Place to, int64_t number) {
+void cpu_set(Emitter *e, Place to, int64_t number) {
   if (is_float_register(to)) return set_float(e, to, (uint64_t)number);
   if (is_register(to)) return set_integer(e, to, (uint64_t)number);
   if (number) set_integer(e, SECOND, (uint64_t)number);
@@ -242,7 +242,7 @@ void target_set(Emitter *e, Place to, int64_t number) {
 // A register that holds what is at the place: the place itself, or else the temporary.
 static Place loaded(Emitter *e, Place place, Place temporary) {
   if (is_register(place)) return place;
-  target_move(e, temporary, place);
+  cpu_move(e, temporary, place);
   return temporary;
 }
 
@@ -250,9 +250,9 @@ static Place loaded_or_zero(Emitter *e, Place place, Place temporary) {
   return place < 0 && !number_at(e, place) ? ZERO : loaded(e, place, temporary);
 }
 
-void target_move(Emitter *e, Place to, Place from) {
+void cpu_move(Emitter *e, Place to, Place from) {
   if (to == from || to == NOWHERE) return;
-  if (from < 0) return target_set(e, to, number_at(e, from));
+  if (from < 0) return cpu_set(e, to, number_at(e, from));
   if (!is_register(to)) return transfer(e, STR, loaded(e, from, SECOND), address_of(e, to));
   if (!is_register(from)) return transfer(e, LDR, to, address_of(e, from));
   if (is_float_register(to))
@@ -292,14 +292,14 @@ static Place result_register(const Emitter *e, Ref ref) {
 }
 
 // Leaves to the offset what a word's load can hold, which may save a MOVK.
-static Address absolute(Emitter *e, int64_t address) {
+static Memory absolute(Emitter *e, int64_t address) {
   int64_t offset = address & 0x8000 ? 0 : address & 0x7ff8;
-  target_set(e, THIRD, address - offset);
-  return (Address){THIRD, offset};
+  cpu_set(e, THIRD, address - offset);
+  return (Memory){THIRD, offset};
 }
 
 // What a load or a store refers to. It leaves the first temporary alone.
-static Address accessed(Emitter *e, const Instruction *access) {
+static Memory accessed(Emitter *e, const Instruction *access) {
   bool has_index = access->b != NONE && !is_number(e->q, access->b);
   uint64_t offset = (uint64_t)access->number;
   if (access->b != NONE && !has_index) offset += 4 * (uint64_t)at(e, access->b)->number;
@@ -307,7 +307,7 @@ static Address accessed(Emitter *e, const Instruction *access) {
     return absolute(e, (int64_t)((uint64_t)at(e, access->a)->number + offset));
   Place base = loaded(e, place_of(e, access->a), THIRD);
   if (has_index) encode_shifted(e, ADD, THIRD, base, second_operand(e, access->b), LSL, 2);
-  return (Address){has_index ? THIRD : base, (int64_t)offset};
+  return (Memory){has_index ? THIRD : base, (int64_t)offset};
 }
 
 // Folding
@@ -336,7 +336,7 @@ static bool suits_second_operand(const Quick *q, Operation user, Ref ref) {
          (value->op == OP_MULTIPLY && (user == OP_ADD || user == OP_SUBTRACT));
 }
 
-bool target_can_fold(const Quick *q, Ref user_ref, Ref ref) {
+bool cpu_can_fold(const Quick *q, Ref user_ref, Ref ref) {
   const Instruction *user = instruction_of(q, user_ref), *value = instruction_of(q, ref);
   switch (user->op) {
   case OP_EQUAL: return value->op == OP_AND && is_number(q, value->b) && is_zero(q, user->b);
@@ -353,7 +353,7 @@ bool target_can_fold(const Quick *q, Ref user_ref, Ref ref) {
   }
 }
 
-Registers target_clobbers(const Instruction *instruction) {
+Registers cpu_clobbers(const Instruction *instruction) {
   (void)instruction;
   return 0;
 }
@@ -458,16 +458,16 @@ static Jump if_true(Emitter *e, Ref ref) {
   return B_IF | compare(e, ref);
 }
 
-void target_jump_if(Emitter *e, Ref condition, bool truth, CodeLabel *label) {
+void cpu_jump_if(Emitter *e, Ref condition, bool truth, CodeLabel *label) {
   Jump jump = if_true(e, condition);
   jump_on(e, truth ? jump : negated(jump), label);
 }
 
-void target_jump_if_zero(Emitter *e, Place reg, CodeLabel *label) {
+void cpu_jump_if_zero(Emitter *e, Place reg, CodeLabel *label) {
   jump_on(e, CBZ | reg, label);
 }
 
-void target_jump_unless_cell(Emitter *e, Place place, CodeLabel *label) {
+void cpu_jump_unless_cell(Emitter *e, Place place, CodeLabel *label) {
   jump_on(e, negated(B_IF | test_tag(e, loaded(e, place, FIRST), TAG_CELL, 7)), label);
 }
 
@@ -533,12 +533,12 @@ static void choose(Emitter *e, Place to, const Instruction *select) {
 }
 
 static void tag_bool(Emitter *e, Place to, Ref truth) {
-  target_set(e, SECOND, VALUE_FALSE);
+  cpu_set(e, SECOND, VALUE_FALSE);
   encode_shifted(e, ADD, to, SECOND, first_operand(e, truth), LSL, 3);
 }
 
 static Place tag_float(Emitter *e, Ref ref) {
-  target_move(e, X0, place_of(e, at(e, ref)->a));
+  cpu_move(e, X0, place_of(e, at(e, ref)->a));
   add_number(e, ADD, X0, X0, FLOAT_BIAS);
   encode(e, EXTR | (64 - FLOAT_ROTATION) << 10, X0, X0, X0);
   take_slow_path_if(e, negated(B_IF | test_tag(e, X0, TAG_FLOAT, 3)), ref);
@@ -547,7 +547,7 @@ static Place tag_float(Emitter *e, Ref ref) {
 
 static Place untag_float_value(Emitter *e, Ref ref) {
   CodeLabel *resume;
-  target_move(e, X0, place_of(e, at(e, ref)->a));
+  cpu_move(e, X0, place_of(e, at(e, ref)->a));
   Jump if_boxed = negated(if_bit_is_clear(e, X0, __builtin_ctz(TAG_CELL ^ TAG_FLOAT)));
   jump_on(e, if_boxed, slow_path(e, ref, &resume));
   encode(e, EXTR | FLOAT_ROTATION << 10, X0, X0, X0);
@@ -556,24 +556,24 @@ static Place untag_float_value(Emitter *e, Ref ref) {
   return X0;
 }
 
-void target_look_in_box(Emitter *e, Operation op, CodeLabel *resume) {
+void cpu_look_in_box(Emitter *e, Operation op, CodeLabel *resume) {
   if (op == OP_UNTAG_FLOAT) {
-    transfer(e, LDR, X0, (Address){X0, offsetof(BoxedFloat, number) - TAG_CELL});
+    transfer(e, LDR, X0, (Memory){X0, offsetof(BoxedFloat, number) - TAG_CELL});
   } else {
     jump_on(e, negated(B_IF | test_tag(e, SECOND, TAG_CELL - TAG_FLOAT, 7)), resume);
-    transfer(e, LDR_32, SECOND, (Address){SECOND, 0});
+    transfer(e, LDR_32, SECOND, (Memory){SECOND, 0});
     add_number(e, SUBS, ZERO, SECOND, SHAPE_BOXED_FLOAT);
   }
-  target_jump(e, resume);
+  cpu_jump(e, resume);
 }
 
 // Bumps the pointer of a FreeRun. The slow path destroys the temporary with the run's address.
 static void allocate_cell(Emitter *e, Place to, Ref ref) {
   _Static_assert(offsetof(FreeRun, next) == 0, "a run starts with its pointer");
   int64_t address = at(e, at(e, ref)->a)->number;
-  Address run = absolute(e, address);
+  Memory run = absolute(e, address);
   transfer(e, LDR, X0, run);
-  transfer(e, LDR, SECOND, (Address){run.base, run.offset + (int64_t)offsetof(FreeRun, limit)});
+  transfer(e, LDR, SECOND, (Memory){run.base, run.offset + (int64_t)offsetof(FreeRun, limit)});
   encode(e, SUBS, ZERO, X0, SECOND);
   take_slow_path_if(e, B_IF | EQUAL, ref);
   add_number(e, ADD, SECOND, X0, at(e, ref)->number);
@@ -581,7 +581,7 @@ static void allocate_cell(Emitter *e, Place to, Ref ref) {
   add_number(e, ADD, to, X0, TAG_CELL);
 }
 
-Place target_compute(Emitter *e, Ref ref) {
+Place cpu_compute(Emitter *e, Ref ref) {
   const Instruction *instruction = at(e, ref);
   Ref a = instruction->a, b = instruction->b;
   Place to = result_register(e, ref);
@@ -628,8 +628,8 @@ Place target_compute(Emitter *e, Ref ref) {
   return to;
 }
 
-void target_store(Emitter *e, const Instruction *access) {
-  Address address = accessed(e, access);
+void cpu_store(Emitter *e, const Instruction *access) {
+  Memory address = accessed(e, access);
   Place stored = X0;
   if (access->op == OP_COUNT_UP) {
     transfer(e, LDR, X0, address);
@@ -643,8 +643,8 @@ void target_store(Emitter *e, const Instruction *access) {
   transfer(e, access->op == OP_STORE_32 ? STR_32 : STR, stored, address);
 }
 
-void target_barrier(Emitter *e, Ref ref) {
-  transfer(e, LDR, X0, (Address){first_operand(e, at(e, ref)->a), -TAG_CELL});
+void cpu_barrier(Emitter *e, Ref ref) {
+  transfer(e, LDR, X0, (Memory){first_operand(e, at(e, ref)->a), -TAG_CELL});
   take_slow_path_if(e, negated(if_bit_is_clear(e, X0, __builtin_ctzll(NEEDS_BARRIER))), ref);
 }
 
@@ -661,8 +661,8 @@ static void transfer_pair(Emitter *e, Opcode opcode, Place lower, Place upper) {
 // Registers go on the stack in pairs of one kind, so a filler joins an odd number of them. Returns
 // the length of the list.
 static int list_in_pairs(Registers registers, Place *list) {
-  if (__builtin_parityll(registers & ~target.floats)) registers |= register_bit(ZERO);
-  if (__builtin_parityll(registers & target.floats)) registers |= register_bit(D31);
+  if (__builtin_parityll(registers & ~cpu.floats)) registers |= register_bit(ZERO);
+  if (__builtin_parityll(registers & cpu.floats)) registers |= register_bit(D31);
   int count = 0;
   for (; registers; registers &= registers - 1)
     list[count++] = __builtin_ctzll(registers);
@@ -684,75 +684,75 @@ static void pop_registers(Emitter *e, Registers registers) {
     transfer_pair(e, is_float_register(list[i]) ? POP_FLOATS : POP_PAIR, list[i], list[i + 1]);
 }
 
-void target_enter(Emitter *e) {
+void cpu_enter(Emitter *e) {
   transfer_pair(e, PUSH_PAIR, X29, X30);
   add_number(e, ADD, X29, SP, 0);
-  push_registers(e, e->q->used & target.preserved);
+  push_registers(e, e->q->used & cpu.preserved);
   e->frame_size = roundup(locals_size(e), STACK_ALIGNMENT);
   move_stack_pointer(e, -e->frame_size);
 }
 
-void target_leave(Emitter *e, Place destination) {
+void cpu_leave(Emitter *e, Place destination) {
   move_stack_pointer(e, e->frame_size);
-  pop_registers(e, e->q->used & target.preserved);
+  pop_registers(e, e->q->used & cpu.preserved);
   transfer_pair(e, POP_PAIR, X29, X30);
   destination == NOWHERE ? put_32(e, RET) : encode(e, BR, 0, destination, 0);
 }
 
-void target_save(Emitter *e, Registers registers) {
+void cpu_save(Emitter *e, Registers registers) {
   e->pushed = push_registers(e, registers);
 }
 
-void target_restore(Emitter *e, Registers registers) {
+void cpu_restore(Emitter *e, Registers registers) {
   pop_registers(e, registers);
   e->pushed = 0;
 }
 
-void target_call(Emitter *e, CodeLabel *label) {
-  label ? put_with_label(e, BL, label) : encode(e, BLR, 0, target.callee, 0);
+void cpu_call(Emitter *e, CodeLabel *label) {
+  label ? put_with_label(e, BL, label) : encode(e, BLR, 0, cpu.callee, 0);
 }
 
 // Each word takes up a pair, which keeps the stack aligned.
-void target_push(Emitter *e, Place place) {
+void cpu_push(Emitter *e, Place place) {
   Place reg = loaded_or_zero(e, place, SECOND);
   transfer_pair(e, is_float_register(reg) ? PUSH_FLOATS : PUSH_PAIR, reg, reg);
   e->pushed += STACK_ALIGNMENT;
 }
 
-void target_jump_with_pushed(Emitter *e, CodeLabel *label) {
-  target_set(e, THIRD, e->pushed / STACK_ALIGNMENT);
-  target_jump(e, label);
+void cpu_jump_with_pushed(Emitter *e, CodeLabel *label) {
+  cpu_set(e, THIRD, e->pushed / STACK_ALIGNMENT);
+  cpu_jump(e, label);
   e->pushed = 0;
 }
 
-void target_copy_pushed(Emitter *e) {
-  target_move(e, SECOND, X0);
+void cpu_copy_pushed(Emitter *e) {
+  cpu_move(e, SECOND, X0);
   put_32(e, CBZ | 5 << 5 | THIRD); // Over the loop.
-  transfer_and_advance(e, LDR, X30, (Address){SP, STACK_ALIGNMENT});
-  transfer_and_advance(e, STR, X30, (Address){SECOND, WORD_SIZE});
+  transfer_and_advance(e, LDR, X30, (Memory){SP, STACK_ALIGNMENT});
+  transfer_and_advance(e, STR, X30, (Memory){SECOND, WORD_SIZE});
   add_number(e, SUB, THIRD, THIRD, 1);
   put_32(e, negated(CBZ) | low_bits(-3, 19) << 5 | THIRD); // Back to its load.
 }
 
 // Counting
 
-void target_count_call(Emitter *e, CodeLabel *label) {
-  Address countdown = absolute(e, (int64_t)&e->q->heat->countdown);
+void cpu_count_call(Emitter *e, CodeLabel *label) {
+  Memory countdown = absolute(e, (int64_t)&e->q->heat->countdown);
   transfer(e, LDR, SECOND, countdown);
   add_number(e, SUBS, SECOND, SECOND, 1);
   transfer(e, STR, SECOND, countdown);
   jump_on(e, B_IF | NEGATIVE, label);
 }
 
-void target_count_iteration(Emitter *e, CodeLabel *label) {
+void cpu_count_iteration(Emitter *e, CodeLabel *label) {
   Place fuel = loaded(e, e->q->fuel, SECOND);
   add_number(e, SUBS, fuel, fuel, 1);
-  target_move(e, e->q->fuel, fuel);
+  cpu_move(e, e->q->fuel, fuel);
   if (label) jump_on(e, B_IF | NEGATIVE, label);
 }
 
-void target_report_fuel(Emitter *e, int32_t full) {
-  Address countdown = absolute(e, (int64_t)&e->q->heat->countdown);
+void cpu_report_fuel(Emitter *e, int32_t full) {
+  Memory countdown = absolute(e, (int64_t)&e->q->heat->countdown);
   transfer(e, LDR, X1, countdown);
   encode(e, ADD, X1, X1, loaded(e, e->q->fuel, SECOND));
   add_number(e, SUB, X1, X1, full);

@@ -76,14 +76,13 @@ static ColdPath *add_cold_path(Emitter *e, void (*emit)(Emitter *, ColdPath *), 
 }
 
 // The registers that a call at this instruction would destroy, and that are needed afterwards.
-static Registers endangered_at(const Emitter *e, Ref ref) {
-  return e->q->busy[e->q->values[ref].position] & ~target.preserved &
-         ~register_bit(place_of(e, ref));
+static Registers caller_saved_at(const Emitter *e, Ref ref) {
+  return e->q->busy[e->q->values[ref].position] & ~cpu.preserved & ~register_bit(place_of(e, ref));
 }
 
 static void call_address(Emitter *e, int64_t address) {
-  target_set(e, target.callee, address);
-  target_call(e, NULL);
+  cpu_set(e, cpu.callee, address);
+  cpu_call(e, NULL);
 }
 
 static void emit_call(Emitter *e, Ref ref) {
@@ -91,40 +90,40 @@ static void emit_call(Emitter *e, Ref ref) {
   Move moves[MAX_CALL_ARGUMENTS + 1];
   int count = 0;
   for (; count < call->list_size; count++)
-    moves[count] = (Move){target.arguments[count], place_of(e, listed(e->q, call, count))};
-  if (call->a != NONE) moves[count++] = (Move){target.callee, place_of(e, call->a)};
-  target_save(e, endangered_at(e, ref));
+    moves[count] = (Move){cpu.arguments[count], place_of(e, listed(e->q, call, count))};
+  if (call->a != NONE) moves[count++] = (Move){cpu.callee, place_of(e, call->a)};
+  cpu_save(e, caller_saved_at(e, ref));
   emit_moves(e, moves, count);
-  target_call(e, call->a == NONE ? &e->entry : NULL);
-  target_restore(e, endangered_at(e, ref));
-  if (place_of(e, ref) != NOWHERE) target_move(e, place_of(e, ref), target.result);
+  cpu_call(e, call->a == NONE ? &e->entry : NULL);
+  cpu_restore(e, caller_saved_at(e, ref));
+  if (place_of(e, ref) != NOWHERE) cpu_move(e, place_of(e, ref), cpu.result);
 }
 
 static void emit_float_call(Emitter *e, Ref ref) {
   const Instruction *call = at(e, ref);
-  Move moves[] = {{target.float_arguments[0], place_of(e, call->a)},
-                  {target.float_arguments[1], place_of(e, call->b)}};
-  target_save(e, endangered_at(e, ref));
+  Move moves[] = {{cpu.float_arguments[0], place_of(e, call->a)},
+                  {cpu.float_arguments[1], place_of(e, call->b)}};
+  cpu_save(e, caller_saved_at(e, ref));
   emit_moves(e, moves, call->b == NONE ? 1 : 2);
   call_address(e, call->number);
-  target_move(e, target.spare, target.float_result);
-  target_restore(e, endangered_at(e, ref));
-  if (place_of(e, ref) != NOWHERE) target_move(e, place_of(e, ref), target.spare);
+  cpu_move(e, cpu.spare, cpu.float_result);
+  cpu_restore(e, caller_saved_at(e, ref));
+  if (place_of(e, ref) != NOWHERE) cpu_move(e, place_of(e, ref), cpu.spare);
 }
 
 static void emit_slow_path(Emitter *e, ColdPath *path) {
   const Instruction *instruction = at(e, path->subject);
   Operation op = instruction->op;
-  if (op == OP_IS_FLOAT || op == OP_UNTAG_FLOAT) return target_look_in_box(e, op, &path->resume);
-  if (op == OP_BARRIER) target_jump_unless_cell(e, place_of(e, instruction->c), &path->resume);
-  Move moves[] = {{op == OP_TAG_FLOAT ? target.float_arguments[0] : target.arguments[0],
-                   place_of(e, instruction->a)},
-                  {target.arguments[1], place_of(e, instruction->b)}};
-  target_save(e, endangered_at(e, path->subject));
+  if (op == OP_IS_FLOAT || op == OP_UNTAG_FLOAT) return cpu_look_in_box(e, op, &path->resume);
+  if (op == OP_BARRIER) cpu_jump_unless_cell(e, place_of(e, instruction->c), &path->resume);
+  Move moves[] = {
+      {op == OP_TAG_FLOAT ? cpu.float_arguments[0] : cpu.arguments[0], place_of(e, instruction->a)},
+      {cpu.arguments[1], place_of(e, instruction->b)}};
+  cpu_save(e, caller_saved_at(e, path->subject));
   emit_moves(e, moves, op == OP_BARRIER && instruction->b != NONE ? 2 : 1);
   call_address(e, (op == OP_ALLOCATE ? at(e, instruction->b) : instruction)->number);
-  target_restore(e, endangered_at(e, path->subject));
-  target_jump(e, &path->resume);
+  cpu_restore(e, caller_saved_at(e, path->subject));
+  cpu_jump(e, &path->resume);
 }
 
 CodeLabel *slow_path(Emitter *e, Ref ref, CodeLabel **resume) {
@@ -134,8 +133,8 @@ CodeLabel *slow_path(Emitter *e, Ref ref, CodeLabel **resume) {
 }
 
 static void push_number(Emitter *e, int64_t number) {
-  target_set(e, target.spare, number);
-  target_push(e, target.spare);
+  cpu_set(e, cpu.spare, number);
+  cpu_push(e, cpu.spare);
 }
 
 static void emit_exit(Emitter *e, Ref ref) {
@@ -144,12 +143,12 @@ static void emit_exit(Emitter *e, Ref ref) {
     make_room(e);
     int truth = truth_at_exit(e->q, exit, listed(e->q, exit, i));
     if (truth < 0)
-      target_push(e, place_of(e, listed(e->q, exit, i)));
+      cpu_push(e, place_of(e, listed(e->q, exit, i)));
     else
       push_number(e, truth);
   }
   push_number(e, exit->number);
-  target_jump_with_pushed(e, &e->exit);
+  cpu_jump_with_pushed(e, &e->exit);
 }
 
 static void emit_guard_exit(Emitter *e, ColdPath *path) {
@@ -174,100 +173,100 @@ static void emit_guard(Emitter *e, Ref ref) {
   const Instruction *guard = at(e, ref);
   ColdPath *path = e->cold_paths;
   if (!can_share(e->q, path, guard)) path = add_cold_path(e, emit_guard_exit, ref);
-  target_jump_if(e, guard->a, false, &path->start);
+  cpu_jump_if(e, guard->a, false, &path->start);
 }
 
 // Every exit ends here. The frame goes first, so the handler returns straight to the caller.
 static void emit_shared_exit(Emitter *e) {
   make_room(e);
   bind_label(e, &e->exit);
-  target_set(e, target.arguments[0], (int64_t)e->q->graph->exit_buffer);
-  target_set(e, target.callee, (int64_t)e->q->graph->exit_handler);
-  target_copy_pushed(e);
-  target_leave(e, target.callee);
+  cpu_set(e, cpu.arguments[0], (int64_t)e->q->graph->exit_buffer);
+  cpu_set(e, cpu.callee, (int64_t)e->q->graph->exit_handler);
+  cpu_copy_pushed(e);
+  cpu_leave(e, cpu.callee);
 }
 
 // A call that finds the countdown run out asks for the top tier's code, and goes there if it can.
 static void emit_hot_call(Emitter *e, ColdPath *path) {
   Registers parameters = 0;
   for (int i = 0; i < e->q->graph->parameter_count; i++)
-    parameters |= register_bit(target.arguments[i]);
-  target_save(e, parameters);
-  target_set(e, target.arguments[0], (int64_t)e->q->heat);
+    parameters |= register_bit(cpu.arguments[i]);
+  cpu_save(e, parameters);
+  cpu_set(e, cpu.arguments[0], (int64_t)e->q->heat);
   call_address(e, (int64_t)report_heat);
-  target_move(e, target.spare, target.result); // The first parameter may want that register back.
-  target_restore(e, parameters);
-  target_jump_if_zero(e, target.spare, &path->resume);
-  target_move(e, target.callee, target.spare);
-  target_leave(e, target.callee);
+  cpu_move(e, cpu.spare, cpu.result); // The first parameter may want that register back.
+  cpu_restore(e, parameters);
+  cpu_jump_if_zero(e, cpu.spare, &path->resume);
+  cpu_move(e, cpu.callee, cpu.spare);
+  cpu_leave(e, cpu.callee);
 }
 
-// Like an exit, but to the top tier's code for the same block; see Block.
+// On-stack replacement: like an exit, but to the top tier's code for the same block; see Block.
 static void emit_takeover(Emitter *e, int index) {
   const Block *header = block_of(e->q, index);
   for (int i = header->live_count - 1; i >= 0; i--) {
     make_room(e);
-    target_push(e, place_of(e, e->q->graph->lists.items[header->live + i]));
+    cpu_push(e, place_of(e, e->q->graph->lists.items[header->live + i]));
   }
-  target_set(e, target.arguments[0], (int64_t)e->q->graph->takeover_buffer);
+  cpu_set(e, cpu.arguments[0], (int64_t)e->q->graph->takeover_buffer);
   CodeLabel *copy = QUICK_NEW(e->q, CodeLabel, 1);
-  target_jump_with_pushed(e, copy);
+  cpu_jump_with_pushed(e, copy);
   bind_label(e, copy);
-  target_copy_pushed(e);
-  target_set(e, target.arguments[0], index);
-  target_set(e, target.arguments[1], (int64_t)e->q->heat);
-  target_set(e, target.callee, (int64_t)enter_successor);
-  target_leave(e, target.callee);
+  cpu_copy_pushed(e);
+  cpu_set(e, cpu.arguments[0], index);
+  cpu_set(e, cpu.arguments[1], (int64_t)e->q->heat);
+  cpu_set(e, cpu.callee, (int64_t)enter_successor);
+  cpu_leave(e, cpu.callee);
 }
 
 // The fuel runs out when it goes below zero.
-static int32_t full_tank(const Emitter *e) {
+static int32_t full_fuel(const Emitter *e) {
   return e->q->heat->lot - 1;
 }
 
 static void emit_hot_loop(Emitter *e, ColdPath *path) {
-  Registers live = e->q->busy[e->q->blocks[path->subject].start] & ~target.preserved;
-  target_save(e, live);
-  target_report_fuel(e, full_tank(e));
-  target_set(e, e->q->fuel, full_tank(e));
-  target_set(e, target.arguments[0], (int64_t)e->q->heat);
+  Registers live = e->q->busy[e->q->blocks[path->subject].start] & ~cpu.preserved;
+  cpu_save(e, live);
+  cpu_report_fuel(e, full_fuel(e));
+  cpu_set(e, e->q->fuel, full_fuel(e));
+  cpu_set(e, cpu.arguments[0], (int64_t)e->q->heat);
   call_address(e, (int64_t)report_heat);
   make_room(e);
-  target_restore(e, live);
-  if (!block_of(e->q, path->subject)->is_takeover) return target_jump(e, &path->resume);
-  target_jump_if_zero(e, target.result, &path->resume);
+  cpu_restore(e, live);
+  if (!block_of(e->q, path->subject)->is_takeover) return cpu_jump(e, &path->resume);
+  cpu_jump_if_zero(e, cpu.result, &path->resume);
   emit_takeover(e, path->subject);
 }
 
 static void emit_entry(Emitter *e) {
   Quick *q = e->q;
   bind_label(e, &e->entry);
-  target_enter(e);
+  cpu_enter(e);
   if (q->heat) {
     ColdPath *path = add_cold_path(e, emit_hot_call, 0);
-    target_count_call(e, &path->start);
+    cpu_count_call(e, &path->start);
     bind_label(e, &path->resume);
   }
-  if (q->fuel != NOWHERE) target_set(e, q->fuel, full_tank(e));
+  if (q->fuel != NOWHERE) cpu_set(e, q->fuel, full_fuel(e));
   Move moves[MAX_CALL_ARGUMENTS];
   int count = 0;
   FOR_INSTRUCTIONS (ref, q->graph, block_of(q, 0))
     if (instruction_of(q, ref)->op == OP_PARAMETER && place_of(e, ref) != NOWHERE)
-      moves[count++] = (Move){place_of(e, ref), target.arguments[instruction_of(q, ref)->number]};
+      moves[count++] = (Move){place_of(e, ref), cpu.arguments[instruction_of(q, ref)->number]};
   emit_moves(e, moves, count);
 }
 
 static void emit_return(Emitter *e, Ref result) {
   const Quick *q = e->q;
-  target_move(e, target.result, place_of(e, result));
-  if (q->fuel != NOWHERE) target_report_fuel(e, full_tank(e));
-  target_leave(e, NOWHERE);
+  cpu_move(e, cpu.result, place_of(e, result));
+  if (q->fuel != NOWHERE) cpu_report_fuel(e, full_fuel(e));
+  cpu_leave(e, NOWHERE);
 }
 
 static void count_iteration(Emitter *e, int header) {
-  if (!is_outermost_loop(&e->q->blocks[header])) return target_count_iteration(e, NULL);
+  if (!is_outermost_loop(&e->q->blocks[header])) return cpu_count_iteration(e, NULL);
   ColdPath *path = add_cold_path(e, emit_hot_loop, header);
-  target_count_iteration(e, &path->start);
+  cpu_count_iteration(e, &path->start);
   bind_label(e, &path->resume);
 }
 
@@ -276,25 +275,25 @@ static void count_iteration(Emitter *e, int header) {
 static void clear_dead_places(Emitter *e, int header) {
   Quick *q = e->q;
   bool *is_live = QUICK_NEW(q, bool, FIRST_SLOT + q->slot_count);
-  for (const Arrival *arrival = q->blocks[header].arrivals; arrival; arrival = arrival->next)
-    is_live[place_of(e, arrival->ref)] = true;
+  for (const LiveIn *each = q->blocks[header].live_in; each; each = each->next)
+    is_live[place_of(e, each->ref)] = true;
   for (Place place = 0; place < FIRST_SLOT + q->slot_count; place++) {
-    bool is_scanned = !is_register(place) || register_bit(place) & q->used & target.preserved;
+    bool is_scanned = !is_register(place) || register_bit(place) & q->used & cpu.preserved;
     make_room(e);
-    if (is_scanned && !is_live[place] && place != q->fuel) target_set(e, place, 0);
+    if (is_scanned && !is_live[place] && place != q->fuel) cpu_set(e, place, 0);
   }
 }
 
 // `next` is the block that follows in memory.
 static void emit_jump(Emitter *e, int block, int next) {
-  if (block != next) target_jump(e, &e->labels[block]);
+  if (block != next) cpu_jump(e, &e->labels[block]);
 }
 
 static void emit_branch(Emitter *e, int block, Ref condition, int next) {
   int ways[] = {successor_of(e->q, block, 0), successor_of(e->q, block, 1)};
   // The conditional jump is to the likelier way, unless that is where the code falls through to.
   int taken = ways[0] == next || (ways[1] != next && successor_share(e->q, block, 0) < 0.5F);
-  target_jump_if(e, condition, taken == 0, &e->labels[ways[taken]]);
+  cpu_jump_if(e, condition, taken == 0, &e->labels[ways[taken]]);
   emit_jump(e, ways[!taken], next);
 }
 
@@ -320,12 +319,12 @@ static void emit_block(Emitter *e, int block, int next) {
       emit_jump(e, successor_of(q, block, 0), next);
       break;
     case OP_COUNT_IN_GCC: break;
-    case OP_BARRIER: target_barrier(e, ref); break;
+    case OP_BARRIER: cpu_barrier(e, ref); break;
     default:
       if (instruction->representation == VOID)
-        target_store(e, instruction);
+        cpu_store(e, instruction);
       else
-        target_move(e, place_of(e, ref), target_compute(e, ref));
+        cpu_move(e, place_of(e, ref), cpu_compute(e, ref));
     }
   }
 }
@@ -342,7 +341,7 @@ static void emit_blocks(Emitter *e) {
   for (int i = 0; i < count; i++) {
     make_room(e);
     mark(e, NONE);
-    if (i > 0 && deserves_alignment(e->q, layout[i], layout[i - 1])) target_align(e);
+    if (i > 0 && deserves_alignment(e->q, layout[i], layout[i - 1])) cpu_align(e);
     emit_block(e, layout[i], i + 1 < count ? layout[i + 1] : -1);
   }
 }
@@ -371,7 +370,7 @@ static void emit_cold_paths(Emitter *e) {
 // Returns whether every reference reaches its label.
 static bool link_references(const Emitter *e) {
   for (const Reference *each = e->references; each; each = each->next)
-    if (!target_link(e->bytes + each->end, each->label->offset - each->end)) return false;
+    if (!cpu_link(e->bytes + each->end, each->label->offset - each->end)) return false;
   return true;
 }
 

@@ -4,9 +4,9 @@
 //   v3 = equal v2 10       becomes    cmp dword [rsi - 3], 10
 //   guard v3                          jne exit
 //
-// A value is folded into its user if it has only that one, in the same block, and the target has
+// A value is folded into its user if it has only that one, in the same block, and the processor has
 // an instruction that does the work of both.
-#include "jit/quick/target.h"
+#include "jit/quick/cpu.h"
 
 int truth_at_exit(const Quick *q, const Instruction *guard, Ref ref) {
   if (guard->op != OP_GUARD) return -1;
@@ -52,11 +52,11 @@ static bool reaches_in_flags(const Quick *q, Ref ref, Ref root) {
   return ref == root;
 }
 
-// Every target can act on a condition in its flags. `root` is as below.
+// Every processor can act on a condition in its flags. `root` is as below.
 static bool can_fold(const Quick *q, Ref root, Ref user, Ref operand) {
   Operation op = instruction_of(q, user)->op, folded = instruction_of(q, operand)->op;
   if (op != OP_GUARD && op != OP_BRANCH && op != OP_SELECT && op != OP_NOT)
-    return target_can_fold(q, user, operand);
+    return cpu_can_fold(q, user, operand);
   return operand == instruction_of(q, user)->a &&
          (folded == OP_OVERFLOWED ? reaches_in_flags(q, operand, root) : is_condition(folded));
 }

@@ -1,7 +1,7 @@
 // Moves that happen at once, as those to a block's phis or to a call's arguments do.
 #pragma once
 
-#include "jit/quick/target.h"
+#include "jit/quick/cpu.h"
 
 typedef struct Move {
   Place to, from;

@@ -15,8 +15,8 @@ enum { NOWHERE = INT32_MIN, FIRST_FLOAT_REGISTER = 32, FIRST_SLOT = 64 };
 
 typedef uint64_t Registers; // A bit for each.
 
-// The instructions are numbered in the blocks' order, and each block starts with a spare number for
-// its phis. A value is live in `from` to `to - 1` if it is needed after each of those instructions.
+// A part of a live range. Positions number the instructions in the blocks' order, and each block
+// starts with a spare one for its phis. The value is needed after each of `from` to `to - 1`.
 typedef struct Interval {
   struct Interval *next;
   int from, to;
@@ -37,20 +37,20 @@ typedef struct Edge {
   int from;
 } Edge;
 
-typedef struct Arrival {
-  struct Arrival *next;
+typedef struct LiveIn {
+  struct LiveIn *next;
   Ref ref;
-} Arrival;
+} LiveIn;
 
 typedef struct BlockFacts {
-  int rank; // Its index in `order`.
+  int rank; // Its index in `order`, which is reverse postorder.
   Edge *predecessors;
   float frequency;  // Expected runs for each call.
   float iterations; // For a loop's header, its runs each time that the loop is entered; else 0.
   bool is_in_outer_loop;
-  Arrival *arrivals; // For an outermost loop's header, the values that are live at its start.
-  int start, end;    // Its positions.
-  int destination;   // Where a jump to it ends up, past any blocks that have nothing to do.
+  LiveIn *live_in; // For an outermost loop's header, the values that are live at its start.
+  int start, end;  // Its positions.
+  int destination; // Where a jump to it ends up, past any blocks that have nothing to do.
 } BlockFacts;
 
 typedef struct Quick {
@@ -125,7 +125,8 @@ bool enters_outermost_loop(const Quick *q, int block);
 void fold_operands(Quick *q);
 // Whether the instruction is written where it stands. Phis and moves are part of the jumps.
 bool has_own_code(const Quick *q, Ref ref);
-// 0 or 1 if the guard's failing shows what this value is; else -1.
+// An exit may save the very condition that failed. That is then known to be 0 or 1, which this
+// returns, and need not be kept in a register. For any other value it returns -1.
 int truth_at_exit(const Quick *q, const Instruction *guard, Ref ref);
 
 // ranges.c

@@ -8,8 +8,8 @@
 
 enum { ARENA_CHUNK_SIZE = 96 << 10 };
 
-// Nothing runs between its filling and its emptying, so one serves all code, and no collection can
-// miss what it holds.
+// Carries a running loop's values from quick code to GCC's. Nothing runs in between, so one buffer
+// serves all code, and the collector need not know of it.
 static Value takeover_buffer[MAX_TAKEOVER_VALUES];
 
 const void *report_heat(Heat *heat) {

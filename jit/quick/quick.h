@@ -3,13 +3,14 @@
 
 #include "jit/graph/graph.h"
 
-// How quick code tells that it has stayed hot, and hands over to the top tier. It must stay alive,
-// and where it is, for as long as the code does.
+// The tier-up counter, by which quick code tells that it has stayed hot and hands over to the top
+// tier. The code holds its address, so it must not move or be freed before the code is.
 typedef struct Heat {
   // Each call and each loop iteration takes one off. When it is below zero at a call, or at an
-  // iteration of an outermost loop, the code calls `ring`, which usually winds it up again. A
-  // running call reports its iterations in lots of at most `lot`, and when it returns.
+  // iteration of an outermost loop, the code calls `ring`, which usually sets it again.
   int64_t countdown;
+  // Iterations are first counted in a register, the fuel. They are taken off the countdown once
+  // there are this many, and when the call returns.
   int32_t lot;
   void (*ring)(struct Heat *heat); // May allocate, but must not throw or run guest code.
   // The top tier's code for the same graph. Once it is set, and `countdown` is left below zero,

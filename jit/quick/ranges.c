@@ -5,14 +5,14 @@
 #include "jit/quick/passes.h"
 
 // The last use of a value in one block.
-typedef struct Use {
-  struct Use *next;
+typedef struct LastUse {
+  struct LastUse *next;
   int block, position;
-} Use;
+} LastUse;
 
 typedef struct Liveness {
   Quick *q;
-  Use **uses;         // By Ref.
+  LastUse **uses;     // By Ref.
   Ref *seen_in;       // By block: the last value found live in it,
   Interval **current; // and its interval there.
 } Liveness;
@@ -26,10 +26,10 @@ static void note_use(Liveness *l, Ref ref, int block, int position, float freque
     return note_use(l, instruction->b, block, position, frequency);
   }
   l->q->values[ref].weight += frequency;
-  Use *last = l->uses[ref];
+  LastUse *last = l->uses[ref];
   if (!last || last->block != block) {
-    l->uses[ref] = QUICK_NEW(l->q, Use, 1);
-    *l->uses[ref] = (Use){last, block, position};
+    l->uses[ref] = QUICK_NEW(l->q, LastUse, 1);
+    *l->uses[ref] = (LastUse){last, block, position};
   }
   l->uses[ref]->position = position;
 }
@@ -67,10 +67,10 @@ static void number_block(Liveness *l, int index) {
       note_use(l, instruction_of(q, ref)->b, index, block->end - 1, block->frequency);
 }
 
-static void note_arrival(Liveness *l, int block, Ref ref) {
-  Arrival *arrival = QUICK_NEW(l->q, Arrival, 1);
-  *arrival = (Arrival){l->q->blocks[block].arrivals, ref};
-  l->q->blocks[block].arrivals = arrival;
+static void note_live_in(Liveness *l, int block, Ref ref) {
+  LiveIn *each = QUICK_NEW(l->q, LiveIn, 1);
+  *each = (LiveIn){l->q->blocks[block].live_in, ref};
+  l->q->blocks[block].live_in = each;
 }
 
 // Makes the value live in the block up to `to`, and on all the ways there.
@@ -86,36 +86,36 @@ static void keep_until(Liveness *l, Ref ref, int index, int to) {
       (Interval){value->intervals, index == value->block ? value->position : block->start, to};
   value->intervals = l->current[index] = interval;
   l->seen_in[index] = ref;
-  if (is_outermost_loop(block) && interval->from == block->start) note_arrival(l, index, ref);
+  if (is_outermost_loop(block) && interval->from == block->start) note_live_in(l, index, ref);
   if (index == value->block) return;
   for (const Edge *edge = block->predecessors; edge; edge = edge->next)
     keep_until(l, ref, edge->from, l->q->blocks[edge->from].end);
 }
 
 // Tells the top tier, through the graph, what a running loop will hand over to it.
-static void note_takeover(Graph *graph, Block *header, const Arrival *arrivals) {
+static void note_takeover(Graph *graph, Block *header, const LiveIn *live_in) {
   int count = 0;
-  for (const Arrival *arrival = arrivals; arrival; arrival = arrival->next)
+  for (const LiveIn *each = live_in; each; each = each->next)
     count++;
   if (count > MAX_TAKEOVER_VALUES) return;
   header->is_takeover = true;
   header->live = graph->lists.count;
   header->live_count = count;
-  for (const Arrival *arrival = arrivals; arrival; arrival = arrival->next)
-    LIST_ADD(graph->lists, arrival->ref);
+  for (const LiveIn *each = live_in; each; each = each->next)
+    LIST_ADD(graph->lists, each->ref);
 }
 
 void find_live_ranges(Quick *q) {
   Graph *graph = q->graph;
-  Liveness l = {q, QUICK_NEW(q, Use *, graph->instructions.count),
+  Liveness l = {q, QUICK_NEW(q, LastUse *, graph->instructions.count),
                 QUICK_NEW(q, Ref, graph->blocks.count),
                 QUICK_NEW(q, Interval *, graph->blocks.count)};
   for (int rank = 0; rank < q->block_count; rank++)
     number_block(&l, q->order[rank]);
   for (Ref ref = 0; ref < graph->instructions.count; ref++)
-    for (const Use *use = l.uses[ref]; use; use = use->next)
+    for (const LastUse *use = l.uses[ref]; use; use = use->next)
       keep_until(&l, ref, use->block, use->position);
   for (int index = 0; q->heat && index < graph->blocks.count; index++)
     if (is_outermost_loop(&q->blocks[index]))
-      note_takeover(graph, &graph->blocks.items[index], q->blocks[index].arrivals);
+      note_takeover(graph, &graph->blocks.items[index], q->blocks[index].live_in);
 }

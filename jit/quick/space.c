@@ -41,7 +41,7 @@ void *place_code(const void *bytes, size_t size) {
   if (!chunk || mprotect(chunk->start, chunk->size, PROT_READ | PROT_WRITE) != 0) return NULL;
   char *code = memcpy(chunk->start + chunk->used, bytes, size);
   if (mprotect(chunk->start, chunk->size, PROT_READ | PROT_EXEC) != 0) return NULL;
-  __builtin___clear_cache(code, code + size);
+  __builtin___clear_cache(code, code + size); // On AArch64, stores bypass the instruction cache.
   chunk->used += roundup(size, CODE_ALIGNMENT);
   chunk->code_count++;
   return code;

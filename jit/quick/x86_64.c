@@ -4,13 +4,13 @@
 // rax or xmm15, and an address or a shift's count through rcx. The frame, from the top down:
 //
 //   return address | preserved registers | padding | slots | scratch words | <- rsp
-#include "jit/quick/target.h"
+#include "jit/quick/cpu.h"
 
 enum { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15 };
 enum { XMM0 = FIRST_FLOAT_REGISTER, XMM1, XMM15 = XMM0 + 15 };
 enum { LOOP_ALIGNMENT = 32 };
 
-const Processor target = {
+const Cpu cpu = {
     .integers = 0xffff & ~(1 << RAX | 1 << RCX | 1 << RSP),
     .floats = (Registers)0x7fff << XMM0,
     .preserved = 1 << RBX | 1 << RBP | 1 << R12 | 1 << R13 | 1 << R14 | 1 << R15,
@@ -99,7 +99,7 @@ static void put_reference(Emitter *e, CodeLabel *label) {
   refer_to(e, label);
 }
 
-bool target_link(uint8_t *end_of_reference, int distance) {
+bool cpu_link(uint8_t *end_of_reference, int distance) {
   memcpy(end_of_reference - sizeof(int32_t), &(int32_t){distance}, sizeof(int32_t));
   return true;
 }
@@ -165,12 +165,12 @@ static void jump_on(Emitter *e, unsigned condition, CodeLabel *label) {
   put_reference(e, label);
 }
 
-void target_jump(Emitter *e, CodeLabel *label) {
+void cpu_jump(Emitter *e, CodeLabel *label) {
   put(e, 0xe9);
   put_reference(e, label);
 }
 
-void target_align(Emitter *e) {
+void cpu_align(Emitter *e) {
   static const char *const nops[] = {"\x90",
                                      "\x66\x90",
                                      "\x0f\x1f\x00",
@@ -194,7 +194,7 @@ static Operand operand_at(Emitter *e, Place place) {
 }
 
 // Leaves rax alone, unless that is the destination.
-void target_set(Emitter *e, Place to, int64_t number) {
+void cpu_set(Emitter *e, Place to, int64_t number) {
   if (is_float_register(to)) {
     number ? encode(e, LOAD_SD, to, in_pool(e, number)) : encode(e, XORPS, to, direct(to));
   } else if (is_register(to) && (number >= 0 || !fits_32(number))) {
@@ -206,8 +206,8 @@ void target_set(Emitter *e, Place to, int64_t number) {
     encode_one(e, STORE_NUMBER, operand_at(e, to));
     put_32(e, number);
   } else {
-    target_set(e, RCX, number);
-    target_move(e, to, RCX);
+    cpu_set(e, RCX, number);
+    cpu_move(e, to, RCX);
   }
 }
 
@@ -222,12 +222,12 @@ static void load_into(Emitter *e, Place to, Operand from) {
     encode(e, LOAD, to, from);
 }
 
-void target_move(Emitter *e, Place to, Place from) {
+void cpu_move(Emitter *e, Place to, Place from) {
   if (to == from || to == NOWHERE) return;
-  if (from < 0) return target_set(e, to, number_at(e, from));
+  if (from < 0) return cpu_set(e, to, number_at(e, from));
   if (is_register(to)) return load_into(e, to, operand_at(e, from));
   if (!is_register(from)) {
-    target_move(e, RCX, from);
+    cpu_move(e, RCX, from);
     from = RCX;
   }
   encode(e, is_float_register(from) ? STORE_SD : STORE, from, operand_at(e, to));
@@ -254,7 +254,7 @@ static Operand accessed(Emitter *e, const Instruction *access) {
   bool has_base = !is_small_constant(e->q, access->a) || !fits_32(offset + number_at(e, base));
   if (!has_base) offset += number_at(e, base);
   bool loads_base = has_base && !is_register(base), loads_index = has_index && !is_register(index);
-  if (loads_base || loads_index) target_move(e, RCX, loads_index ? index : base);
+  if (loads_base || loads_index) cpu_move(e, RCX, loads_index ? index : base);
   if (loads_base && loads_index) {
     shift_by(e, SHL, RCX, 2);
     encode(e, ADD, RCX, operand_at(e, base));
@@ -274,7 +274,7 @@ static void fetch(Emitter *e, Place reg, Ref ref) {
   if (is_folded(e, ref))
     load_into(e, reg, anywhere(e, ref));
   else
-    target_move(e, reg, place_of(e, ref));
+    cpu_move(e, reg, place_of(e, ref));
 }
 
 static Place temporary_for(const Emitter *e, Ref ref) {
@@ -305,7 +305,7 @@ static Place work_register(const Emitter *e, Ref ref, Ref later) {
 
 // Folding
 
-bool target_can_fold(const Quick *q, Ref user_ref, Ref ref) {
+bool cpu_can_fold(const Quick *q, Ref user_ref, Ref ref) {
   const Instruction *user = instruction_of(q, user_ref), *value = instruction_of(q, ref);
   bool is_first = ref == user->a, has_number = is_small_constant(q, user->b);
   switch (user->op) {
@@ -325,7 +325,7 @@ bool target_can_fold(const Quick *q, Ref user_ref, Ref ref) {
   }
 }
 
-Registers target_clobbers(const Instruction *instruction) {
+Registers cpu_clobbers(const Instruction *instruction) {
   Operation op = instruction->op;
   return op == OP_DIVIDE || op == OP_DIVIDE_UNSIGNED || op == OP_DIVIDE_32 ? 1 << RDX : 0;
 }
@@ -417,11 +417,11 @@ static unsigned test(Emitter *e, Ref ref) {
   return NOT_EQUAL;
 }
 
-void target_jump_if(Emitter *e, Ref condition, bool truth, CodeLabel *label) {
+void cpu_jump_if(Emitter *e, Ref condition, bool truth, CodeLabel *label) {
   jump_on(e, test(e, condition) ^ !truth, label);
 }
 
-void target_jump_if_zero(Emitter *e, Place reg, CodeLabel *label) {
+void cpu_jump_if_zero(Emitter *e, Place reg, CodeLabel *label) {
   with_number(e, CMP, direct(reg), 0);
   jump_on(e, EQUAL, label);
 }
@@ -528,7 +528,7 @@ static Place multiply(Emitter *e, Ref ref) {
 static Place divide_by_constant(Emitter *e, const Instruction *division, int64_t divisor) {
   int bits = 64 - __builtin_clzll((uint64_t)divisor - 1);
   fetch(e, RCX, division->a);
-  target_set(e, RAX, (int64_t)(uint64_t)(((unsigned __int128)1 << (63 + bits)) / divisor + 1));
+  cpu_set(e, RAX, (int64_t)(uint64_t)(((unsigned __int128)1 << (63 + bits)) / divisor + 1));
   encode_one(e, division->op == OP_DIVIDE ? IMUL_WIDE : MUL_WIDE, direct(RCX));
   // Taken as signed, the multiplier is 2^64 too small, and a negative quotient is one too low.
   if (division->op == OP_DIVIDE) encode(e, ADD, RDX, direct(RCX));
@@ -566,7 +566,7 @@ static Place mask_float(Emitter *e, Ref ref, Opcode opcode, int64_t mask) {
     return RAX;
   }
   fetch(e, result, at(e, ref)->a);
-  target_set(e, XMM15, mask);
+  cpu_set(e, XMM15, mask);
   encode(e, opcode, result, direct(XMM15));
   return result;
 }
@@ -575,7 +575,7 @@ static Place mask_float(Emitter *e, Ref ref, Opcode opcode, int64_t mask) {
 // it, unless it has just been set.
 static Place convert_to_float(Emitter *e, Ref ref, Opcode opcode) {
   Place result = work_register(e, ref, NONE);
-  if (place_of(e, at(e, ref)->a) != result) target_set(e, result, 0);
+  if (place_of(e, at(e, ref)->a) != result) cpu_set(e, result, 0);
   encode(e, opcode, result, anywhere(e, at(e, ref)->a));
   return result;
 }
@@ -600,7 +600,7 @@ static Place untag_float_value(Emitter *e, Ref ref) {
   return RAX;
 }
 
-void target_look_in_box(Emitter *e, Operation op, CodeLabel *resume) {
+void cpu_look_in_box(Emitter *e, Operation op, CodeLabel *resume) {
   if (op == OP_UNTAG_FLOAT) {
     encode(e, LOAD, RAX, memory(RAX, (int32_t)offsetof(BoxedFloat, number) - TAG_CELL));
   } else {
@@ -608,7 +608,7 @@ void target_look_in_box(Emitter *e, Operation op, CodeLabel *resume) {
     jump_on(e, NOT_EQUAL, resume);
     with_number(e, CMP & ~WIDE, memory(RCX, 0), SHAPE_BOXED_FLOAT);
   }
-  target_jump(e, resume);
+  cpu_jump(e, resume);
 }
 
 static Place load(Emitter *e, Ref ref, Opcode opcode) {
@@ -617,7 +617,7 @@ static Place load(Emitter *e, Ref ref, Opcode opcode) {
   return result;
 }
 
-void target_store(Emitter *e, const Instruction *access) {
+void cpu_store(Emitter *e, const Instruction *access) {
   int width = access->op == OP_STORE_32 ? ~WIDE : ~0;
   bool adds = access->op == OP_COUNT_UP;
   if (!is_small_constant(e->q, access->c)) {
@@ -644,18 +644,18 @@ static Place allocate_cell(Emitter *e, Ref ref) {
 }
 
 // NEEDS_BARRIER is the header's sign.
-void target_barrier(Emitter *e, Ref ref) {
+void cpu_barrier(Emitter *e, Ref ref) {
   with_number(e, CMP, memory(in_register(e, at(e, ref)->a), -TAG_CELL), 0);
   take_slow_path_if(e, LESS, ref);
 }
 
-void target_jump_unless_cell(Emitter *e, Place place, CodeLabel *label) {
-  target_move(e, RAX, place);
+void cpu_jump_unless_cell(Emitter *e, Place place, CodeLabel *label) {
+  cpu_move(e, RAX, place);
   test_tag(e, RAX, TAG_CELL, 7);
   jump_on(e, NOT_EQUAL, label);
 }
 
-Place target_compute(Emitter *e, Ref ref) {
+Place cpu_compute(Emitter *e, Ref ref) {
   const Instruction *instruction = at(e, ref);
   switch (instruction->op) {
   case OP_ADD:
@@ -707,7 +707,7 @@ static void move_stack_pointer(Emitter *e, int bytes) {
 }
 
 static void push_registers(Emitter *e, Registers registers) {
-  for (registers &= target.integers | 1 << RCX; registers; registers &= registers - 1)
+  for (registers &= cpu.integers | 1 << RCX; registers; registers &= registers - 1)
     put_with_register(e, 0x50, __builtin_ctzll(registers), false);
 }
 
@@ -722,53 +722,53 @@ static int size_of(Registers registers) {
 
 // What aligns the stack for a call, with this much more on it than the frame.
 static int padding(const Emitter *e, int extra) {
-  return (WORD_SIZE + size_of(e->q->used & target.preserved) + e->frame_size + extra) %
+  return (WORD_SIZE + size_of(e->q->used & cpu.preserved) + e->frame_size + extra) %
          STACK_ALIGNMENT;
 }
 
-void target_enter(Emitter *e) {
+void cpu_enter(Emitter *e) {
   const Quick *q = e->q;
   e->frame_size = locals_size(e);
   if (q->has_calls) e->frame_size += padding(e, 0);
-  push_registers(e, q->used & target.preserved);
+  push_registers(e, q->used & cpu.preserved);
   move_stack_pointer(e, -e->frame_size);
 }
 
-void target_leave(Emitter *e, Place destination) {
+void cpu_leave(Emitter *e, Place destination) {
   move_stack_pointer(e, e->frame_size);
-  pop_registers(e, e->q->used & target.preserved);
+  pop_registers(e, e->q->used & cpu.preserved);
   destination == NOWHERE ? put(e, 0xc3) : encode_one(e, JUMP, direct(destination));
 }
 
 static void transfer_floats(Emitter *e, Registers registers, Opcode opcode) {
   int offset = 0;
-  for (registers &= target.floats; registers; registers &= registers - 1, offset += WORD_SIZE)
+  for (registers &= cpu.floats; registers; registers &= registers - 1, offset += WORD_SIZE)
     encode(e, opcode, __builtin_ctzll(registers), memory(RSP, offset));
 }
 
-void target_save(Emitter *e, Registers registers) {
+void cpu_save(Emitter *e, Registers registers) {
   e->pushed = size_of(registers) + padding(e, size_of(registers));
   push_registers(e, registers);
-  move_stack_pointer(e, size_of(registers & ~target.floats) - e->pushed);
+  move_stack_pointer(e, size_of(registers & ~cpu.floats) - e->pushed);
   transfer_floats(e, registers, STORE_SD);
 }
 
-void target_restore(Emitter *e, Registers registers) {
+void cpu_restore(Emitter *e, Registers registers) {
   transfer_floats(e, registers, LOAD_SD);
-  move_stack_pointer(e, e->pushed - size_of(registers & ~target.floats));
+  move_stack_pointer(e, e->pushed - size_of(registers & ~cpu.floats));
   pop_registers(e, registers);
   e->pushed = 0;
 }
 
-void target_call(Emitter *e, CodeLabel *label) {
-  if (!label) return encode_one(e, CALL, direct(target.callee));
+void cpu_call(Emitter *e, CodeLabel *label) {
+  if (!label) return encode_one(e, CALL, direct(cpu.callee));
   put(e, 0xe8);
   put_reference(e, label);
 }
 
-void target_push(Emitter *e, Place place) {
+void cpu_push(Emitter *e, Place place) {
   if (is_float_register(place)) {
-    target_move(e, RAX, place);
+    cpu_move(e, RAX, place);
     place = RAX;
   }
   if (is_register(place))
@@ -778,36 +778,36 @@ void target_push(Emitter *e, Place place) {
   e->pushed += WORD_SIZE;
 }
 
-void target_jump_with_pushed(Emitter *e, CodeLabel *label) {
-  target_set(e, RCX, e->pushed / WORD_SIZE);
-  target_jump(e, label);
+void cpu_jump_with_pushed(Emitter *e, CodeLabel *label) {
+  cpu_set(e, RCX, e->pushed / WORD_SIZE);
+  cpu_jump(e, label);
   e->pushed = 0;
 }
 
-void target_copy_pushed(Emitter *e) {
-  target_move(e, RAX, RDI);
-  target_move(e, RSI, RSP);
+void cpu_copy_pushed(Emitter *e) {
+  cpu_move(e, RAX, RDI);
+  cpu_move(e, RSI, RSP);
   e->next = mempcpy(e->next, "\xf3\x48\xa5", 3); // rep movsq
-  target_move(e, RSP, RSI);
-  target_move(e, RDI, RAX);
+  cpu_move(e, RSP, RSI);
+  cpu_move(e, RDI, RAX);
 }
 
 // Counting
 
-void target_count_call(Emitter *e, CodeLabel *label) {
-  target_set(e, RAX, (int64_t)&e->q->heat->countdown);
+void cpu_count_call(Emitter *e, CodeLabel *label) {
+  cpu_set(e, RAX, (int64_t)&e->q->heat->countdown);
   with_number(e, SUB, memory(RAX, 0), 1);
   jump_on(e, NEGATIVE, label);
 }
 
-void target_count_iteration(Emitter *e, CodeLabel *label) {
+void cpu_count_iteration(Emitter *e, CodeLabel *label) {
   with_number(e, SUB, operand_at(e, e->q->fuel), 1);
   if (label) jump_on(e, NEGATIVE, label);
 }
 
-void target_report_fuel(Emitter *e, int32_t full) {
-  target_move(e, RCX, e->q->fuel);
+void cpu_report_fuel(Emitter *e, int32_t full) {
+  cpu_move(e, RCX, e->q->fuel);
   with_number(e, SUB, direct(RCX), full);
-  target_set(e, RDX, (int64_t)&e->q->heat->countdown);
+  cpu_set(e, RDX, (int64_t)&e->q->heat->countdown);
   encode(e, ADD_TO, RCX, memory(RDX, 0));
 }

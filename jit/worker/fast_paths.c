@@ -70,7 +70,7 @@ RValue *lower_allocate(Lowering *l, Ref ref, RValue *run, RValue *refill) {
   return binary(l, GCC_JIT_BINARY_OP_PLUS, cell, word(l, TAG_CELL));
 }
 
-// The write barrier. WATCHED is the sign of the holder's header.
+// The write barrier. NEEDS_BARRIER is the sign of the holder's header.
 void lower_barrier(Lowering *l, const Instruction *barrier, RValue *holder, RValue *index) {
   RValue *header = load_word(l, holder, -TAG_CELL);
   gcc_jit_block *after = only_if(l, compare(l, GCC_JIT_COMPARISON_LT, header, word(l, 0)), RARELY);

@@ -122,13 +122,15 @@ static void send_file(FILE *output, const char *path, int size) {
 static void reply(FILE *output, const char *error) {
   Reply header = {0};
   struct stat status;
-  for (Part part = PART_LIBRARY; !error && part < PART_COUNT; part++)
-    if (stat(part_files[part], &status) == 0) header.sizes[part] = (int32_t)status.st_size;
+  for (Part part = 0; !error && part < PART_COUNT; part++)
+    if (part_files[part] && stat(part_files[part], &status) == 0)
+      header.sizes[part] = (int32_t)status.st_size;
   if (!error && !header.sizes[PART_LIBRARY]) error = "GCC wrote no library";
   if (error) header = (Reply){{[PART_ERROR] = (int32_t)strlen(error)}};
   fwrite(&header, sizeof header, 1, output);
   if (error) fputs(error, output);
-  for (Part part = PART_LIBRARY; part < PART_COUNT; part++) {
+  for (Part part = 0; part < PART_COUNT; part++) {
+    if (!part_files[part]) continue;
     if (header.sizes[part]) send_file(output, part_files[part], header.sizes[part]);
     unlink(part_files[part]);
   }
