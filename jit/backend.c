@@ -1,9 +1,8 @@
-// Ties the tiers together.
+// The Backend that makes machine code, and ties its two tiers together.
 //
-// A compilation's graph is built once. The quick back end lowers it on the spot, and its code
-// counts its own calls and iterations. When that count rings, the graph is queued for the top tier,
-// whose code has the same exits and obeys the same validity word. So either can stand in for the
-// other.
+// A compilation's graph is built once. The quick back end lowers it on the spot, and that code
+// counts down its own calls and iterations. If it stays hot, the graph is queued for the top tier,
+// whose code has the same exits and validity word. So either can stand in for the other.
 #include "jit/backend.h"
 
 #include "interp/stack.h"
@@ -31,23 +30,24 @@ typedef struct NativeBackend {
   ExitBuffer *exit_buffer;
 } NativeBackend;
 
-static void wind_up(const Profile *profile, Code *code) {
+static void restart_countdown(const Profile *profile, Code *code) {
   code->counting_from = (int64_t)heat_until_report(profile, code->compilation) - 1;
-  code->signals->heat.countdown = code->counting_from;
+  code->words->heat.countdown = code->counting_from;
 }
 
-static void ring(Heat *heat) {
-  Code *code = ((Signals *)heat)->code;
+// Quick code calls this when its countdown has run out.
+static void report_heat(Heat *heat) {
+  Code *code = ((CodeWords *)heat)->code;
   Profile *profile = code->compilation->unit->target->engine->profile;
   add_heat(profile, code->compilation, (uint64_t)(code->counting_from - heat->countdown));
-  wind_up(profile, code);
+  restart_countdown(profile, code);
   top_tier_advance(((NativeBackend *)profile->backend)->top_tier);
 }
 
 static Heat *start_counting(const Profile *profile, Code *code) {
-  Heat *heat = &code->signals->heat;
-  *heat = (Heat){.lot = (int32_t)MIN(MAX_LOT, profile->tiering.gcc_threshold), .ring = ring};
-  wind_up(profile, code);
+  Heat *heat = &code->words->heat;
+  *heat = (Heat){.lot = (int32_t)MIN(MAX_LOT, profile->tiering.gcc_threshold), .ring = report_heat};
+  restart_countdown(profile, code);
   return heat;
 }
 
@@ -61,7 +61,7 @@ static const char *compile(Backend *backend, Compilation *compilation) {
 
   const char *failure;
   Linkage linkage = {.exit_buffer = native->exit_buffer,
-                     .validity = &code->signals->validity,
+                     .validity = &code->words->validity,
                      .wants_lines = native->keeps_code};
   Graph *graph = compile_to_graph(profile, compilation, &linkage, &code->exits, &failure);
   if (!graph) return failure;
@@ -82,12 +82,11 @@ static const char *compile(Backend *backend, Compilation *compilation) {
   return NULL;
 }
 
-// Past its share of the stack, compiled code hands calls to the interpreter, whose counts would
-// then depend on the sizes of frames. So the share grows until the calls are deeper than a program
-// may rely on.
+// Past its share of the stack, compiled code hands calls to the interpreter. The profile would then
+// depend on the sizes of machine frames, which differ between the tiers. So the share grows until
+// the calls are deeper than --max-depth.
 static bool make_room(NativeBackend *native) {
   Engine *engine = native->profile->engine;
-  // A frame that an exit has rebuilt is in the heap, so its address says nothing about the stack.
   const void *here = __builtin_frame_address(0);
   if (LIKELY(has_room_for_code(engine, here))) return true;
   if (native->is_stack_final) return false;

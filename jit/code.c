@@ -1,3 +1,5 @@
+// Invalidating code, and freeing it once nothing runs it.
+//
 // Compiled code keeps no record of its activations. They are found as the collector finds pointers:
 // any word on the stack that could be a return address is one. So it does not matter how a call
 // ends, whether by a return, an exit, or a throw from a signal's handler.
@@ -11,10 +13,10 @@ enum { DEAD_CODES_PER_SEARCH = 32 };
 
 Code *code_new(CodeList *list, Compilation *compilation) {
   Code *code = NEW(Code);
-  Signals *signals = malloc(sizeof *signals);
-  if (!signals) return NULL;
-  *signals = (Signals){.validity = VALUE_FAILED, .code = code};
-  *code = (Code){.next = list->first, .compilation = compilation, .signals = signals};
+  CodeWords *words = malloc(sizeof *words);
+  if (!words) return NULL;
+  *words = (CodeWords){.validity = VALUE_FAILED, .code = code};
+  *code = (Code){.next = list->first, .compilation = compilation, .words = words};
   list->first = code;
   compilation->code = code;
   return code;
@@ -30,7 +32,7 @@ const char *code_name(const Compilation *compilation) {
 }
 
 void code_discard(CodeList *list, Code *code) {
-  code->signals->validity = 0;
+  code->words->validity = 0;
   code->graph = NULL;
   list->dead_count++;
 }
@@ -88,7 +90,7 @@ __attribute__((no_sanitize_address)) size_t count_activations(const CodeList *li
 static void code_free(Code *code) {
   if (code->quick.entry) quick_free(code->quick);
   if (code->library) library_release(code->library);
-  free(code->signals);
+  free(code->words);
   code->compilation->code = NULL;
 }
 
@@ -110,7 +112,7 @@ void free_dead_code(CodeList *list) {
 bool interrupt_code(const CodeList *list, const void *address) {
   bool is_compiled = quick_contains(address);
   for (const Code *code = list->first; code; code = code->next) {
-    code->signals->validity = 0;
+    code->words->validity = 0;
     is_compiled |= code->library && library_contains(code->library, (uintptr_t)address);
   }
   return is_compiled;

@@ -6,16 +6,16 @@
 #include "jit/quick/quick.h"
 
 // The words that the code reads and writes. They come from malloc(), for a low address.
-typedef struct Signals {
+typedef struct CodeWords {
   Heat heat;
   Value validity; // See Linkage.
   struct Code *code;
-} Signals;
+} CodeWords;
 
 typedef struct Code {
   struct Code *_Atomic next; // A signal handler walks the list.
   Compilation *compilation;
-  Signals *signals;
+  CodeWords *words;
   Exits exits;
   Graph *graph; // For as long as GCC may want it.
   QuickCode quick;
@@ -34,7 +34,7 @@ typedef struct CodeList {
 Code *code_new(CodeList *list, Compilation *compilation);
 // The name that profilers and debuggers show, such as fib_3 or main_loop_4.
 const char *code_name(const Compilation *compilation);
-// Makes each activation exit when its present call returns.
+// Invalidates the code: each activation of it will deoptimize when its present call returns.
 void code_discard(CodeList *list, Code *code);
 // Once enough has been discarded, frees what no call is running.
 void free_dead_code(CodeList *list);

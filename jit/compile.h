@@ -4,8 +4,8 @@
 #include "jit/deopt.h"
 #include "jit/graph/graph.h"
 
-// The node that an instruction came from. It is NULL for the code's entry, and for a peeled loop's
-// first iteration.
+// The node that an instruction came from. It is NULL for the code's entry, and in the copies that
+// peeling and versioning make of a loop.
 typedef struct Provenance {
   const Call *call;
   const Node *node;
@@ -14,8 +14,9 @@ typedef struct Provenance {
 // The places outside itself that a piece of compiled code refers to.
 typedef struct Linkage {
   ExitBuffer *exit_buffer;
-  // After a call, a result from here up makes the code exit. It is VALUE_FAILED while the code is
-  // valid and 0 afterwards, so that one comparison notices both an error and an invalidation.
+  // After each call, the code exits unless the result is below this word, without signs. The word
+  // is VALUE_FAILED, which is above all values, until invalidation makes it 0. So one comparison
+  // notices both an error and an invalidation.
   const Value *validity;
   bool wants_lines;        // For debug information.
   Provenance **provenance; // If not NULL, gets an array with an entry for each instruction.

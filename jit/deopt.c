@@ -1,4 +1,16 @@
-// Rebuilds the interpreter's frames from an exit, and runs them; see deopt.h.
+// Rebuilds the interpreter's frames from an exit, and runs them.
+//
+// In the example of translate/exits.c, f(2.5) fails its guard at `x + x` in the inlined `twice`.
+// The buffer holds the one value 2.5, and the exit's frames read:
+//
+//   f       slot 0 is stored word 0;  1 pending operand: the constant 1
+//   twice   no variables;             2 pending operands: stored word 0, stored word 0
+//
+// run_frame() makes the frame of f, and calls itself to make that of `twice`. That one resumes just
+// after the second x, so the Add meets its floats, rewrites itself, and gives 5.0. This becomes one
+// more pending operand of f, which resumes just after its call, and finishes `1 + 5.0 + a`.
+//
+// Read from deoptimize(), at the end, upwards.
 #include "jit/deopt.h"
 
 #include "interp/tree/execute.h"
@@ -36,14 +48,15 @@ static Value stored_word(Rebuild *rebuild, size_t index) {
 
 static Value read_value(Rebuild *rebuild);
 
-// The product in a hash step. Its terms are small integers.
+// The product in a hash step is virtual too; see operations/hash_step.c.
 static Value read_product(Rebuild *rebuild) {
   Value a = read_value(rebuild), b = read_value(rebuild), c = read_value(rebuild);
-  LIST_ADD(rebuild->objects, from_int(0)); // It has a number, though nothing refers to it again.
+  LIST_ADD(rebuild->objects, from_int(0)); // Keeps the later objects' indexes right.
   return multiply_add(a, b, c);
 }
 
-// It exists before it is filled in, since its fields may lead back to it.
+// Allocates an object that escape analysis had removed. It is listed before it is filled in, since
+// its fields may lead back to it.
 static Value read_object(Rebuild *rebuild, size_t count) {
   ShapeId shape = (ShapeId)read_number(rebuild);
   int capacity = (int)read_number(rebuild);
@@ -73,7 +86,8 @@ static Value read_value(Rebuild *rebuild) {
   }
 }
 
-// These three are apart, so that no copy of a value stays on the stack while the frames run.
+// The frames may run for long, and the collector takes any word on the stack for a pointer. So what
+// handles values is kept out of line, and finish_reading() clears the copies that remain.
 
 // Returns the number of pending operands that follow.
 __attribute__((noinline)) static int read_variables(Rebuild *rebuild, Frame *frame) {
@@ -88,7 +102,7 @@ __attribute__((noinline)) static void read_operands(Rebuild *rebuild, Value *pen
 }
 
 __attribute__((noinline)) static void finish_reading(Rebuild *rebuild) {
-  rebuild->next = NULL; // It may be past the end of the exits, and so at some other cell.
+  rebuild->next = NULL; // It may point past the exits, and so keep another cell alive.
   FOR_EACH (object, rebuild->objects)
     *object = 0;
   memset(rebuild->buffer->values, 0, rebuild->stored_count * sizeof(Value));
@@ -119,8 +133,8 @@ __attribute__((noinline)) static void report(const Rebuild *rebuild, const Exit 
   if (exit->is_counted) --*operation_counter(profile, node);
 }
 
-// The backstop for a guard that draws its line where the interpreter does not. Such a guard is a
-// fault in the compiler, so the tests allow none.
+// A guard that fails where the interpreter finds no new case would exit for ever. That is a fault
+// in the compiler, which stops a test. In any other run the node is made generic instead.
 __attribute__((noinline)) static void stop_idle_exits(const Exit *exit) {
   Node *node = node_of(exit);
   if (is_verifying())
@@ -173,7 +187,7 @@ static bool has_call_failed(const ExitBuffer *buffer) {
   return exit->cause == DEOPT_INVALIDATED && buffer->values[exit->result] == VALUE_FAILED;
 }
 
-// The error itself is the news, so the calls only add themselves to its trace.
+// A callee has failed. No frame will run again, so each call only adds itself to the backtrace.
 static Value unwind(void *context) {
   const ExitBuffer *buffer = context;
   const Exit *exit = buffer->exit;

@@ -1,8 +1,13 @@
-// Deoptimization: leaving compiled code for the interpreter.
+// Deoptimization: leaving compiled code for the interpreter, in the middle of an expression.
 //
-// Each way out has a static descriptor. The machine code only stores the values that are live,
-// and the descriptor says how to make frames of them: which inlined calls were under way, where
-// each had got to, and which objects had not been allocated. Nothing is run again.
+// There are two ways to get here. A guard fails, because a node has met a new case. The node then
+// rewrites itself in the interpreter, and that invalidates all the code that contains it; see
+// invalidate_for_rewrite(). Or a call returns into code that was invalidated meanwhile, which is
+// lazy deoptimization; see set_call_result().
+//
+// Either way, the machine code only stores its live values in an ExitBuffer. An Exit, written at
+// compile time by translate/exits.c, says how to make frames of them: which inlined calls were
+// under way, where each had got to, and which objects had not been allocated. Nothing runs twice.
 #pragma once
 
 #include "profile/events.h"
@@ -20,7 +25,7 @@ typedef enum Origin {
   ORIGIN_COUNT
 } Origin;
 
-// Exits are many and seldom taken, so their frames are packed, as numbers of seven bits a byte:
+// Exits are many and seldom taken, so their frames are packed as LEB128 numbers, seven bits a byte:
 //
 //   frame = {slot + 1, value}, 0, count of pending operands, {value}     outermost first
 //   value = index * ORIGIN_COUNT + origin, and whatever follows that origin
@@ -35,8 +40,8 @@ typedef struct Exit {
   Node *finished;   // The node whose value is the innermost frame's last.
   uint16_t result;  // For DEOPT_INVALIDATED: which stored value the call has returned.
   DeoptCause cause : 6;
-  bool has_acted : 1;  // It is about `finished` itself. Else that one's parent was about to act.
-  bool is_counted : 1; // The interpreter will count the operation a second time.
+  bool has_acted : 1;  // `finished` is a call that has returned. Else its parent was about to act.
+  bool is_counted : 1; // A listener has counted the operation already.
   uint8_t times_taken;
   uint8_t frames[];
 } Exit;
@@ -45,12 +50,12 @@ typedef struct Exit {
 typedef struct ExitBuffer {
   Exit *exit;
   Value values[MAX_EXIT_VALUES];
-  Tier tier; // Each has a buffer of its own.
+  Tier tier; // Each tier has a buffer of its own, so that a trace can name it.
 } ExitBuffer;
 
 ExitBuffer *exit_buffer_new(Tier tier);
 
 // Finishes the call or the loop's iteration in the interpreter, and returns what the compiled
-// code should return. The code jumps here with its own frame gone, which would else keep stale
-// values alive for as long as the interpreter runs.
+// code should return. The code drops its own frame before it jumps here, or the collector would
+// find dead values there for as long as the interpreter runs.
 Value deoptimize(ExitBuffer *buffer);

@@ -125,8 +125,8 @@ static bool take_over(TopTier *gcc, Compilation *compilation, Library *library, 
   Code *code = compilation->code;
   code->library = library;
   library->users++;
-  code->signals->heat.successor = entry;
-  code->signals->heat.countdown = -1;
+  code->words->heat.successor = entry;
+  code->words->heat.countdown = -1;
   finish_promotion(gcc->profile, compilation, entry);
   return true;
 }

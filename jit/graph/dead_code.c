@@ -1,4 +1,4 @@
-// Removes the instructions that nothing with an effect depends on.
+// Dead code elimination: marks what the instructions with an effect depend on, and drops the rest.
 #include "jit/graph/passes.h"
 
 typedef struct Marking {

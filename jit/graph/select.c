@@ -1,4 +1,4 @@
-// Turns a small branch that goes both ways into conditional moves.
+// If-conversion: turns a small branch that goes both ways into conditional moves.
 //
 // A mispredicted branch costs as much as dozens of instructions. So where the profile saw both
 // arms often and they only compute, both run, and a select picks each result.

@@ -14,15 +14,15 @@ typedef struct Dominance {
 } Dominance;
 
 // Where an instruction is. Positions count from 1, so 0 means in no block.
-typedef struct Place {
+typedef struct Placement {
   int block, position;
   int fed_by; // For a phi: 1 more than the last block that moved to it.
-} Place;
+} Placement;
 
 typedef struct Verifier {
   const Graph *graph;
   Dominance *blocks;
-  Place *places;
+  Placement *places;
   const char *fault; // The first.
 } Verifier;
 
@@ -48,7 +48,7 @@ static void place_instructions(Verifier *v, int index) {
     if (!expect(v, is_ref(v, ref), previous, "is followed by no instruction") ||
         !expect(v, !v->places[ref].position, ref, "is linked in twice"))
       return;
-    v->places[ref] = (Place){index, ++position, 0};
+    v->places[ref] = (Placement){index, ++position, 0};
     Operation op = at(v, ref)->op;
     bool is_last = at(v, ref)->next == NONE;
     expect(v, op != OP_CONSTANT && op != OP_VIRTUAL, ref, "cannot be in a block");
@@ -112,7 +112,7 @@ static bool dominates(const Verifier *v, int above, int below) {
 
 static bool check_use(Verifier *v, Ref user, Ref operand) {
   if (!expect(v, is_ref(v, operand), user, "lacks an operand")) return false;
-  Place use = v->places[user], definition = v->places[operand];
+  Placement use = v->places[user], definition = v->places[operand];
   bool is_defined = definition.position &&
                     (definition.block == use.block ? definition.position < use.position
                                                    : dominates(v, definition.block, use.block));
@@ -200,7 +200,7 @@ const char *verify_graph(const Graph *graph) {
   Arena arena;
   arena_open(&arena);
   Verifier v = {graph, ARENA_ZEROED(&arena, Dominance, graph->blocks.count),
-                ARENA_ZEROED(&arena, Place, graph->instructions.count), NULL};
+                ARENA_ZEROED(&arena, Placement, graph->instructions.count), NULL};
   for (int i = 0; i < graph->blocks.count; i++)
     place_instructions(&v, i);
   if (!v.fault) find_dominators(&v);

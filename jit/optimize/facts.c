@@ -1,4 +1,4 @@
-// What holds on the present path, without searching for it.
+// What holds on the present path, kept so that it can be looked up without a search.
 //
 // A path's facts are a list, newest first, and paths that have split share the older part. The
 // facts of the present path are also entered in tables: a type in its instruction's Info, and a

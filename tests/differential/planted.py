@@ -51,7 +51,7 @@ FAULTS = [
     Fault("replaced-method-stays-folded", "jit/operations/properties.c",
           "constant && !group->is_overwritten &&", "constant &&"),
     Fault("discarded-code-runs-on", "jit/code.c",
-          "code->signals->validity = 0;\n  code->graph", "code->graph"),
+          "code->words->validity = 0;\n  code->graph", "code->graph"),
 ]
 
 
