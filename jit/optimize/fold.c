@@ -9,6 +9,8 @@
 // One that only respells an instruction, as x - 1 is x + -1, goes in normalize().
 #include "jit/optimize/builder.h"
 
+#include <sys/param.h>
+
 typedef __int128 Wide;
 
 typedef struct Range {
@@ -26,16 +28,8 @@ static bool fits(Range range) {
   return range.low >= INT64_MIN && range.high <= INT64_MAX;
 }
 
-static Wide smaller(Wide x, Wide y) {
-  return x < y ? x : y;
-}
-
-static Wide larger(Wide x, Wide y) {
-  return x > y ? x : y;
-}
-
 static Range spanning(Wide w, Wide x, Wide y, Wide z) {
-  return (Range){smaller(smaller(w, x), smaller(y, z)), larger(larger(w, x), larger(y, z))};
+  return (Range){MIN(MIN(w, x), MIN(y, z)), MAX(MAX(w, x), MAX(y, z))};
 }
 
 static Range product(Range x, Range y) {
@@ -48,8 +42,8 @@ static Range bitwise_range(Operation op, Range x, Range y) {
     return (Range){bits, bits};
   }
   if (op == OP_AND && (x.low >= 0 || y.low >= 0))
-    return (Range){0, smaller(x.low >= 0 ? x.high : INT64_MAX, y.low >= 0 ? y.high : INT64_MAX)};
-  Wide largest = larger(larger(x.high, y.high), larger(~x.low, ~y.low)), mask = 0;
+    return (Range){0, MIN(x.low >= 0 ? x.high : INT64_MAX, y.low >= 0 ? y.high : INT64_MAX)};
+  Wide largest = MAX(MAX(x.high, y.high), MAX(~x.low, ~y.low)), mask = 0;
   while (mask < largest)
     mask = mask * 2 + 1;
   return (Range){x.low >= 0 && y.low >= 0 ? 0 : ~mask, mask};
@@ -113,7 +107,7 @@ static Type word_result(const Builder *b, const Instruction *instruction) {
   unsigned kind = result_kind(b, instruction);
   Range range = exact_range(b, instruction->op, instruction->a, instruction->b);
   if (is_checked(instruction->op))
-    range = (Range){larger(range.low, INT64_MIN), smaller(range.high, INT64_MAX - 1)};
+    range = (Range){MAX(range.low, INT64_MIN), MIN(range.high, INT64_MAX - 1)};
   if (!fits(range) || range.low > range.high || kind == KIND_ADDRESS) range = any_word;
   return ranged_type(kind, (int64_t)range.low, (int64_t)range.high);
 }

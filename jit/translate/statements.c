@@ -22,6 +22,7 @@ void push_variables(Builder *b, Ref closure) {
     push(b, starts_unset ? constant_value(b, VALUE_UNSET) : DEAD_SLOT);
 }
 
+// A variable that has not been assigned yet reads as null.
 Ref unset_as_null(Builder *b, Ref value) {
   if (!(known_type(b, value).kinds & KIND_UNSET)) return value;
   Ref is_unset = emit(b, OP_EQUAL, value, constant_value(b, VALUE_UNSET));
@@ -80,14 +81,14 @@ void translate_expression(Builder *b, Node *node) {
 
 // If one arm has never run, the condition becomes a guard, and that arm is unreachable.
 static void translate_if(Builder *b, Node *node) {
-  Label otherwise = {0}, done = {0};
+  Label if_false = {0}, done = {0};
   uint64_t then_count = node->children[THEN]->flow.count;
-  translate_condition(b, node, &otherwise,
+  translate_condition(b, node, &if_false,
                       share_of(then_count, then_count + node->children[ELSE]->flow.count));
   translate_statement(b, node->children[THEN]);
   forget_dead_variables(b, node);
   jump_to(b, &done);
-  arrive_at(b, &otherwise);
+  arrive_at(b, &if_false);
   translate_statement(b, node->children[ELSE]);
   forget_dead_variables(b, node);
   b->node = node;

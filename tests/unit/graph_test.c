@@ -174,7 +174,32 @@ TEST(what_every_path_knows_stays_known) {
   assert_int_equal(known_type(b, x).high, 89);
 }
 
-RUN_TESTS(WITH_ENGINE(a_compact_graph_has_only_what_is_used),
+TEST(unreachable_code_adds_nothing_and_forgets_nothing) {
+  Diamond d = begin_diamond();
+  Builder *b = d.b;
+  Address place = {ALIAS_ELEMENT, d.x, NONE, 0};
+  Ref loaded = load(b, OP_LOAD, place, raw_type(0, 9)), pair = push_pair(b, d.x, d.x);
+  require(b, emit_with(b, OP_LESS, d.x, 0), &d.otherwise);
+  assert_false(is_reachable(b));
+  int count = count_instructions(b->graph, OPERATION_COUNT);
+  assert_int_equal(emit_with(b, OP_ADD, d.x, 1), UNREACHED);
+  assert_int_equal(load(b, OP_LOAD, place, raw_type(0, 9)), UNREACHED);
+  assert_int_equal(emit_call(b, THIS_CODE, &d.x, 1, raw_type(0, 9)), UNREACHED);
+  for (int i = 0; i < 3; i++)
+    assert_int_equal(pop(b), UNREACHED);
+  assert_null(virtual_of(b, pair));
+  store(b, OP_STORE, place, pair);
+  require(b, constant_bool(b, false), OR_EXIT);
+  assert_int_equal(count_instructions(b->graph, OPERATION_COUNT), count);
+  assert_int_equal(b->loops.changed_aliases, 0);
+
+  arrive_at(b, &d.otherwise);
+  assert_int_equal(load(b, OP_LOAD, place, raw_type(0, 9)), loaded);
+  assert_non_null(virtual_of(b, pop(b)));
+}
+
+RUN_TESTS(WITH_ENGINE(unreachable_code_adds_nothing_and_forgets_nothing),
+          WITH_ENGINE(a_compact_graph_has_only_what_is_used),
           WITH_ENGINE(what_every_path_knows_stays_known),
           WITH_ENGINE(different_values_meet_in_a_phi_that_spans_both),
           WITH_ENGINE(what_one_path_knows_is_lost),
