@@ -91,10 +91,10 @@ static void emit_call(Emitter *e, Ref ref) {
   int count = 0;
   for (; count < call->list_size; count++)
     moves[count] = (Move){cpu.arguments[count], place_of(e, listed(e->q, call, count))};
-  if (call->a != NONE) moves[count++] = (Move){cpu.callee, place_of(e, call->a)};
+  if (call->a != THIS_CODE) moves[count++] = (Move){cpu.callee, place_of(e, call->a)};
   cpu_save(e, caller_saved_at(e, ref));
   emit_moves(e, moves, count);
-  cpu_call(e, call->a == NONE ? &e->entry : NULL);
+  cpu_call(e, call->a == THIS_CODE ? &e->entry : NULL);
   cpu_restore(e, caller_saved_at(e, ref));
   if (place_of(e, ref) != NOWHERE) cpu_move(e, place_of(e, ref), cpu.result);
 }

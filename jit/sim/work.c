@@ -98,7 +98,8 @@ static int class_of(const Graph *graph, const Instruction *instruction, const No
   case OP_TAG_FLOAT: return COST_FLOAT;
   // The rest of a call to a guest function is paid for when it happens.
   case OP_CALL:
-    return instruction->a != NONE && graph->instructions.items[instruction->a].op == OP_CONSTANT
+    return instruction->a != THIS_CODE &&
+                   graph->instructions.items[instruction->a].op == OP_CONSTANT
                ? class_of_runtime_call(node)
                : COST_ARGUMENT;
   default:

@@ -88,7 +88,7 @@ static RValue *lower_call(Lowering *l, const Instruction *call) {
   RValue *arguments[MAX_CALL_ARGUMENTS];
   for (int i = 0; i < call->list_size; i++)
     arguments[i] = value_of(l, l->graph->lists.items[call->list + i]);
-  if (call->a == NONE)
+  if (call->a == THIS_CODE)
     return gcc_jit_context_new_call(l->context, l->location, l->function, call->list_size,
                                     arguments);
   return call_address(l, value_of(l, call->a), l->types[WORD], arguments, call->list_size);
