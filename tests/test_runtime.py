@@ -141,6 +141,21 @@ class Streams(unittest.TestCase):
         )
         self.assertEqual(result.stdout, f"1:a\n0:\n2:\ufffdb\n5000:{'é' * 5000}\n4:last\n0:\n")
 
+    def test_input_that_was_read_ahead_is_left_for_the_next_program(self):
+        with tempfile.TemporaryFile(buffering=0) as file:
+            file.write(b"first\nsecond\n")
+            file.seek(0)
+            process = self.start("println(readln());", stdin=file, stdout=subprocess.PIPE)
+            self.assertEqual(process.stdout.read(), b"first\n")
+            self.assertEqual(process.wait(TIMEOUT_SECONDS), 0)
+            self.assertEqual(file.read(), b"second\n")
+
+    def test_a_prompt_that_cannot_be_written_fails_the_read(self):
+        with open("/dev/full", "wb") as full:
+            process = self.start("println(1); readln();", stdin=subprocess.PIPE, stdout=full)
+        self.assertEqual(process.wait(TIMEOUT_SECONDS), 1)
+        self.assertEqual(process.stderr.read().count(b"Cannot write the output"), 1)
+
     def test_a_prompt_shows_before_the_wait_and_an_interrupt_ends_it(self):
         process = self.start(
             'println("name?"); readln();', stdin=subprocess.PIPE, stdout=subprocess.PIPE

@@ -13,36 +13,32 @@
 //
 // Most operators work on tagged integers as they are: 2a + 2b is 2(a + b). But 2a * 2b would have
 // one factor of 2 too many, and 2a / 2b one too few.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define DEFINE_INTEGER_OPERATION(name, Word, Unsigned, TAG_BITS)                            \
   ALWAYS_INLINE bool name(NodeKind kind, Unsigned left, Unsigned right, Unsigned *result) { \
-    Word a = (Word)left, b = (Word)right, one = 1 << (TAG_BITS), out = 0;                   \
-    bool fits = true, is_short_shift = right < 8 * sizeof(Word) << (TAG_BITS);              \
+    Word a = (Word)left, b = (Word)right, *out = (Word *)result;                            \
+    const Word one = 1 << (TAG_BITS), width = 8 * sizeof(Word);                             \
     switch (kind) {                                                                         \
-    case NODE_ADD: fits = !__builtin_add_overflow(a, b, &out); break;                       \
-    case NODE_SUBTRACT: fits = !__builtin_sub_overflow(a, b, &out); break;                  \
-    case NODE_MULTIPLY: fits = !__builtin_mul_overflow(a, b >> (TAG_BITS), &out); break;    \
-    case NODE_DIVIDE: fits = b && !__builtin_mul_overflow(a / b, one, &out); break;         \
-    case NODE_REMAINDER:                                                                    \
-      if (!b) return false;                                                                 \
-      out = a % b;                                                                          \
-      break;                                                                                \
+    case NODE_ADD: return !__builtin_add_overflow(a, b, out);                               \
+    case NODE_SUBTRACT: return !__builtin_sub_overflow(a, b, out);                          \
+    case NODE_MULTIPLY: return !__builtin_mul_overflow(a, b >> (TAG_BITS), out);            \
+    case NODE_DIVIDE: return b && !__builtin_mul_overflow(a / b, one, out);                 \
+    case NODE_REMAINDER: *out = b ? a % b : 0; return b;                                    \
     case NODE_SHIFT_LEFT:                                                                   \
-      if (!is_short_shift) return false;                                                    \
-      out = (Word)(left << (b >> (TAG_BITS)));                                              \
-      fits = out >> (b >> (TAG_BITS)) == a;                                                 \
-      break;                                                                                \
+      if (right >= (Unsigned)(width * one)) return false;                                   \
+      *result = left << (b >> (TAG_BITS));                                                  \
+      return *out >> (b >> (TAG_BITS)) == a;                                                \
     case NODE_SHIFT_RIGHT:                                                                  \
-      if (!is_short_shift) return false;                                                    \
-      out = a >> (b >> (TAG_BITS)) & -one;                                                  \
-      break;                                                                                \
-    case NODE_BIT_AND: out = a & b; break;                                                  \
-    case NODE_BIT_XOR: out = a ^ b; break;                                                  \
-    case NODE_BIT_OR: out = a | b; break;                                                   \
+      if (right >= (Unsigned)(width * one)) return false;                                   \
+      *out = a >> (b >> (TAG_BITS)) & -one;                                                 \
+      return true;                                                                          \
+    case NODE_BIT_AND: *out = a & b; return true;                                           \
+    case NODE_BIT_XOR: *out = a ^ b; return true;                                           \
+    case NODE_BIT_OR: *out = a | b; return true;                                            \
     default: return false;                                                                  \
     }                                                                                       \
-    *result = (Unsigned)out;                                                                \
-    return fits;                                                                            \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 DEFINE_INTEGER_OPERATION(operate_on_small, int64_t, Value, 1)
 

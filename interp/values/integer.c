@@ -1,4 +1,4 @@
-// Integers of any size, on GMP. integer_operation() tries 64 bits, then 128, and only then GMP.
+// Integers of any size, on GMP. integer_operation() first tries the processor's own arithmetic.
 //
 // A big integer keeps its limbs, which are digits of 64 bits, in its own cell. Sums, products and
 // short quotients are written straight into the result's cell by GMP's low-level mpn functions. The
@@ -183,8 +183,10 @@ static Value shift(Engine *engine, Value integer, Value count, bool is_left) {
   return copy_scratch(engine);
 }
 
-__attribute__((noinline)) static Value operate_on_big(Engine *engine, NodeKind kind, Value left,
+__attribute__((noinline)) static Value operate_on_any(Engine *engine, NodeKind kind, Value left,
                                                       Value right) {
+  Value small;
+  if (is_int(left | right) && operate_on_small(kind, left, right, &small)) return small;
   ABANDONABLE;
   switch (kind) {
   case NODE_ADD:
@@ -227,15 +229,14 @@ static inline Value from_wide(Wide wide) {
 }
 
 Value integer_operation(Engine *engine, NodeKind kind, Value left, Value right) {
-  Value small;
-  if (is_int(left | right) && operate_on_small(kind, left, right, &small)) return small;
-  Wide first, second, wide;
-  if (to_wide(left, &first) && to_wide(right, &second)) {
-    if (kind == NODE_REMAINDER && second && powerof2(second))
-      return from_wide(first & (second - 1));
-    if (operate_on_wide(kind, first, second, &wide)) return from_wide(wide);
-  }
-  return operate_on_big(engine, kind, left, right);
+  Wide first, second, result;
+  if (!to_wide(left, &first) || !to_wide(right, &second))
+    return operate_on_any(engine, kind, left, right);
+  if (kind == NODE_REMAINDER && second && powerof2(second))
+    result = first & (second - 1);
+  else if (!operate_on_wide(kind, first, second, &result))
+    return operate_on_any(engine, kind, left, right);
+  return from_wide(result);
 }
 
 static inline __int128 exact_multiply_add(Value a, Value b, Value c) {
