@@ -1,7 +1,7 @@
 // The tree of shapes. Each shape adds one name to the previous one, and an edge is a transition:
 //
-//   {} --x--> {x} --y--> {x, y}
-//    `--y--> {y} --x--> {y, x}      The order counts, so these are two shapes.
+//   {} -+-x--> {x} --y--> {x, y}
+//       '-y--> {y} --x--> {y, x}      The order counts, so these are two shapes.
 #pragma once
 
 #include "interp/engine.h"

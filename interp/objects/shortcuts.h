@@ -65,8 +65,7 @@ ALWAYS_INLINE Value *find_last_read_first(const Dictionary *dictionary, Value ke
 ALWAYS_INLINE bool try_record_transition(const Engine *engine, Object *record, Value key,
                                          Value value) {
   const Shape *shape = shape_with_id(engine, record->shape);
-  if (shape->size >= record->capacity || !shape->transitions) return false;
-  const Value *next = dictionary_find(shape->transitions, key);
+  const Value *next = shape->transitions ? dictionary_find(shape->transitions, key) : NULL;
   return next && shape_with_id(engine, (ShapeId)as_int(*next))->is_record &&
          try_transition(engine, record, (ShapeId)as_int(*next), value);
 }

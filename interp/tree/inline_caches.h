@@ -41,10 +41,8 @@ typedef struct ShapeCache {
 
 // Gives a ShapeCache or a CallCache, which may be NULL, room for one more entry. Most stay
 // monomorphic, so one starts with room for a single entry, and moves when it needs a second.
-#define GROW_CACHE(cache, most, allocator)                     \
-  grow_cache(cache, sizeof *(cache), sizeof *(cache)->entries, \
-             !(cache)              ? 1                         \
-             : (cache)->count == 1 ? (most)                    \
-                                   : 0,                        \
-             allocator)
-void *grow_cache(void *old, size_t header, size_t entry, size_t capacity, void *(*take)(size_t));
+#define GROW_CACHE(cache, most, take) \
+  ((cache) && (cache)->count != 1     \
+       ? (cache)                      \
+       : move_cache(cache, sizeof *(cache), sizeof *(cache)->entries, most, take))
+void *move_cache(const void *old, size_t header, size_t entry, size_t most, void *(*take)(size_t));

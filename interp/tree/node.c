@@ -40,10 +40,8 @@ Node *node_clone(const Node *node, Target *owner) {
   return clone;
 }
 
-// A capacity of 0 means that there is room already.
-void *grow_cache(void *old, size_t header, size_t entry, size_t capacity, void *(*take)(size_t)) {
-  if (!capacity) return old;
-  void *cache = take(header + capacity * entry);
+void *move_cache(const void *old, size_t header, size_t entry, size_t most, void *(*take)(size_t)) {
+  void *cache = take(header + (old ? most : 1) * entry);
   return old ? memcpy(cache, old, header + entry) : memset(cache, 0, header);
 }
 
