@@ -23,6 +23,7 @@ typedef enum EventKind {
   EVENT_DEOPT,       // unit, compilation, deopt; comes before the rewrite that follows it
   EVENT_COLLECTED,   // collection; only for a listener that asks for it
   EVENT_SHUTDOWN,
+  EVENT_KIND_COUNT
 } EventKind;
 
 typedef struct Split {

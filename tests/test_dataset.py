@@ -71,6 +71,14 @@ class DatasetTest(StudyTest):
                 [(row["caller"], row["calls"]) for row in rows if row["callee"] == "leaf"],
                 [("often", "9000"), ("seldom", "900"), *in_loop])
 
+    def test_a_site_keeps_its_calls_when_its_loop_is_compiled_before_its_function(self):
+        self.write("rows.sl", """
+            function leaf(x) { return x + 1; }
+            function row() { for (i = 0; i < 300; i = i + 1) { leaf(i); } }
+            function main() { for (i = 0; i < 150; i = i + 1) { row(); } }""")
+        rows = self.rows("rows.sl", "--inline=none", *SIMULATED, "--osr-threshold=100")
+        self.assertEqual([row["calls"] for row in rows if row["callee"] == "leaf"], ["45000"])
+
     def test_a_flip_that_the_user_forbids_is_marked(self):
         rows = self.rows("program.sl", "--never-inline=large", *SIMULATED)
         self.assertEqual({row["callee"]: row["flipped"] for row in rows},

@@ -1,5 +1,6 @@
 // A report's page draws what `trifle explain` finds, what --log-format=timeline writes with the
 // traces and tables on, the warm-up curve, and the code. web/data.d.ts describes the whole.
+// Among the scripts that draw it, start with web/selection.js.
 #include "cli/commands.h"
 #include "cli/explain/views.h"
 #include "cli/inlining.h"

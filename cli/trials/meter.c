@@ -63,10 +63,14 @@ static void note_site(json_t *sites, const Call *call, int compilation) {
   Position at = call_position(call);
   json_t *site = object_at(sites, format_text("%s %d:%d %s", from, at.line, at.column, to));
   bool is_inlined = call->fate == FATE_INLINED;
-  set_members(site, "{ss ss si si so so sf sb}", "caller", from, "callee", to, "line", at.line,
-              "column", at.column, "code", json_text(code_label(call_caller(call), call->site)),
-              is_inlined ? "inlining_reason" : "reason", json_text(call->reason), "local_frequency",
-              call->local_frequency, "in_root_loop", call->depth == 1 && call->parent->site);
+  set_members(site, "{ss ss si si so so}", "caller", from, "callee", to, "line", at.line, "column",
+              at.column, "code", json_text(code_label(call_caller(call), call->site)),
+              is_inlined ? "inlining_reason" : "reason", json_text(call->reason));
+  // Once its loop has been compiled, a site's count stops while its function's goes on.
+  bool is_in_loop = call->depth == 1 && call->parent->site;
+  if (is_in_loop || !is_true_at(site, "in_root_loop"))
+    set_members(site, "{sf sb}", "local_frequency", call->local_frequency, "in_root_loop",
+                is_in_loop);
   add_to(site, is_inlined ? "inlined" : "refused", 1);
   if (call->seen) note_example(site, call, compilation);
 }

@@ -12,7 +12,7 @@ typedef struct Silence {
   const Log *traced;
   Flags flags;
   // By kind: all events, and those that --trace-only lets through.
-  int events[EVENT_SHUTDOWN + 1], shown[EVENT_SHUTDOWN + 1];
+  int events[EVENT_KIND_COUNT], shown[EVENT_KIND_COUNT];
   const char *inlined, *inlined_into; // A traced function, and the first code that took it in.
   const char *polymorphic;            // The first traced function that turned so.
   const char *gcc_mishap;             // Why GCC last made nothing of what it was offered.

@@ -37,7 +37,7 @@ typedef struct Summary {
 
 typedef struct Statistics {
   Watcher watcher;
-  int events[EVENT_SHUTDOWN + 1]; // By kind.
+  int events[EVENT_KIND_COUNT]; // By kind.
   int failures[TIER_COUNT];
   int64_t first_queued_at, gcc_time;
   Summary summaries[MEASURE_COUNT];
