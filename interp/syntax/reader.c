@@ -78,14 +78,6 @@ void descend(Reader *reader) {
   check_depth(reader, (uint32_t)++reader->nesting, reader->token.start);
 }
 
-void ascend(Reader *reader) {
-  reader->nesting--;
-}
-
-void push_node(Reader *reader, Node *node) {
-  LIST_ADD(reader->pending, node);
-}
-
 // Until its target is defined, a node's `index` holds the height of its subtree.
 Node *build(Reader *reader, NodeKind kind, uint32_t position, int child_count) {
   Node *node = node_new(kind, position, (uint32_t)child_count);

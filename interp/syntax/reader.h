@@ -43,9 +43,14 @@ Name *expect_name(Reader *reader, const char *expected);
 
 // These bracket each recursion, to bound the parser's own stack.
 void descend(Reader *reader);
-void ascend(Reader *reader);
+static inline void ascend(Reader *reader) {
+  reader->nesting--;
+}
 
-void push_node(Reader *reader, Node *node);
+static inline void push_node(Reader *reader, Node *node) {
+  LIST_ADD(reader->pending, node);
+}
+
 // A node whose children are the last `child_count` nodes pushed, which it pops.
 Node *build(Reader *reader, NodeKind kind, uint32_t position, int child_count);
 Node *build_constant(Reader *reader, uint32_t position, Value value);
