@@ -22,20 +22,40 @@ static bool values_equal(Value left, Value right) {
 }
 
 Value binary_operation(Engine *engine, NodeKind kind, Value left, Value right) {
-  Family family = node_kinds[kind].family;
-  if (family == FAMILY_EQUALITY)
-    return from_bool(values_equal(left, right) == (kind == NODE_EQUAL));
-  if (family != FAMILY_COMPARISON && is_integer(left) && is_integer(right))
+  switch (kind) {
+  case NODE_ADD:
+    if (is_string(left) || is_string(right)) return concatenate(engine, left, right);
+    __attribute__((fallthrough));
+  case NODE_SUBTRACT:
+  case NODE_MULTIPLY:
+  case NODE_DIVIDE:
+  case NODE_REMAINDER:
+    if (is_integer(left) && is_integer(right)) return integer_operation(engine, kind, left, right);
+    if (!is_number(left) || !is_number(right)) break;
+    return from_float(operate_on_floats(kind, number_to_float(left), number_to_float(right)));
+  case NODE_SHIFT_LEFT:
+  case NODE_SHIFT_RIGHT:
+  case NODE_BIT_AND:
+  case NODE_BIT_XOR:
+  case NODE_BIT_OR:
+    if (!is_integer(left) || !is_integer(right)) break;
     return integer_operation(engine, kind, left, right);
-  if (kind == NODE_ADD && (is_string(left) || is_string(right)))
-    return concatenate(engine, left, right);
-  if (family == FAMILY_BITWISE || !is_number(left) || !is_number(right))
-    return fail_operator(engine, node_kinds[kind].symbol, (Value[]){left, right}, 2);
-  if (family == FAMILY_COMPARISON) {
+  case NODE_LESS:
+  case NODE_LESS_EQUAL:
+  case NODE_GREATER:
+  case NODE_GREATER_EQUAL: {
+    if (!is_number(left) || !is_number(right)) break;
     double difference = compare_numbers(left, right);
     return from_bool(COMPARE(kind, difference, 0));
   }
-  return from_float(operate_on_floats(kind, number_to_float(left), number_to_float(right)));
+  case NODE_EQUAL: return from_bool(values_equal(left, right));
+  case NODE_NOT_EQUAL: return from_bool(!values_equal(left, right));
+  case NODE_NEGATE: // The rest are no binary operators.
+  case NODE_NOT:
+    LABELS_OF(OTHER_OPERATION_KINDS)
+    LABELS_OF(OTHER_EXPRESSION_KINDS) LABELS_OF(STATEMENT_KINDS) break;
+  }
+  return fail_operator(engine, node_kinds[kind].symbol, (Value[]){left, right}, 2);
 }
 
 Value unary_operation(Engine *engine, NodeKind kind, Value operand) {

@@ -118,6 +118,7 @@ void translate_statement(Builder *b, Node *node) {
   if (!is_reachable(b)) return;
   LoopScope *loop = b->scope->loop;
   switch (node->kind) {
+    LABELS_OF(EXPRESSION_KINDS) return; // A block holds only statements.
   case NODE_BLOCK:
     for (uint32_t i = 0; i < node->child_count; i++)
       translate_statement(b, node->children[i]);
@@ -129,8 +130,8 @@ void translate_statement(Builder *b, Node *node) {
   case NODE_CONTINUE:
     forget_dead_variables(b, loop->node->children[BODY]);
     return jump_to(b, &loop->continues);
-  default: // An expression, whose value is not wanted.
+  case NODE_EXPRESSION:
     translate_expression(b, node->children[0]);
-    pop(b);
+    pop(b); // Its value is not wanted.
   }
 }

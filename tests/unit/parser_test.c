@@ -1,6 +1,7 @@
 // Checks the parser's trees, written out as nested lists. A variable shows as `name@slot`, with a
 // `?` where it may be unset, and a function as `&name`.
 #include "interp/engine.h"
+#include "interp/syntax/lexer.h"
 #include "interp/values/operations.h"
 
 #include <stdarg.h>
@@ -48,6 +49,17 @@ static Target *parse_body(const char *body) {
 static void assert_tree(const char *body, const char *expected) {
   Target *target = parse_body(body);
   assert_string_equal(show(target, target->body), format_text("{%s}", expected));
+}
+
+static void each_keyword_and_symbol_is_one_token(void **state) {
+  (void)state;
+  for (TokenKind kind = 0; kind < TOKEN_KIND_COUNT; kind++) {
+    const char *text = token_spelling(kind);
+    if (!text) continue;
+    Token token = first_token(source_new("test.sl", text, strlen(text)));
+    assert_int_equal(token.kind, kind);
+    assert_int_equal(token.end, strlen(text));
+  }
 }
 
 static void operators_bind_by_precedence(void **state) {
@@ -174,6 +186,7 @@ static int run_all(void *context) {
   (void)context;
 #define TEST(name) cmocka_unit_test_setup_teardown(name, make_engine, free_engine)
   const struct CMUnitTest tests[] = {
+      TEST(each_keyword_and_symbol_is_one_token),
       TEST(operators_bind_by_precedence),
       TEST(minus_folds_only_into_numbers),
       TEST(assignment_takes_all_it_can),
