@@ -22,8 +22,7 @@ typedef struct Rewrite {
   const char *reason; // Such as "Square.area was replaced", if a prototype changed; else NULL.
 } Rewrite;
 
-// How the interpreter tells the profile what happens. Any hook may be NULL. The first two may
-// throw.
+// How the interpreter reports to the profile. Any hook may be NULL. The first two may throw.
 typedef struct Hooks {
   // Runs a call to a target that has reached its `hook_at`, for instance with interpret().
   Value (*call)(Frame *frame);

@@ -8,9 +8,8 @@
 //                a = execute(left), b = execute(right);
 //                return both are small integers, and so is the sum ? a + b : perform(node, a, b);
 //   3 + 4      That executor adds them, and nothing here runs.
-//   0.5 + 1.5  It falls back on perform(). The node rewrites to Add(int, float), and the
-//   `rewritten`
-//              hook throws away any code that was compiled for Add(int).
+//   0.5 + 1.5  It falls back on perform(). The node rewrites to Add(int, float), and a hook throws
+//              away any code that was compiled for Add(int).
 //   "a" + "b"  Add(int, float, string). The interpreter has no fast path for strings, so these come
 //              here every time. But the case is no longer new, and nothing is rewritten again.
 #include "interp/constants.h"
