@@ -13,8 +13,7 @@ enum {
   // Nanoseconds. Starting GCC and getting rid of it take a few milliseconds, which a program that
   // ends sooner would not win back.
   SHORT_RUN = 100000000,
-  // A graph that joins a batch delays the hottest one, so it must have a quarter of that one's
-  // heat.
+  // A graph that joins a batch delays the hottest, so it needs this part of that one's heat.
   COMPANION_SHARE = 4,
 };
 #define NEVER ((uint64_t)INT64_MAX)

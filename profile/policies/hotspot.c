@@ -43,9 +43,9 @@ enum { PROFILED_RECEIVERS = 2 };
 
 static double percent_of_site(const Call *call) {
   double total = 0;
-  FOR_EACH (sibling, call->parent->children) {
-    if ((*sibling)->site == call->site) total += (double)(*sibling)->count;
-  }
+  CallList siblings = plan_calls_at(call->parent, call->site);
+  FOR_EACH (sibling, siblings)
+    total += (double)(*sibling)->count;
   return floor(100 * (double)call->count / fmax(1, total));
 }
 
@@ -53,8 +53,8 @@ static double percent_of_site(const Call *call) {
 static bool is_accessor(const Target *target) {
   const Node *body = target->body;
   if (body->child_count == 0 || body->children[0]->kind != NODE_RETURN) return false;
-  const Node *value = body->children[0]->child_count ? body->children[0]->children[0] : NULL;
-  return value && value->kind == NODE_READ_PROPERTY && value->children[0]->kind == NODE_READ_LOCAL;
+  const Node *value = body->children[0]->children[0];
+  return value->kind == NODE_READ_PROPERTY && value->children[0]->kind == NODE_READ_LOCAL;
 }
 
 static void decide_call(Plan *plan, Call *call, double accumulated, const double *values) {
