@@ -134,9 +134,9 @@ static Stretch *stretch_new(Simulator *sim, Context *context, const Node *block)
 // Whether quick code counts each run of the stretch, as a call or as an iteration.
 static bool gives_heat(const Simulator *sim, const Stretch *stretch) {
   const Compilation *compilation = stretch->context->compilation;
-  if (!compilation || compilation->promotion.stage >= PROMOTION_DONE ||
-      !can_promote(sim->profile, compilation))
-    return false;
+  if (!compilation || !can_promote(sim->profile, compilation)) return false;
+  PromotionStage stage = compilation->promotion.stage;
+  if (stage == PROMOTION_DONE || stage == PROMOTION_ABANDONED) return false;
   const Node *owner = stretch->block->parent;
   return owner ? owner->kind == NODE_LOOP && owner->children[BODY] == stretch->block
                : !stretch->context->parent;

@@ -79,9 +79,9 @@ static void print_curve(Log *log, const Simulator *sim) {
     print_period(log, sample, top_speed);
 }
 
-static void hear(Watcher *watcher, const Event *event) {
+static void hear(Logger *logger, const Event *event) {
   if (event->kind != EVENT_SHUTDOWN) return;
-  Log *log = watcher->log;
+  Log *log = logger->log;
   const Simulator *sim = (const Simulator *)log->profile->backend;
   Ledger ledger = current_ledger(sim);
   log_truffle_text(log, "Virtual time:");
@@ -92,5 +92,5 @@ static void hear(Watcher *watcher, const Event *event) {
 }
 
 void watch_simulation(Log *log) {
-  watch(log, sizeof(Watcher), hear);
+  add_logger(log, sizeof(Logger), hear);
 }

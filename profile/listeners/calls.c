@@ -9,7 +9,7 @@ enum { NAME_WIDTH = 50 };
 #define COUNT "%15" PRIu64
 
 typedef struct CallTable {
-  Watcher watcher;
+  Logger logger;
   CountRow *rows;
 } CallTable;
 
@@ -62,16 +62,16 @@ static void print_table(Log *log, CountRow *rows) {
   print_row(log, "calls total", &total);
 }
 
-static void hear(Watcher *watcher, const Event *event) {
-  CallTable *table = (CallTable *)watcher;
+static void hear(Logger *logger, const Event *event) {
+  CallTable *table = (CallTable *)logger;
   if (event->kind == EVENT_INVALIDATED)
     row_named(&table->rows, target_name(event->unit->target))->invalidations++;
   if (event->kind != EVENT_SHUTDOWN) return;
-  add_call_counts(&table->rows, watcher->log->profile);
-  print_table(watcher->log, table->rows);
+  add_call_counts(&table->rows, logger->log->profile);
+  print_table(logger->log, table->rows);
 }
 
 void watch_calls(Log *log) {
   profile_count_calls(log->profile);
-  watch(log, sizeof(CallTable), hear);
+  add_logger(log, sizeof(CallTable), hear);
 }

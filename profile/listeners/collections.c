@@ -2,12 +2,12 @@
 // would be built in that heap, so this trace lays out its own line.
 #include "profile/listeners/listeners.h"
 
-static void hear(Watcher *watcher, const Event *event) {
+static void hear(Logger *logger, const Event *event) {
   if (event->kind != EVENT_COLLECTED) return;
   const Collection *collection = event->collection;
   const char *kind = collection_label(collection);
   double milliseconds = to_milliseconds(collection->finished_at - collection->started_at);
-  Log *log = watcher->log;
+  Log *log = logger->log;
   if (log->format == LOG_COMPACT) {
     char words[DEFAULT_WIDTH];
     snprintf(words, sizeof words, "%s: %zu KB survived, %.2f ms", kind,
@@ -24,8 +24,8 @@ static void hear(Watcher *watcher, const Event *event) {
   record_write(&record);
 }
 
-Watcher *watch_collections(Log *log) {
-  Watcher *watcher = watch(log, sizeof(Watcher), hear);
-  profile_listen_to_collections(log->profile, &watcher->listener);
-  return watcher;
+Logger *watch_collections(Log *log) {
+  Logger *logger = add_logger(log, sizeof(Logger), hear);
+  profile_listen_to_collections(log->profile, &logger->listener);
+  return logger;
 }

@@ -7,7 +7,7 @@
 #include "profile/listeners/listeners.h"
 
 typedef struct DeoptTrace {
-  Watcher watcher;
+  Logger logger;
   const Node *failed; // The node of the chain being told, or NULL.
   bool has_rewritten;
 } DeoptTrace;
@@ -98,30 +98,30 @@ static void print_broken_lookup(Log *log, const Event *event) {
   record_write(&record);
 }
 
-static void hear(Watcher *watcher, const Event *event) {
-  DeoptTrace *trace = (DeoptTrace *)watcher;
+static void hear(Logger *logger, const Event *event) {
+  DeoptTrace *trace = (DeoptTrace *)logger;
   if (event->kind == EVENT_INVALIDATED && event->rewrite && event->rewrite->reason) {
-    if (log_shows(watcher->log, event)) print_broken_lookup(watcher->log, event);
+    if (log_shows(logger->log, event)) print_broken_lookup(logger->log, event);
     return;
   }
   if (event->kind == EVENT_UNQUEUED) return; // May follow each invalidation.
   if (event->rewrite && event->rewrite->node == trace->failed) {
     trace->has_rewritten = true;
-    if (event->kind == EVENT_REWRITE) return print_rewrite(watcher->log, event->rewrite);
-    return print_discard(watcher->log, event);
+    if (event->kind == EVENT_REWRITE) return print_rewrite(logger->log, event->rewrite);
+    return print_discard(logger->log, event);
   }
   // A write that changes a field rewrites all the nodes that watch it, and others may come first.
   if (trace->failed && !trace->has_rewritten && (event->rewrite || event->split)) {
-    if (event->compilation) print_discard(watcher->log, event);
+    if (event->compilation) print_discard(logger->log, event);
     return;
   }
   trace->has_rewritten = false;
   trace->failed = NULL;
-  if (event->kind != EVENT_DEOPT || !log_shows(watcher->log, event)) return;
-  print_exit(watcher->log, event);
+  if (event->kind != EVENT_DEOPT || !log_shows(logger->log, event)) return;
+  print_exit(logger->log, event);
   if (event->deopt->cause == DEOPT_GUARD) trace->failed = event->deopt->node;
 }
 
-Watcher *watch_deopts(Log *log) {
-  return watch(log, sizeof(DeoptTrace), hear);
+Logger *watch_deopts(Log *log) {
+  return add_logger(log, sizeof(DeoptTrace), hear);
 }

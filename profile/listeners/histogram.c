@@ -7,7 +7,7 @@
 enum { NAME_WIDTH = 50, COUNT_WIDTH = 10, BAR_WIDTH = 100, FRAME_WIDTH = 10 };
 
 typedef struct Histogram {
-  Watcher watcher;
+  Logger logger;
   HistogramKind kind;
   int max_rows;
   CountRow *rows;
@@ -43,7 +43,7 @@ static void count_deopt(CountRow **rows, const Deopt *deopt) {
 }
 
 static void print_rows(const Histogram *histogram) {
-  Log *log = histogram->watcher.log;
+  Log *log = histogram->logger.log;
   const char *rule = repeated('-', NAME_WIDTH + COUNT_WIDTH + BAR_WIDTH + FRAME_WIDTH);
   log_truffle_text(log, "%s", rule);
   const CountRow *row = histogram->rows;
@@ -70,7 +70,7 @@ static void print_histogram(Histogram *histogram) {
     total += row->count;
   int unique = (int)HASH_COUNT(histogram->rows);
 
-  Record record = record_new(histogram->watcher.log, "histogram");
+  Record record = record_new(histogram->logger.log, "histogram");
   record_add(&record, "histogram", "%s", labels[histogram->kind].name);
   record_json(&record, "unique", json_integer(unique));
   record_json(&record, "total", json_integer((json_int_t)total));
@@ -87,22 +87,22 @@ static void print_histogram(Histogram *histogram) {
   if (total) print_rows(histogram);
 }
 
-static void hear(Watcher *watcher, const Event *event) {
-  Histogram *histogram = (Histogram *)watcher;
+static void hear(Logger *logger, const Event *event) {
+  Histogram *histogram = (Histogram *)logger;
   CountRow **rows = &histogram->rows;
   HistogramKind kind = histogram->kind;
   if (kind == HISTOGRAM_REASONS && event->kind == EVENT_STARTED)
     count_refusals(rows, event->compilation->plan);
   if (kind == HISTOGRAM_DEOPTS && event->kind == EVENT_DEOPT) count_deopt(rows, event->deopt);
   if (event->kind != EVENT_SHUTDOWN) return;
-  if (kind == HISTOGRAM_NODES) count_all_nodes(rows, watcher->log->profile->engine);
-  if (kind == HISTOGRAM_CALLS) add_call_counts(rows, watcher->log->profile);
+  if (kind == HISTOGRAM_NODES) count_all_nodes(rows, logger->log->profile->engine);
+  if (kind == HISTOGRAM_CALLS) add_call_counts(rows, logger->log->profile);
   print_histogram(histogram);
 }
 
 void watch_histogram(Log *log, HistogramKind kind, int rows) {
   if (kind == HISTOGRAM_CALLS) profile_count_calls(log->profile);
-  Histogram *histogram = watch(log, sizeof(Histogram), hear);
+  Histogram *histogram = add_logger(log, sizeof(Histogram), hear);
   histogram->kind = kind;
   histogram->max_rows = rows;
 }

@@ -3,43 +3,43 @@
 
 #include "profile/listeners/silence.h"
 
-static void notify_watcher(Listener *listener, Profile *profile, const Event *event) {
+static void notify_logger(Listener *listener, Profile *profile, const Event *event) {
   (void)profile;
-  Watcher *watcher = (Watcher *)listener;
-  Log *log = watcher->log;
+  Logger *logger = (Logger *)listener;
+  Log *log = logger->log;
   const Event *interrupted = log->event; // A collection may come within another event.
   bool had_shown = log->has_shown;
   log->event = event;
   log->has_shown = false;
-  watcher->hear(watcher, event);
+  logger->hear(logger, event);
   if (event->kind != EVENT_COLLECTED) log_flush(log);
-  watcher->has_shown |= log->has_shown;
+  logger->has_shown |= log->has_shown;
   log->event = interrupted;
   log->has_shown = had_shown;
 }
 
-void *watch(Log *log, size_t size, void (*hear)(Watcher *watcher, const Event *event)) {
-  Watcher *watcher = allocate(size);
-  *watcher = (Watcher){.listener.notify = notify_watcher, .log = log, .hear = hear};
-  profile_listen(log->profile, &watcher->listener);
-  return watcher;
+void *add_logger(Log *log, size_t size, void (*hear)(Logger *logger, const Event *event)) {
+  Logger *logger = allocate(size);
+  *logger = (Logger){.listener.notify = notify_logger, .log = log, .hear = hear};
+  profile_listen(log->profile, &logger->listener);
+  return logger;
 }
 
 typedef struct Tracer {
-  Watcher watcher;
+  Logger logger;
   Trace *trace;
 } Tracer;
 
-static void hear_trace(Watcher *watcher, const Event *event) {
+static void hear_trace(Logger *logger, const Event *event) {
   // A failure is never hidden.
-  if (event->kind == EVENT_FAILED || log_shows(watcher->log, event))
-    ((Tracer *)watcher)->trace(watcher->log, event);
+  if (event->kind == EVENT_FAILED || log_shows(logger->log, event))
+    ((Tracer *)logger)->trace(logger->log, event);
 }
 
-static Watcher *add_trace(Log *log, Trace *trace) {
-  Tracer *tracer = watch(log, sizeof(Tracer), hear_trace);
+static Logger *add_trace(Log *log, Trace *trace) {
+  Tracer *tracer = add_logger(log, sizeof(Tracer), hear_trace);
   tracer->trace = trace;
-  return &tracer->watcher;
+  return &tracer->logger;
 }
 
 #define OR_IS_ON(name, ...) || on->name

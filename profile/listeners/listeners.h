@@ -81,22 +81,22 @@ TRACES(X)
 #undef X
 Trace trace_failures, dump_graph, dump_c, dump_assembly, dump_dot;
 
-// A listener with state begins with a Watcher.
-typedef struct Watcher Watcher;
-struct Watcher {
+// A listener that writes to a log. One with state of its own begins with this.
+typedef struct Logger Logger;
+struct Logger {
   Listener listener;
   Log *log;
-  void (*hear)(Watcher *watcher, const Event *event);
+  void (*hear)(Logger *logger, const Event *event);
   bool has_shown; // Anything at all.
 };
 
 // Installs a listener of `size` zeroed bytes, and returns it.
-void *watch(Log *log, size_t size, void (*hear)(Watcher *watcher, const Event *event));
+void *add_logger(Log *log, size_t size, void (*hear)(Logger *logger, const Event *event));
 
 #define X(name, ...) void watch_##name(Log *log);
 TABLES(X)
 #undef X
 void watch_histogram(Log *log, HistogramKind kind, int rows);
-Watcher *watch_deopts(Log *log);
-Watcher *watch_collections(Log *log);
+Logger *watch_deopts(Log *log);
+Logger *watch_collections(Log *log);
 void watch_timeline(Log *log);

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 typedef struct Silence {
-  Watcher watcher;
+  Logger logger;
   const Log *traced;
   Flags flags;
   // By kind: all events, and those that --trace-only lets through.
@@ -88,7 +88,7 @@ static const char *why_nothing_was_compiled(const Silence *silence) {
   const char *line = format_text("%s got hot: the busiest %s%s, %s, %s", nothing,
                                  busiest.loop ? "loop" : "function",
                                  busiest.has_redefinitions ? " still defined" : "", name, progress);
-  bool fits = display_width(line) <= log_terminal(silence->watcher.log).width;
+  bool fits = display_width(line) <= log_terminal(silence->logger.log).width;
   return fits ? line : format_text("%s got hot: %s %s", nothing, name, progress);
 }
 
@@ -168,12 +168,12 @@ static bool has_no_effect(const Profile *profile, const Flag *flag) {
 static void explain(const Silence *silence) {
   Lines said = {0};
   FOR_EACH (flag, silence->flags) {
-    if (flag->watcher->has_shown || has_no_effect(silence->traced->profile, flag)) continue;
+    if (flag->logger->has_shown || has_no_effect(silence->traced->profile, flag)) continue;
     const char *why = why_silent(silence, flag);
     bool is_new = true;
     FOR_EACH (line, said)
       is_new &= strcmp(*line, why) != 0;
-    if (is_new) log_text(silence->watcher.log, "%s", why);
+    if (is_new) log_text(silence->logger.log, "%s", why);
     LIST_ADD(said, why);
   }
 }
@@ -194,8 +194,8 @@ static bool has_run_properly(const Profile *profile) {
   return profile->warm_nodes && !profile->has_policy_failed;
 }
 
-static void hear(Watcher *watcher, const Event *event) {
-  Silence *silence = (Silence *)watcher;
+static void hear(Logger *logger, const Event *event) {
+  Silence *silence = (Silence *)logger;
   EventKind kind = event->kind;
   silence->events[kind]++;
   if (kind == EVENT_STARTED) note_inlining(silence, event->compilation);
@@ -207,14 +207,14 @@ static void hear(Watcher *watcher, const Event *event) {
     silence->gcc_mishap = event->reason;
   if (kind == EVENT_UNQUEUED && event->compilation->outcome == COMPILATION_INSTALLED)
     silence->gcc_mishap = format_text("%s first; --sync waits for it", event->reason);
-  if (kind == EVENT_SHUTDOWN && has_run_properly(watcher->log->profile)) explain(silence);
+  if (kind == EVENT_SHUTDOWN && has_run_properly(logger->log->profile)) explain(silence);
 }
 
 void watch_silence(Log *log, Flags flags) {
   bool is_aside = log->format != LOG_COMPACT;
   if (is_aside && (isatty(fileno(log->stream)) || !isatty(STDERR_FILENO))) return;
-  Silence *silence =
-      watch(is_aside ? log_new(log->profile, LOG_COMPACT, stderr) : log, sizeof(Silence), hear);
+  Silence *silence = add_logger(is_aside ? log_new(log->profile, LOG_COMPACT, stderr) : log,
+                                sizeof(Silence), hear);
   silence->traced = log;
   silence->flags = flags;
 }

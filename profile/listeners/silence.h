@@ -7,7 +7,7 @@
 typedef struct Flag {
   const char *name; // Without its dashes.
   bool needs_compiler;
-  const Watcher *watcher;
+  const Logger *logger;
 } Flag;
 
 typedef LIST(Flag) Flags;

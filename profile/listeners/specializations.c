@@ -76,9 +76,9 @@ static void print_table(Log *log, const KindTable *table) {
     if (table->names[kind]) print_row(log, table, table->names[kind], table->counts[kind]);
 }
 
-static void hear(Watcher *watcher, const Event *event) {
+static void hear(Logger *logger, const Event *event) {
   if (event->kind != EVENT_SHUTDOWN) return;
-  Log *log = watcher->log;
+  Log *log = logger->log;
   OperationCounts families[FAMILY_COUNT] = {0};
   KindTable calls = {"calls", call_names, log->profile->instruments.calls, CALL_KIND_COUNT};
   KindTable methods = {"method calls", method_names, log->profile->instruments.calls,
@@ -104,5 +104,5 @@ static void hear(Watcher *watcher, const Event *event) {
 
 void watch_specializations(Log *log) {
   profile_count_operations(log->profile);
-  watch(log, sizeof(Watcher), hear);
+  add_logger(log, sizeof(Logger), hear);
 }

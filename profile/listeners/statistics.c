@@ -36,7 +36,7 @@ typedef struct Summary {
 } Summary;
 
 typedef struct Statistics {
-  Watcher watcher;
+  Logger logger;
   int events[EVENT_KIND_COUNT]; // By kind.
   int failures[TIER_COUNT];
   int64_t first_queued_at, gcc_time;
@@ -101,7 +101,7 @@ static void print_summary(Log *log, const char *label, const Summary *summary) {
 }
 
 static void print_statistics(const Statistics *statistics, int64_t now) {
-  Log *log = statistics->watcher.log;
+  Log *log = statistics->logger.log;
   const int *events = statistics->events;
   int started = events[EVENT_STARTED], queued = events[EVENT_QUEUED];
   log_truffle_text(log, "Compilation statistics:");
@@ -123,8 +123,8 @@ static void print_statistics(const Statistics *statistics, int64_t now) {
     print_summary(log, measures[i].label, &statistics->summaries[i]);
 }
 
-static void hear(Watcher *watcher, const Event *event) {
-  Statistics *statistics = (Statistics *)watcher;
+static void hear(Logger *logger, const Event *event) {
+  Statistics *statistics = (Statistics *)logger;
   const Compilation *compilation = event->compilation;
   EventKind kind = event->kind;
   if (++statistics->events[kind] == 1 && kind == EVENT_QUEUED)
@@ -137,5 +137,5 @@ static void hear(Watcher *watcher, const Event *event) {
 }
 
 void watch_statistics(Log *log) {
-  watch(log, sizeof(Statistics), hear);
+  add_logger(log, sizeof(Statistics), hear);
 }

@@ -20,7 +20,7 @@ typedef struct CompilerTrack {
 } CompilerTrack;
 
 typedef struct Timeline {
-  Watcher watcher;
+  Logger logger;
   int track_count;
   int collector_track; // 0 until the first collection.
   int queue_length;
@@ -29,7 +29,7 @@ typedef struct Timeline {
 } Timeline;
 
 static int add_track(Timeline *timeline, const char *name) {
-  log_timeline_event(timeline->watcher.log,
+  log_timeline_event(timeline->logger.log,
                      json_pack("{ss ss si s{ss}}", "name", "thread_name", "ph", "M", "tid",
                                ++timeline->track_count, "args", "name", name));
   return timeline->track_count;
@@ -67,7 +67,7 @@ static void follow_tier(Timeline *timeline, const Unit *unit) {
         .unit = unit, .id = add_track(timeline, unit_label(unit)), .state = "interpreted"};
     HASH_ADD_PTR(timeline->tiers, unit, track);
   }
-  if (strcmp(track->state, state_of(unit)) != 0) end_tier(timeline->watcher.log, track);
+  if (strcmp(track->state, state_of(unit)) != 0) end_tier(timeline->logger.log, track);
 }
 
 static int free_compiler_track(Timeline *timeline, Tier tier, int64_t from, int64_t to) {
@@ -89,7 +89,7 @@ static void end_compilation(Timeline *timeline, const Event *event, const char *
   bool is_quick = event->tier == TIER_QUICK;
   if (!is_quick && compilation->promotion.batch_share == 0) return;
   int64_t start = is_quick ? compilation->details.started_at : compilation->promotion.sent_at;
-  add_span(timeline->watcher.log, free_compiler_track(timeline, event->tier, start, event->time),
+  add_span(timeline->logger.log, free_compiler_track(timeline, event->tier, start, event->time),
            unit_label(event->unit), start,
            json_pack("{si ss ss si si}", "compilation", compilation->id, "tier",
                      tier_styles[event->tier].label, "outcome", outcome, "deep_size",
@@ -98,7 +98,7 @@ static void end_compilation(Timeline *timeline, const Event *event, const char *
 }
 
 static void follow_queue(Timeline *timeline, const Event *event) {
-  Log *log = timeline->watcher.log;
+  Log *log = timeline->logger.log;
   if (timeline->queue_length == log->profile->queue.waiting.count) return;
   timeline->queue_length = log->profile->queue.waiting.count;
   log_timeline_event(log, json_pack("{ss ss sf s{si}}", "name", "queue", "ph", "C", "ts",
@@ -107,21 +107,21 @@ static void follow_queue(Timeline *timeline, const Event *event) {
 }
 
 static void end_collection(Timeline *timeline, const Collection *collection) {
-  Log *log = timeline->watcher.log;
+  Log *log = timeline->logger.log;
   if (!timeline->collector_track) timeline->collector_track = add_track(timeline, "collector");
   int64_t started_at = collection->started_at - log->profile->instruments.started_at;
   add_span(log, timeline->collector_track, collection_label(collection), started_at,
            json_pack("{sI}", "survived_bytes", (json_int_t)collection->survived));
 }
 
-static void hear(Watcher *watcher, const Event *event) {
-  Timeline *timeline = (Timeline *)watcher;
+static void hear(Logger *logger, const Event *event) {
+  Timeline *timeline = (Timeline *)logger;
   if (event->kind == EVENT_COLLECTED) return end_collection(timeline, event->collection);
   follow_queue(timeline, event);
   if (event->kind == EVENT_SHUTDOWN)
     for (TierTrack *track = timeline->tiers; track; track = track->hh.next)
-      end_tier(watcher->log, track);
-  if (!event->unit || !log_shows_target(watcher->log, event->unit->target)) return;
+      end_tier(logger->log, track);
+  if (!event->unit || !log_shows_target(logger->log, event->unit->target)) return;
   follow_tier(timeline, event->unit);
   if (event->kind == EVENT_DONE || event->kind == EVENT_PROMOTED)
     end_compilation(timeline, event, "done");
@@ -130,10 +130,10 @@ static void hear(Watcher *watcher, const Event *event) {
 }
 
 void watch_timeline(Log *log) {
-  Timeline *timeline = watch(log, sizeof(Timeline), hear);
+  Timeline *timeline = add_logger(log, sizeof(Timeline), hear);
   timeline->track_count = EVENTS_TRACK - 1;
   add_track(timeline, "events");
   // Collections take real time, which has no place on the simulator's clock.
   if (!log->profile->engine->hooks.clock)
-    profile_listen_to_collections(log->profile, &timeline->watcher.listener);
+    profile_listen_to_collections(log->profile, &timeline->logger.listener);
 }

@@ -4,14 +4,14 @@
 
 #include <stdlib.h>
 
-static void hear(Watcher *watcher, const Event *event) {
+static void hear(Logger *logger, const Event *event) {
   (void)event;
-  Record record = record_trace(watcher->log, "guards", 0, "fib");
+  Record record = record_trace(logger->log, "guards", 0, "fib");
   record_property(&record, "Count", "count", "%6d", 31);
   record_property(&record, "Kind", "kind", "%s", "shape");
   record_line(&record, "first", "first", "%s", "n < 2");
   record_write(&record);
-  record = record_trace(watcher->log, "guard", 1, "Less");
+  record = record_trace(logger->log, "guard", 1, "Less");
   record_property(&record, "Count", "count", "%6d", 2);
   record_write(&record);
 }
@@ -23,7 +23,7 @@ static const char *written_as(LogFormat format) {
   Profile *profile = profile_new(engine_new(100), &(Tiering){0});
   Log *log = log_new(profile, format, stream);
   log->terminal = (Terminal){.width = DEFAULT_WIDTH, .is_utf8 = true};
-  watch(log, sizeof(Watcher), hear);
+  add_logger(log, sizeof(Logger), hear);
   profile_finish(profile);
   fclose(stream);
   const char *copy = format_text("%s", text);
