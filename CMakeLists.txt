@@ -75,6 +75,9 @@ if(HAS_GCC_TIER)
   file(GLOB worker_sources CONFIGURE_DEPENDS jit/worker/*.c)
   add_executable(trifle-worker ${worker_sources} jit/graph/graph.c jit/gcc/folder.c)
   target_link_libraries(trifle-worker ${GCCJIT_LIBRARY})
+  # No compiled code runs in the worker, so it can have a random address.
+  target_compile_options(trifle-worker PRIVATE -fPIE)
+  target_link_options(trifle-worker PRIVATE -pie)
   add_dependencies(trifle trifle-worker)
 endif()
 

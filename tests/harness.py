@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import tempfile
+import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -11,6 +12,10 @@ TRIFLE = Path(os.environ.get("TRIFLE", ROOT / "build" / "trifle")).resolve()
 TIMEOUT_SECONDS = 120
 # The compiler checks its graphs and its exits, and aborts at a fault; see jit/self_check.h.
 os.environ["TRIFLE_VERIFY"] = "1"
+
+HAS_GCC = TRIFLE.exists() and b"without libgccjit" not in subprocess.check_output(
+    [TRIFLE, "--version"])
+needs_gcc = unittest.skipUnless(HAS_GCC, "trifle was built without libgccjit")
 
 THRESHOLDS = ["--compile-threshold=2", "--osr-threshold=2"]
 EAGER = ["--jit=quick", *THRESHOLDS]
@@ -29,6 +34,8 @@ TIERS = {
 # With those that are too slow for long programs.
 ALL_TIERS = {**TIERS, "gc": EAGER + ["--stress=deopt,gc"],
              "gcc-deopt": THROUGH_GCC + ["--stress=deopt"]}
+if not HAS_GCC:
+    del TIERS["gcc"], ALL_TIERS["gcc"], ALL_TIERS["gcc-deopt"]
 
 
 def run(*arguments, stdin="", cwd=None, env=None, timeout=TIMEOUT_SECONDS):
