@@ -59,7 +59,7 @@ find_usable(UNISTRING TITLE libunistring VERSION 0.9.4 HEADER unistring/version.
             DEBIAN libunistring-dev FEDORA libunistring-devel)
 find_usable(UTHASH TITLE uthash VERSION 1.9.6 HEADER uthash.h
             PRELUDE "#define uthash_malloc(size) 1"
-            USE "_Static_assert(uthash_malloc(1) == 1, \"it keeps our allocator\")"
+            USE "UT_hash_handle h; _Static_assert(uthash_malloc(1) == 1, \"it keeps our allocator\")"
             DEBIAN uthash-dev FEDORA uthash-devel)
 string(CONCAT problems "${GLIBC_PROBLEM}" "${BDWGC_PROBLEM}" "${GMP_PROBLEM}" "${JANSSON_PROBLEM}"
                        "${UNISTRING_PROBLEM}" "${UTHASH_PROBLEM}")

@@ -17,8 +17,8 @@ endif()
 # Each test_*.py runs the executable as a user would.
 file(GLOB program_tests CONFIGURE_DEPENDS test_*.py)
 if(TRIFLE_SANITIZE)
-  # It makes a build of its own, which has no sanitizers.
-  list(FILTER program_tests EXCLUDE REGEX /test_install\\.py$)
+  # These make builds of their own, which have no sanitizers.
+  list(FILTER program_tests EXCLUDE REGEX "/test_(configure|install|setup)\\.py$")
 endif()
 foreach(script ${program_tests})
   get_filename_component(name ${script} NAME_WE)

@@ -21,6 +21,7 @@ function main() {
   for (i = 0; i < 200; i = i + 1) { sum = sum + size(tree(12)); }
   return sum + size(kept);
 }"""
+TREES_OUTPUT = f"{200 * 8191 + 32767}\n"
 
 
 class Collector(unittest.TestCase):
@@ -30,7 +31,7 @@ class Collector(unittest.TestCase):
             with self.subTest(name):
                 result = run_source(TREES, "--sync", "--max-heap=12M", env={f"GC_{name}": "1"})
                 self.assertEqual((result.returncode, result.stdout, result.stderr),
-                                 (0, f"{200 * 8191 + 32767}\n", ""))
+                                 (0, TREES_OUTPUT, ""))
 
 
 # The rules of "Low-level Functions" in GMP's manual. Each call that keeps them writes a dot.
