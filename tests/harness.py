@@ -38,6 +38,11 @@ if not HAS_GCC:
     del TIERS["gcc"], ALL_TIERS["gcc"], ALL_TIERS["gcc-deopt"]
 
 
+def if_gcc(*items):
+    """The items of a list that need the top tier, as in `[a, *if_gcc(b)]`."""
+    return items if HAS_GCC else ()
+
+
 def run(*arguments, stdin="", cwd=None, env=None, timeout=TIMEOUT_SECONDS):
     """Runs trifle and returns a CompletedProcess whose streams are text, line ends untouched.
 

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import harness
+from harness import needs_gcc
 
 sys.path.insert(0, str(harness.ROOT / "bench"))
 from runner import programs, report  # noqa: E402
@@ -103,6 +104,7 @@ class Runner(unittest.TestCase):
         self.assertEqual(report.suites(large | small), [small, large])
         self.assertEqual(report.suites(small), [small])
 
+    @needs_gcc
     def test_reports_the_memory_of_trifle_and_of_its_worker(self):
         result = bench_run("--mode=wide", "--no-peers", "--flags=--sync", "stack_machine")
         self.assertRegex(result.stdout, r"trifle +worker\nstack_machine +[\d.]+ +[\d.]+\n")

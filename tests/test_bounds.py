@@ -7,7 +7,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import EAGER, TIMEOUT_SECONDS, TRIFLE
+from harness import EAGER, HAS_GCC, TIMEOUT_SECONDS, TRIFLE, if_gcc, needs_gcc
 
 MEMORY_CAP = 3 << 30
 # AddressSanitizer reserves far more address space than any cap allows.
@@ -226,6 +226,7 @@ class Growth(Bounded):
         self.assertEqual([line for line in maps if " rwx" in line], [])
         return [line.split() for line in maps if " r-xp" in line]
 
+    @needs_gcc
     def test_dead_libraries_are_unloaded(self):
         maps = self.code_after_redefinitions(70, "", "--sync", "--gcc-threshold=1")
         self.assertGreaterEqual(len(self.events("opt promoted")), 70)
@@ -253,9 +254,10 @@ class Growth(Bounded):
             function outer(n) {{ return inner(n) + 1; }}
             function main() {{ sum = 0; {counted(10, "sum = sum + outer(i);")} return sum; }}"""
         self.assert_prints(55, source, "--compile-threshold=2", "--inline=none", "--jit=quick")
-        self.assert_prints(55, source.replace("300", "70"), "--compile-threshold=2", "--sync",
-                           "--inline=none", "--gcc-threshold=1")
-        self.assertTrue(self.events("opt promoted", "outer"))
+        if HAS_GCC:
+            self.assert_prints(55, source.replace("300", "70"), "--compile-threshold=2", "--sync",
+                               "--inline=none", "--gcc-threshold=1")
+            self.assertTrue(self.events("opt promoted", "outer"))
 
 
 class Depth(Bounded):
@@ -276,7 +278,8 @@ class Depth(Bounded):
             }}"""
 
     def test_the_full_depth_across_deoptimizations(self):
-        for flags in [[], ["--stress=deopt"], ["--inline=none"], ["--sync", "--gcc-threshold=1"]]:
+        for flags in [[], ["--stress=deopt"], ["--inline=none"],
+                      *if_gcc(["--sync", "--gcc-threshold=1"])]:
             with self.subTest(flags):
                 self.assert_prints(99998.5, self.descent(100000), "--max-depth=100000", *flags)
                 self.assertTrue(self.events("opt invalidated"))

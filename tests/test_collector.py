@@ -5,7 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import EAGER, ROOT, TIERS, run, run_logged, run_source, run_with_events
+from harness import EAGER, ROOT, TIERS, if_gcc, run, run_logged, run_source, run_with_events
 
 # Keeps 20 MB, and drops several times as much.
 KEEPER = """
@@ -93,7 +93,7 @@ class AllocationTest(unittest.TestCase):
               for (i = 0; i < 1000000; i = i + 1) {{ {step}; }}
               println(h);
             }}"""
-            for tier in ["interpreter", "eager", "gcc"]:
+            for tier in ["interpreter", "eager", *if_gcc("gcc")]:
                 with self.subTest(step=step, tier=tier):
                     result = run_source(source, "--trace-gc", *TIERS[tier])
                     self.assertEqual((result.returncode, result.stderr), (0, ""))

@@ -7,7 +7,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import EAGER, ROOT, TIMEOUT_SECONDS, TRIFLE, run, run_source
+from harness import EAGER, HAS_GCC, ROOT, TIMEOUT_SECONDS, TRIFLE, run, run_source
 from transcripts import mask
 
 RECEIPT = ROOT / "examples/receipt.sl"
@@ -123,7 +123,8 @@ class ReadingTest(unittest.TestCase):
         self.assertEqual([option for option in options if option not in manual], [])
 
     def test_version(self):
-        self.assertRegex(run("--version").stdout, r"\Atrifle \d+\.\d+\.\d+\n\Z")
+        note = "" if HAS_GCC else "Built without libgccjit.*\n"
+        self.assertRegex(run("--version").stdout, rf"\Atrifle \d+\.\d+\.\d+\n{note}\Z")
 
 
 class WritingTest(unittest.TestCase):

@@ -3,7 +3,7 @@
 import sys
 import unittest
 
-from harness import ROOT
+from harness import ROOT, if_gcc
 
 sys.path.insert(0, str(ROOT / "tests" / "differential"))
 import generator  # noqa: E402
@@ -16,12 +16,13 @@ class Differential(unittest.TestCase):
     def test_every_mode_agrees_with_the_interpreter(self):
         checker = tester.Tester()
         seeds = range(len(modes.WAYS))
-        self.assertEqual(list(checker.check_seeds(seeds, "gcc,others")), [])
+        groups = ",".join([*if_gcc("gcc"), "others"])
+        self.assertEqual(list(checker.check_seeds(seeds, groups)), [])
         self.assertEqual(list(checker.check_seeds(range(100), "quick")), [])
-        for name in ["compiled a function", "compiled a loop", "promoted a function",
-                     "promoted a loop", "exit: guard", "exit: stress", "exit: from quick code",
-                     "exit: from gcc code", "exit: inside an inlined call",
-                     "exit: rebuilding objects"]:
+        for name in ["compiled a function", "compiled a loop", "exit: guard", "exit: stress",
+                     "exit: from quick code", "exit: inside an inlined call",
+                     "exit: rebuilding objects",
+                     *if_gcc("promoted a function", "promoted a loop", "exit: from gcc code")]:
             self.assertIn(name, checker.coverage)
 
     def test_a_seed_gives_one_program(self):

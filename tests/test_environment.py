@@ -6,7 +6,7 @@ import subprocess
 import unittest
 
 import test_faults
-from harness import TRIFLE
+from harness import TRIFLE, needs_gcc
 from test_faults import WORKER, hot_functions
 
 
@@ -15,6 +15,7 @@ def library_of(executable, name):
     return re.search(rf"{name}\S* => (\S+)", libraries)[1]
 
 
+@needs_gcc
 class SearchPaths(test_faults.Sandbox):
     def test_libgccjit_in_a_folder_of_the_users(self):
         self.command = [shutil.copy(TRIFLE, self.tools)]
@@ -42,9 +43,11 @@ class IgnoredChildren(test_faults.Sandbox):
         super().setUp()
         self.command = ["env", "--ignore-signal=CHLD", TRIFLE]
 
+    @needs_gcc
     def test_the_compiler_works(self):
         self.assertEqual(self.run_hot(), ([], ["hot0", "hot1"]))
 
+    @needs_gcc
     def test_a_dead_worker_is_replaced(self):
         self.assembler_that_first("kill -KILL $PPID; exec sleep 1000")
         self.assertEqual(self.run_hot(), ([("hot0", "the worker died: Killed")], ["hot1"]))

@@ -78,8 +78,9 @@ class Examples(unittest.TestCase):
                          ["fib"] + ["fib", "fib <dispatched>", "fib <dispatched>"] * 2)
 
     def test_only_hot_code_is_compiled(self):
+        steps = ["start", "done", *harness.if_gcc("queued")]
         self.assertRegex(trace("tiering", 0),
-                         r"(?s)opt start isLeapYear .*opt done isLeapYear .*opt queued isLeapYear ")
+                         "(?s)" + ".*".join(f"opt {step} isLeapYear " for step in steps))
         self.assertNotIn("report", trace("tiering", 0))
         interpreted, compiled = calls_by_tier("tiering", 1, "isLeapYear")
         self.assertTrue(0 < interpreted < compiled)

@@ -29,7 +29,8 @@ MACHINE_FIGURES = re.compile(r"\|(Tier|Time|CodeSize|GraalNodes) [^|]*")
 
 QUICK, SIMULATED, DEFAULT = ["--jit=quick"], ["--jit=sim"], []
 # GCC's code arrives whenever it does, or at once.
-RACING, WAITING = ["--gcc-threshold=10"], ["--sync", "--gcc-threshold=3000"]
+RACING = harness.if_gcc(["--gcc-threshold=10"])
+WAITING = harness.if_gcc(["--sync", "--gcc-threshold=3000"])
 
 
 def decisions(source, flags, stdin, words=()):
@@ -76,10 +77,10 @@ class FaithfulnessTest(unittest.TestCase):
         self.assertTrue(any(has_compiled for _, has_compiled in outcomes))
 
     def test_cases(self):
-        self.check(runs_of("tests/cases/*/*.sl", harness.THRESHOLDS + COUNTING), SIMULATED, RACING)
+        self.check(runs_of("tests/cases/*/*.sl", harness.THRESHOLDS + COUNTING), SIMULATED, *RACING)
 
     def test_examples(self):
-        self.check(runs_of("examples/*.sl", COUNTING), SIMULATED, DEFAULT, WAITING)
+        self.check(runs_of("examples/*.sl", COUNTING), SIMULATED, DEFAULT, *WAITING)
 
     def test_examples_with_no_counters_and_with_more_collections(self):
         self.check(runs_of("examples/*.sl", []), SIMULATED, DEFAULT, ["--max-heap=16M"])
@@ -88,7 +89,7 @@ class FaithfulnessTest(unittest.TestCase):
         self.check([(program.name, program.path("sl").read_bytes(),
                      [f"--inline={policy}", *COUNTING], "", program.words(CUT))
                     for program in programs.small() for policy in POLICIES],
-                   SIMULATED, RACING)
+                   SIMULATED, *RACING)
 
     def test_counting_operations_hides_no_shape_from_the_compiler(self):
         # Only what the condition has shown lets `usable` rely on the field `size`.
@@ -132,4 +133,4 @@ class FaithfulnessTest(unittest.TestCase):
             }}
             function main() {{ for (i = 0; i < 3; i = i + 1) {{ down(49000); }} }}"""
         self.check([("down", source.encode(), ["--max-depth=50000", *COUNTING], "")],
-                   SIMULATED, DEFAULT, WAITING)
+                   SIMULATED, DEFAULT, *WAITING)

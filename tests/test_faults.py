@@ -11,11 +11,11 @@ import time
 import unittest
 from pathlib import Path
 
-from harness import TIMEOUT_SECONDS, TRIFLE
+from harness import TIMEOUT_SECONDS, TRIFLE, if_gcc, needs_gcc
 
 WORKER = TRIFLE.with_name("trifle-worker")
 ASSEMBLER = shutil.which("as")
-PROMPTLY = ["--sync", "--gcc-threshold=100"]
+PROMPTLY = ["--sync", *if_gcc("--gcc-threshold=100")]
 FUNCTIONS_ONLY = [*PROMPTLY, "--compile-threshold=1000", "--osr-threshold=1000000000",
                   "--inline=none"]
 
@@ -115,6 +115,7 @@ class Sandbox(unittest.TestCase):
         self.assertRegex(failures[0][1], reason + ".*; going on with quick code$")
 
 
+@needs_gcc
 class Workers(Sandbox):
     def install_trifle(self):
         self.command = [shutil.copy(TRIFLE, self.tools)]
@@ -197,6 +198,7 @@ class Workers(Sandbox):
         self.assertTrue(self.temporary.exists())
 
 
+@needs_gcc
 class Tools(Sandbox):
     def test_no_assembler(self):
         self.env["PATH"] = str(self.tools)
@@ -212,6 +214,7 @@ class Tools(Sandbox):
         self.assert_gives_up("as: out of luck")
 
 
+@needs_gcc
 class TemporaryFolders(Sandbox):
     def mount(self, options, then="true"):
         """In a mount namespace of trifle's own."""
@@ -252,6 +255,7 @@ class Endings(Sandbox):
         wait_until((self.root / "began").exists)
         return process
 
+    @needs_gcc
     def test_signals_while_waiting_for_gcc(self):
         for number in [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]:
             with self.subTest(number):
@@ -262,6 +266,7 @@ class Endings(Sandbox):
                 self.assert_nothing_left()
                 (self.root / "began").rmdir()
 
+    @needs_gcc
     def test_a_busy_worker_tidies_up_after_a_kill(self):
         self.start_waiting_for_gcc().kill()
         wait_until(lambda: not self.helpers())
@@ -273,11 +278,13 @@ class Endings(Sandbox):
         self.read_until(process.stdout, "ready")
         return process
 
+    @needs_gcc
     def test_an_idle_worker_tidies_up_after_a_kill(self):
         self.start_with_idle_worker().kill()
         wait_until(lambda: not self.helpers())
         self.assert_nothing_left()
 
+    @needs_gcc
     def test_the_next_run_tidies_up_after_both_are_killed(self):
         process = self.start_with_idle_worker()
         [worker] = self.helpers()
@@ -288,6 +295,7 @@ class Endings(Sandbox):
         self.assertEqual(len(list(self.temporary.iterdir())), 1)
         self.run_hot()
 
+    @needs_gcc
     def test_other_folders_are_spared(self):
         self.start_with_idle_worker()
         (self.temporary / "trifle-jit.backup").mkdir(0o700)
@@ -316,7 +324,7 @@ class Endings(Sandbox):
 class Interrupts(Sandbox):
     def assert_stops(self, source, *arguments):
         for tier, after in [(["--jit=quick"], "opt done"),
-                            (["--sync", "--gcc-threshold=1"], "opt promoted")]:
+                            *if_gcc((["--sync", "--gcc-threshold=1"], "opt promoted"))]:
             with self.subTest(after):
                 process = self.start(source, *tier, "--trace-compilation", "--profile-calls",
                                      *arguments)
@@ -361,6 +369,7 @@ class Interrupts(Sandbox):
 
 
 class KeptCode(Sandbox):
+    @needs_gcc
     def test_each_run_adds_its_own_libraries(self):
         for _ in range(2):
             self.assertEqual(self.run_hot("--keep-code=kept"), ([], ["hot0", "hot1"]))

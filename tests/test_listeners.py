@@ -10,7 +10,7 @@ import unittest
 import xml.etree.ElementTree as xml
 from pathlib import Path
 
-from harness import EAGER, ROOT, TIERS, TIMEOUT_SECONDS, TRIFLE
+from harness import EAGER, ROOT, TIERS, TIMEOUT_SECONDS, TRIFLE, if_gcc, needs_gcc
 from harness import run, run_logged, run_source, run_with_events
 from transcripts import GOLDEN, check_pages, mask
 
@@ -72,7 +72,7 @@ class LayoutTest(unittest.TestCase):
         made = {tier: [event["compilation"] for event in named(events, name)]
                 for tier, name in [("quick", "opt done"), ("gcc", "opt promoted")]}
         for name, tier, sign in [("graph", "quick", r"return"), ("asm", "quick", r"\bret"),
-                                 ("c", "gcc", r"return"), ("asm", "gcc", r"\bret")]:
+                                 *if_gcc(("c", "gcc", r"return"), ("asm", "gcc", r"\bret"))]:
             dumps = [dump for dump in named(events, f"dump {name}")
                      if dump.get("tier", "quick") == tier]
             self.assertEqual([dump["compilation"] for dump in dumps], made[tier])
@@ -87,13 +87,14 @@ class LayoutTest(unittest.TestCase):
         self.assertIn("cannot run objdump: No such file", result.stderr)
 
     def test_an_exit_names_the_tier_that_it_left(self):
-        for flags, tier in [(["--jit=quick", *PINNED], "quick"), (PROMOTING, "gcc"),
+        for flags, tier in [(["--jit=quick", *PINNED], "quick"), *if_gcc((PROMOTING, "gcc")),
                             (["--jit=sim", *PINNED], "quick"), (["--jit=sim", *PROMOTING], "gcc")]:
             with self.subTest(flags):
                 events = run_with_events(*flags, RECEIPT).events
                 for name in ["deopt", "opt invalidated"]:
                     self.assertEqual(named(events, name)[0]["tier"], tier)
 
+    @needs_gcc
     def test_kept_code_has_the_functions_names(self):
         with tempfile.TemporaryDirectory() as folder:
             with subprocess.Popen([TRIFLE, *PROMOTING, f"--keep-code={folder}", RECEIPT],
@@ -105,6 +106,7 @@ class LayoutTest(unittest.TestCase):
         self.assertRegex(listing, r"FUNC .* total_\d+")
         self.assertRegex(listing, r"receipt\.sl +16 ")
 
+    @needs_gcc
     def test_a_failed_compilation_prints_with_no_flag(self):
         for flags in [[], ["--trace-compilation", "--trace-only=main"],
                       ["--log=/dev/null", "--trace-deopt"]]:
@@ -169,7 +171,7 @@ class CountsTest(unittest.TestCase):
                   "function main() { for (i = 0; i < 900; i = i + 1) { outer(i); } }")
         flags = ["--compile-threshold=100", "--osr-threshold=5000", "--sync", "--gcc-threshold=300"]
         self.assertEqual(self.tiers(source, "--jit=quick", *flags)["leaf"], (100, 800, 0))
-        for jit in ["gcc", "sim"]:
+        for jit in [*if_gcc("gcc"), "sim"]:
             with self.subTest(jit):
                 tiers = self.tiers(source, f"--jit={jit}", *flags)
                 for function in ["outer", "leaf"]:
@@ -177,6 +179,7 @@ class CountsTest(unittest.TestCase):
                     self.assertIn(tiers[function], [(100, 300 + late, 500 - late)
                                                     for late in [-1, 0, 1]])
 
+    @needs_gcc
     def test_quick_code_that_runs_on_after_a_promotion_counts_as_quick(self):
         # GCC takes over on the way down. Each call of `leaf` is made on the way back, so the
         # activations that began in quick code make theirs after that.
@@ -238,6 +241,7 @@ class OnlyListeningTest(unittest.TestCase):
 
 
 class FormatTest(unittest.TestCase):
+    @needs_gcc
     def test_json_has_a_version_and_every_event(self):
         events = run_with_events(*PROMOTING, RECEIPT).events
         self.assertEqual((events[0]["event"], events[0]["version"]), ("log", 1))
@@ -257,6 +261,7 @@ class FormatTest(unittest.TestCase):
             words = {word for event in events for word in [event["event"], *event]}
             self.assertEqual([word for word in words if f"`{word}`" not in manual], [])
 
+    @needs_gcc
     def test_the_timeline_has_tracks_whose_spans_do_not_overlap(self):
         log = run_logged(*PROMOTING, *EVERYTHING, "--log-format=timeline", RECEIPT).log
         events = json.loads(log)["traceEvents"]

@@ -10,7 +10,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import TIMEOUT_SECONDS, TRIFLE
+from harness import TIMEOUT_SECONDS, TRIFLE, if_gcc
 
 HOT = """function one(n) { return n + 1; }
 function work(n) { return one(n); }
@@ -31,7 +31,7 @@ WRITERS = {
     "compare --jit=sim --inline=none hot.sl -o {}": "</html>",
     "sweep --jit=sim --vary=budget=1,2 hot.sl -o {}": "</html>",
     "dataset --jit=sim hot.sl -o {}": "hot.sl,one,",
-    "calibrate hot.sl -o {}": "trifle costs 2",
+    **dict(if_gcc(("calibrate hot.sl -o {}", "trifle costs 2"))),
 }
 
 

@@ -9,7 +9,7 @@ import unittest
 from pathlib import Path
 
 from browser import Browser
-from harness import ROOT, TIMEOUT_SECONDS, TRIFLE, run, run_with_events
+from harness import HAS_GCC, ROOT, TIMEOUT_SECONDS, TRIFLE, if_gcc, run, run_with_events
 
 # The simulator, with every compilation finished before the program goes on.
 SIMULATED = ["--jit=sim", "--compile-threshold=50", "--osr-threshold=1000000"]
@@ -146,7 +146,7 @@ class InBrowser(Pages):
 
 class PageTest(InBrowser):
     def test_sites_have_their_fates_on_every_back_end(self):
-        for jit in ("--jit=sim", "--jit=gcc", "--jit=quick"):
+        for jit in ("--jit=sim", *if_gcc("--jit=gcc"), "--jit=quick"):
             with self.subTest(jit):
                 self.show("report", *SIMULATED, TIGHT, jit)
                 self.assertEqual(self.sites(), [
@@ -255,11 +255,12 @@ class PageTest(InBrowser):
         self.show("report", "--jit=off")
         self.assertEqual(self.browser.each(".warning"), [])
 
-        result = self.trifle("report", "--sync", "--compile-threshold=50", "--gcc-threshold=1",
-                             "program.sl", "-o", "page.html", env={"PATH": "/nowhere"})
-        self.assertEqual(result.stderr.count("opt fail"), 1)
-        self.browser.open(self.page)
-        self.assertIn("A compilation failed", self.browser.text(".warning"))
+        if HAS_GCC:
+            result = self.trifle("report", "--sync", "--compile-threshold=50", "--gcc-threshold=1",
+                                 "program.sl", "-o", "page.html", env={"PATH": "/nowhere"})
+            self.assertEqual(result.stderr.count("opt fail"), 1)
+            self.browser.open(self.page)
+            self.assertIn("A compilation failed", self.browser.text(".warning"))
 
         self.page.unlink()
         self.program.write_text("function main() { 1 / 0; }")

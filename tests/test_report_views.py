@@ -6,7 +6,7 @@ import shlex
 import unittest
 
 import test_report
-from harness import ROOT, THROUGH_GCC
+from harness import ROOT, THROUGH_GCC, if_gcc, needs_gcc
 from test_report import PROGRAM, SIMULATED
 
 # Each line has an operation of its own, so that its instructions can be told from the others'.
@@ -57,6 +57,7 @@ class CodeTest(test_report.InBrowser):
     def choose_line(self, line):
         self.browser.click(f".line[data-line='{line}'] .keyword")
 
+    @needs_gcc
     def test_a_line_shows_its_graph_and_the_code_of_both_tiers(self):
         self.show_operations("--sync", "--gcc-threshold=20")
         for tier in ("quick tier", "GCC"):
@@ -107,6 +108,7 @@ class CodeTest(test_report.InBrowser):
         self.browser.click(".listing .switcher button", "GCC")
         self.assertIn("never took over", self.browser.text(".code"))
 
+    @needs_gcc
     def test_kept_libraries_have_the_sources_lines_and_mark_nothing(self):
         self.show_operations("--sync", "--gcc-threshold=20", f"--keep-code={self.folder}/code")
         self.choose_line(2)
@@ -141,7 +143,7 @@ class WarmUpTest(test_report.InBrowser):
                 (["--jit=off"], {"interpreted"}),
                 (["--jit=quick"], {"interpreted", "quick"}),
                 (["--jit=quick", "--inline=none"], {"interpreted", "quick"}),
-                (["--sync", "--gcc-threshold=2000"], {"interpreted", "quick", "gcc"})):
+                *if_gcc((["--sync", "--gcc-threshold=2000"], {"interpreted", "quick", "gcc"}))):
             with self.subTest(options):
                 self.show("report", *options)
                 samples = json.loads(self.browser.text("#data"))["data"]["samples"]
@@ -152,6 +154,7 @@ class WarmUpTest(test_report.InBrowser):
                 self.assertEqual(sum(samples[-1].values()), expected)
                 self.assertEqual({tier for tier, count in samples[-1].items() if count}, tiers)
 
+    @needs_gcc
     def test_a_loop_that_never_leaves_gccs_code_is_sampled(self):
         self.program.write_text("""function main() {
             end = nanoTime() + 300000000; x = 0; while (nanoTime() < end) { x = x + 1; } }""")

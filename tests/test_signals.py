@@ -6,13 +6,13 @@ import unittest
 from pathlib import Path
 
 import test_faults
-from harness import TIMEOUT_SECONDS, TRIFLE
+from harness import TIMEOUT_SECONDS, TRIFLE, if_gcc
 from test_faults import wait_until
 
 ENDLESS = "function f() {} function main() { while (true) { f(); } }"
 COMMANDS = [[], ["explain"], ["report", "-o", "page.html"], ["compare"], ["compare", "--jit=sim"],
             ["sweep", "--vary=compile-threshold=10,20"], ["tune"], ["dataset"],
-            ["calibrate", "-o", "costs"]]
+            *if_gcc(["calibrate", "-o", "costs"])]
 STOPS = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]
 
 

@@ -8,6 +8,7 @@ import unittest
 from pathlib import Path
 
 import harness
+from harness import needs_gcc
 
 DISTANCES = harness.ROOT / "examples" / "distances.sl"
 DEFAULT_COSTS = (harness.ROOT / "jit" / "sim" / "default.costs").read_text()
@@ -314,6 +315,7 @@ class CostFileTest(SimulatorTest):
                 self.assertEqual(result.stderr.count(message), 1, result.stderr)
 
 
+@needs_gcc
 class CalibrateTest(SimulatorTest):
     def test_it_writes_a_model_that_the_simulator_reads(self):
         costs = self.folder / "my.costs"

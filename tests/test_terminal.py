@@ -7,7 +7,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import ROOT, TRIFLE, run, run_with_events
+from harness import ROOT, TRIFLE, if_gcc, needs_gcc, run, run_with_events
 from terminal import COLOUR, display_width, run_command_in_terminal
 from test_listeners import CHANGES, DECISIONS, MIXED, PINNED, PROMOTING, RECEIPT, TABLES, named
 from transcripts import find_examples
@@ -225,6 +225,7 @@ class ChoiceTest(TerminalTest):
         screen = in_shell(f"trifle --trace-deopt --log=/dev/fd/3 {PRICES} 3>&1 &>/dev/null")
         self.assertRegex(screen.raw, COLOUR)
 
+    @needs_gcc
     def test_a_failure_fits_too(self):
         for log in [[], [f"--log={self.folder}/log", "--trace-deopt"]]:
             screen = traced(*PROMOTING, *log, RECEIPT, env={"TMPDIR": "/nowhere"})
@@ -248,7 +249,7 @@ class SilenceTest(TerminalTest):
     def test_each_flag_says_why_in_one_row(self):
         program = self.program("function main() {}")
         flags = re.findall(r"--trace-[a-z-]+", run("--help").stdout)
-        for flag in {*flags, "--dump=graph", "--dump=c", "--dump=asm", "--dump=dot"}:
+        for flag in {*flags, "--dump=graph", *if_gcc("--dump=c"), "--dump=asm", "--dump=dot"}:
             if flag != "--trace-only":
                 with self.subTest(flag):
                     self.assertRegex(traced(flag, program).text, r"\Anothing [^\n]*: [^\n]*\n\Z")
@@ -278,7 +279,8 @@ class SilenceTest(TerminalTest):
             (loops % "f(); f();", "--trace-ast", "f, had 202 calls and iterations of the 1,000"),
             (hot, "--trace-deopt", "nothing deoptimized: no guard failed in 2 compilations"),
             (hot, "--trace-polymorphism", "no node was polymorphic in 2 compilations"),
-            (hot, "--dump=c", "nothing was queued, which takes 100,000 calls and iterations"),
+            *if_gcc((hot, "--dump=c",
+                     "nothing was queued, which takes 100,000 calls and iterations")),
             (hot, "--trace-ast --trace-only=unused", "nothing in --trace-only ran"),
             (hot, "--trace-ast --trace-only=area --compile-threshold=90000",
              "area was not compiled on its own, but inlined into main <loop at 2:31>"),

@@ -6,7 +6,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import ROOT, run, run_with_events
+from harness import ROOT, if_gcc, needs_gcc, run, run_with_events
 
 CALLS = """function f(x) { return x + 1; }
     function main() { for (i = 0; i < 20000; i = i + 1) { f(i); } }"""
@@ -36,7 +36,7 @@ class Thresholds(unittest.TestCase):
                 self.assertEqual(rows[0]["interpreted"], threshold)
 
     def test_gcc_is_asked_at_its_threshold(self):
-        for jit in ["--jit=gcc", "--jit=sim"]:
+        for jit in [*if_gcc("--jit=gcc"), "--jit=sim"]:
             for threshold in [1, 777, 5000]:
                 with self.subTest(jit=jit, threshold=threshold):
                     [queued] = events_of(CALLS, "opt queued", jit, NO_LOOPS,
@@ -124,6 +124,7 @@ class Thresholds(unittest.TestCase):
 
 
 class Takeover(unittest.TestCase):
+    @needs_gcc
     def test_a_running_loop_moves_to_the_code_of_gcc(self):
         # The one call of `sum` that is compiled starts in quick code, and is left from GCC's.
         source = """
@@ -210,7 +211,7 @@ class Studies(unittest.TestCase):
             (folder / name).write_text((ROOT / "examples/policies/greedy.sl").read_text())
         [program] = self.study("compare", ROOT / "bench/solver.sl", "--runs=1",
                                f"--inline={folder}/a.sl", f"--inline={folder}/b.sl",
-                               "--gcc-threshold=10", "--", "usual", "1")["programs"]
+                               *if_gcc("--gcc-threshold=10"), "--", "usual", "1")["programs"]
         self.assertEqual(program["disagreements"], [])
         first, second = ([result[key] for key in ["compilations", "calls_left", "deopts"]]
                          for result in program["results"])

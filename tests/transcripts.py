@@ -20,7 +20,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import ROOT, TIMEOUT_SECONDS, TRIFLE
+from harness import HAS_GCC, ROOT, TIMEOUT_SECONDS, TRIFLE
 from terminal import run_command_in_terminal
 
 MANUAL = sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/*.md")])
@@ -123,9 +123,14 @@ def output_on_terminal(command, cwd, env):
     return run_command_in_terminal(command, cwd=cwd, env=env).text
 
 
+def shows_gcc(example):
+    return "--jit=sim" not in example.command and re.search("--sync|--gcc-", example.command)
+
+
 def run_page(page):
-    """The page's examples, each with its actual output."""
+    """The page's examples that this build can run, each with its actual output."""
     examples = find_examples(page.read_text().split("\n"))
+    examples = [example for example in examples if HAS_GCC or not shows_gcc(example)]
     env = {"PATH": f"{TRIFLE.parent}{os.pathsep}{os.environ['PATH']}", "LC_ALL": "C.UTF-8",
            "COLUMNS": ""}
     run = output_in_pipe if page.resolve() in GOLDEN else output_on_terminal
