@@ -52,8 +52,8 @@ static void manual_option(const Option *option) {
 static void manual_options(void) {
   for (Group group = 0; group < GROUP_COUNT; group++) {
     printf(".SS %s\n", group == GROUP_COMMAND ? "For some commands:" : group_titles[group]);
-    FOR_EACH_OPTION(option)
-    if (option->group == group) manual_option(option);
+    FOR_EACH_OPTION (option)
+      if (option->group == group) manual_option(option);
   }
 }
 
@@ -63,7 +63,7 @@ static void print_choices(const Option *option) {
     for (const Policy *const *policy = builtin_policies; *policy; policy++)
       printf("%s ", (*policy)->name);
   bool is_histogram = strcmp(option->name, "histogram") == 0;
-  Words words = words_split(is_histogram ? HISTOGRAM_CHOICES : option->value, "|");
+  Words words = words_split(is_histogram ? CHOICES_OF(HISTOGRAMS) : option->value, "|");
   FOR_EACH (word, words)
     if (!strpbrk(*word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")) printf("%s ", *word);
 }
@@ -81,15 +81,15 @@ static void command_names(void) {
 static void bash_options(void) {
   FOR_EACH_COMMAND(command) {
     printf("    '%s') options='", command->name);
-    FOR_EACH_OPTION(option)
-    if (option->name && command_takes(command, option))
-      printf("--%s%s ", option->name, option->value ? "=" : "");
+    FOR_EACH_OPTION (option)
+      if (option->name && command_takes(command, option))
+        printf("--%s%s ", option->name, option->value ? "=" : "");
     puts("' ;;");
   }
 }
 
 static void bash_values(void) {
-  FOR_EACH_OPTION(option) {
+  FOR_EACH_OPTION (option) {
     if (!option->name || !option->value) continue;
     Words commands = words_split(option->commands ? option->commands : "*", "|");
     FOR_EACH (command, commands) {
@@ -136,7 +136,7 @@ static void zsh_specification(const Option *option) {
 static void zsh_options(void) {
   FOR_EACH_COMMAND(command) {
     printf("  '%s') options=(\n", command->name);
-    FOR_EACH_OPTION(option) {
+    FOR_EACH_OPTION (option) {
       if (!option->name || !command_takes(command, option)) continue;
       printf("    '*--%s%s", option->name, option->value ? "=" : "");
       zsh_specification(option);
@@ -158,7 +158,7 @@ static const struct {
     {"@ZSH_COMMANDS@\n", zsh_commands},     {"@ZSH_OPTIONS@\n", zsh_options},
 };
 
-static void print_line(const char *line) {
+static void expand_line(const char *line) {
   for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
     if (strcmp(line, parts[i].line) == 0) return parts[i].print();
   fputs(line, stdout);
@@ -167,6 +167,6 @@ static void print_line(const char *line) {
 int main(void) {
   char line[BUFSIZ];
   while (fgets(line, sizeof line, stdin))
-    print_line(line);
+    expand_line(line);
   return fflush(stdout) == 0 && !ferror(stdout) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
