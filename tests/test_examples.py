@@ -18,6 +18,7 @@ OUTPUT = {
                 "with the first 9: 25872739696\n",
     "fib": "fib(35) = 9227465\n",
     "helpers": "pi is about 3.141549\n",
+    "layouts": "11\n",
     "loop": "pi is about 3.1415925535897915\n",
     "methods": "one kind: 0\nthree kinds: 240000\ntwelve kinds: 9450000\n",
     "overflow": "10! = 3628800\n30! = 265252859812191058636308480000000\n",
@@ -26,6 +27,7 @@ OUTPUT = {
     "replacement": "at first: 110000000\nreplaced: 125000000\nshadowed: 100000000\n",
     "splitting": "8000000\n",
     "tiering": "97000 leap years in 400000\n",
+    "tour": "8.5\n",
 }
 
 
