@@ -1,14 +1,14 @@
 #!/usr/bin/env python3
-"""The long check of docs/extending.md: puts its code into a copy of the source, and builds that."""
+"""The long check of the recipes in docs/extending.md and of the solutions to the guide's exercises:
+puts their code into a copy of the source, and builds that."""
 
 import re
-import shutil
 import subprocess
 import tempfile
 import unittest
-from pathlib import Path
 
 from harness import ROOT, TIMEOUT_SECONDS
+from test_guide import copy_with_solutions
 
 # For each block of C on the page: its file, and a pattern that it follows there. None makes a file.
 PLACES = [
@@ -46,8 +46,7 @@ def insert(path, pattern, code):
 class RecipesCheck(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        cls.copy = Path(cls.enterClassContext(tempfile.TemporaryDirectory()), "trifle")
-        shutil.copytree(ROOT, cls.copy, ignore=shutil.ignore_patterns("build", ".git"))
+        cls.copy = copy_with_solutions(cls.enterClassContext(tempfile.TemporaryDirectory()))
         page = (ROOT / "docs/extending.md").read_text()
         blocks = re.findall(r"(?s)```c\n(.*?)```", page)
         for (name, pattern), code in zip(PLACES, blocks, strict=True):
@@ -59,13 +58,22 @@ class RecipesCheck(unittest.TestCase):
                      "--build build --target trifle"]:
             subprocess.run(["cmake", *step.split()], cwd=cls.copy, check=True)
 
-    def trace(self, *flags):
+    def run_program(self, program, output, *flags):
         result = subprocess.run(
-            ["build/trifle", "program.sl", "--jit=quick", "--compile-threshold=10",
-             "--log-format=compact", *flags],
+            ["build/trifle", program, "--jit=quick", "--log-format=compact", *flags],
             cwd=self.copy, capture_output=True, text=True, timeout=TIMEOUT_SECONDS)
-        self.assertEqual((result.returncode, result.stdout), (0, "1094.0\n"), result.stderr)
+        self.assertEqual((result.returncode, result.stdout), (0, output), result.stderr)
         return result.stderr
+
+    def trace(self, *flags):
+        return self.run_program("program.sl", "1094.0\n", "--compile-threshold=10", *flags)
+
+    def exercise(self, name, output, flags):
+        """The trace under these flags, once the output has proved right in the other tiers."""
+        program = f"docs/exercises/{name}.sl"
+        for tier in ["--jit=off", "--compile-threshold=2"]:
+            self.run_program(program, output, tier)
+        return self.run_program(program, output, *flags.split())
 
     def test_the_builtin_and_the_operator_work_in_each_tier(self):
         self.assertIn("Minimum(generic)", self.trace("--trace-rewrites"))
@@ -81,6 +89,30 @@ class RecipesCheck(unittest.TestCase):
 
     def test_the_listener(self):
         self.assertRegex(self.trace("--trace-guards"), r"guards +outer: Count \d+")
+
+    def test_a_string_is_repeated(self):
+        trace = self.exercise("1-repeat", "ababab\n\n6\n", "--trace-rewrites")
+        self.assertIn("Multiply(generic)", trace)
+
+    def test_the_new_operator_speculates(self):
+        trace = self.exercise("2-bit-clear", f"4000\n8\n{1 << 70}\n",
+                              "--compile-threshold=100 --trace-deopt")
+        self.assertRegex(trace, r"(?s)assumed +BitClear\(int\).*became +BitClear\(int, big\)")
+
+    def test_big_integers_split(self):
+        trace = self.exercise("3-split-big", "200\n61\n", "--trace-splitting")
+        self.assertEqual(trace.count("add <split"), 2)
+
+    def test_only_leaves_are_inlined(self):
+        trace = self.exercise("4-leaves", "3998665667000\n",
+                              "--inline=leaves --compile-threshold=100 --trace-inlining")
+        self.assertRegex(trace, r"inlining +both.*\n.*square .*a leaf.*\n.*cube .*calls others")
+
+    def test_the_difference_is_folded(self):
+        trace = self.exercise("5-fold", "2000\n",
+                              "--compile-threshold=100 --dump=graph --trace-only=one")
+        self.assertIn("return 2 ", trace)
+        self.assertEqual(trace.count("guard "), 1)
 
 
 if __name__ == "__main__":
