@@ -131,7 +131,7 @@ class Leaks(unittest.TestCase):
     def test_chains_of_cells(self):
         for name, program in CHAINS.items():
             body, functions = (program, "") if isinstance(program, str) else program
-            with self.subTest(name):
+            with self.subTest(name=name):
                 self.assert_fits(body, functions, 4000000, TIERS)
 
     def test_classes_that_come_and_go(self):
@@ -141,6 +141,6 @@ class Leaks(unittest.TestCase):
 
     def test_definitions(self):
         for name, body in DEFINITIONS.items():
-            with self.subTest(name):
+            with self.subTest(name=name):
                 self.assert_fits('defineFunction("function g(n) {}");' + repeat(body), "", 100000,
                                  TIERS)

@@ -128,7 +128,7 @@ static bool find_run(SizeClass *class, FreeRun *run) {
   return false;
 }
 
-char *refill_run(FreeRun *run) {
+__attribute__((noinline)) static char *start_next_run(FreeRun *run) {
   ABANDONABLE_IF(false);
   size_t number = (size_t)(run - young_runs[0]), size = class_size(number % SIZE_CLASS_COUNT);
   Contents contents = (Contents)(number / SIZE_CLASS_COUNT);
@@ -143,6 +143,16 @@ char *refill_run(FreeRun *run) {
   nursery.budget -= run->limit - run->next;
   if (contents != HOLDS_BYTES) memset(run->next, 0, (size_t)(run->limit - run->next));
   return run->next;
+}
+
+// A collection scans the frames from here to the collector, which have words that they never write.
+// A pointer that an earlier call left in one would be found each time, so those words are wiped.
+char *refill_run(FreeRun *run) {
+  {
+    Value next_frames[SHALLOW_WIPE / 2 / sizeof(Value)];
+    wipe_words(next_frames, sizeof next_frames / sizeof(Value));
+  }
+  return start_next_run(run);
 }
 
 // bdwgc rounds larger sizes up, to keep them few. The nursery must cut a page as bdwgc does.
