@@ -8,14 +8,14 @@
 
 enum { LONGEST_CYCLE = 8, INNERMOST_RUNS = 24, DROPPED_RUNS = 8, MAX_RUNS = 56 };
 
-typedef struct Run {
+typedef struct Cycle {
   NodeInTarget calls[LONGEST_CYCLE];
   int length;
   uint64_t times;
-} Run;
+} Cycle;
 
 struct Backtrace {
-  Run runs[MAX_RUNS];
+  Cycle runs[MAX_RUNS];
   int count;
   uint64_t dropped_calls; // After the innermost runs.
 };
@@ -27,15 +27,15 @@ static bool same_call(NodeInTarget one, NodeInTarget other) {
 }
 
 // Whether each of the last `length` runs is a single call, equal to the one in `cycle`.
-static bool ends_with(const Backtrace *backtrace, const Run *cycle) {
-  const Run *tail = &backtrace->runs[backtrace->count - cycle->length];
+static bool ends_with(const Backtrace *backtrace, const Cycle *cycle) {
+  const Cycle *tail = &backtrace->runs[backtrace->count - cycle->length];
   for (int i = 0; i < cycle->length; i++)
     if (tail[i].times > 1 || !same_call(tail[i].calls[0], cycle->calls[i])) return false;
   return true;
 }
 
 // Gathers single calls into a cycle. Returns false if any is not single.
-static bool gather(const Run *runs, int length, Run *cycle) {
+static bool gather(const Cycle *runs, int length, Cycle *cycle) {
   cycle->length = length;
   cycle->times = 2;
   for (int i = 0; i < length; i++) {
@@ -48,7 +48,7 @@ static bool gather(const Run *runs, int length, Run *cycle) {
 static void fold(Backtrace *backtrace) {
   int available = backtrace->count - (backtrace->dropped_calls ? INNERMOST_RUNS : 0);
   for (int length = 1; length <= LONGEST_CYCLE && length < available; length++) {
-    Run *before = &backtrace->runs[backtrace->count - length - 1], cycle;
+    Cycle *before = &backtrace->runs[backtrace->count - length - 1], cycle;
     if (before->length == length && ends_with(backtrace, before)) {
       before->times++;
       backtrace->count -= length;
@@ -65,21 +65,22 @@ static void fold(Backtrace *backtrace) {
 }
 
 static void drop_middle(Backtrace *backtrace) {
-  Run *middle = &backtrace->runs[INNERMOST_RUNS];
+  Cycle *middle = &backtrace->runs[INNERMOST_RUNS];
   for (int i = 0; i < DROPPED_RUNS; i++)
     backtrace->dropped_calls += (uint64_t)middle[i].length * middle[i].times;
   backtrace->count -= DROPPED_RUNS;
-  memmove(middle, middle + DROPPED_RUNS, (size_t)(backtrace->count - INNERMOST_RUNS) * sizeof(Run));
+  memmove(middle, middle + DROPPED_RUNS,
+          (size_t)(backtrace->count - INNERMOST_RUNS) * sizeof(Cycle));
 }
 
 void backtrace_add(Backtrace **backtrace, NodeInTarget call) {
   if (!*backtrace) *backtrace = NEW(Backtrace);
   if ((*backtrace)->count == MAX_RUNS) drop_middle(*backtrace);
-  (*backtrace)->runs[(*backtrace)->count++] = (Run){{call}, 1, 1};
+  (*backtrace)->runs[(*backtrace)->count++] = (Cycle){{call}, 1, 1};
   fold(*backtrace);
 }
 
-static void print_run(const Run *run, FILE *stream) {
+static void print_run(const Cycle *run, FILE *stream) {
   for (int i = 0; i < run->length; i++) {
     const Target *target = run->calls[i].target;
     Position position = source_position(target->source, run->calls[i].node->position);

@@ -32,14 +32,15 @@ static void print_operand(FILE *out, const Subject *s, Ref ref) {
   const Instruction *value = at(s, ref);
   double number;
   memcpy(&number, &value->number, sizeof number);
-  unsigned kinds = record_of(s, ref) ? record_of(s, ref)->type.kinds : KIND_RAW;
+  const Info *record = record_of(s, ref);
+  unsigned kinds = record ? record->type.kinds : KIND_RAW;
   if (value->op != OP_CONSTANT)
     fprintf(out, " v%d", ref);
   else if (value->representation == FLOAT)
     fprintf(out, " %#.17g", number);
   else if (value->representation == BOOL)
     fputs(value->number ? " true" : " false", out);
-  else if (kinds == KIND_ADDRESS && value->number)
+  else if ((kinds == KIND_ADDRESS && value->number) || (record && record->is_target))
     fputs(" <address>", out);
   else if (kinds & (KIND_RANGED | KIND_ADDRESS | KIND_TYPE | KIND_UNSET))
     fprintf(out, " %ld", value->number);

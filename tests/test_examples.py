@@ -135,6 +135,10 @@ class Examples(unittest.TestCase):
         self.assertEqual(trace("loop", 0).count("opt done"), 1)
         self.assertEqual(trace("loop", 1), "")
 
+    def test_a_graph_with_closures_is_the_same_in_every_run(self):
+        again = harness.run(*commands("closures")[1], cwd=harness.ROOT)
+        self.assertEqual(again.stderr, run_command("closures", 1).stderr)
+
     def test_inlining_removes_the_closure(self):
         self.assertEqual(call_trees("closures", 0)[-1][1:],
                          ["sumOfSquares", "each", "sumOfSquares$1"])

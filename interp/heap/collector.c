@@ -200,7 +200,7 @@ void collect_nursery(void) {
   Collection collection = {.started_at = nanoseconds_now()};
   announce_collection();
   wipe_stack(SHALLOW_WIPE);
-  promote_survivors(heap.stack_top, heap_roots(), &collection);
+  tenure_survivors(heap.stack_top, heap_roots(), &collection);
   rewind_nursery();
   set_nursery_budget(heap.is_stressed ? stack_in_use() / STRESS_STACK_DIVISOR +
                                             heap.collections++ / STRESS_SLOWDOWN

@@ -87,9 +87,9 @@ void rewind_nursery(void);
 // Leaves every free cell to bdwgc, which is about to sweep.
 void release_pages(void);
 
-// promotion.c
+// tenuring.c
 // Makes old each young cell that can be reached, and fills in the collection's sizes.
-void promote_survivors(const void *stack_top, const Root *roots, Collection *collection);
+void tenure_survivors(const void *stack_top, const Root *roots, Collection *collection);
 // The start and end of the list of held cells, which must outlive a full collection.
 void list_held_cells(void **start, void **end);
 

@@ -48,7 +48,7 @@ uint8_t literals_hidden_in(Engine *engine) {
 }
 
 // Makes the name stand for a new variable, until unbind().
-static Variable *bind(Scope *scope, Name *name, int index) {
+static Variable *bind(NameScope *scope, Name *name, int index) {
   Variable *variable = NEW(Variable);
   *variable = (Variable){name, scope, index, .hidden = name->variable, .original = variable};
   return name->variable = variable;
@@ -59,12 +59,12 @@ static void unbind(Variable *const *variables, int from, int to) {
     variables[to]->name->variable = variables[to]->hidden;
 }
 
-static void declare(Scope *scope, Name *name) {
+static void declare(NameScope *scope, Name *name) {
   LIST_ADD(scope->variables, bind(scope, name, scope->variables.count));
 }
 
 // Skips nested blocks, except a loop's step, which is written in the loop's header.
-static void declare_assigned(Scope *scope, const Node *node) {
+static void declare_assigned(NameScope *scope, const Node *node) {
   if (node->kind == NODE_WRITE_LOCAL && !node->unresolved->variable)
     declare(scope, node->unresolved);
   for (uint32_t i = 0; i < node->child_count; i++)
@@ -87,7 +87,7 @@ static void note_assignment(Variable *variable) {
 
 // The variable that the name stands for in this function. If it belongs to an outer one, this
 // function captures it, and so does each function in between.
-static Variable *reach(Scope *scope, Name *name) {
+static Variable *reach(NameScope *scope, Name *name) {
   if (name->variable->scope == scope) return name->variable;
   assert(scope->outer); // Only the functions around this one have names bound.
   Variable *original = reach(scope->outer, name)->original;
@@ -111,16 +111,16 @@ static void resolve_global(const Target *target, Node *node, const Name *name) {
   if (name->can_inspect_frames) target->engine->inspects_frames = true;
 }
 
-static void resolve_name(Scope *scope, Node *node) {
+static void resolve_name(NameScope *scope, Node *node) {
   Name *name = node->unresolved;
   if (!name->variable) return resolve_global(scope->target, node, name);
   node->variable = reach(scope, name);
   if (node->kind == NODE_WRITE_LOCAL) note_assignment(node->variable->original);
 }
 
-static void resolve_function(Scope *outer, Target *target, Definition *definition);
+static void resolve_function(NameScope *outer, Target *target, Definition *definition);
 
-static void resolve_expression(Scope *outer, Definition *definition) {
+static void resolve_expression(NameScope *outer, Definition *definition) {
   Target *around = outer->target;
   if (!definition->name) {
     const char *name = format_text("%s$%d", definition->outer->name->bytes, definition->number);
@@ -132,7 +132,7 @@ static void resolve_expression(Scope *outer, Definition *definition) {
   resolve_function(outer, target, definition);
 }
 
-static void resolve(Scope *scope, Node *node) {
+static void resolve(NameScope *scope, Node *node) {
   if (node->kind == NODE_CLOSURE) return resolve_expression(scope, node->definition);
   int first = scope->variables.count;
   if (node->kind == NODE_BLOCK) declare_assigned(scope, node);
@@ -150,9 +150,9 @@ static void resolve(Scope *scope, Node *node) {
   }
 }
 
-static void resolve_function(Scope *outer, Target *target, Definition *definition) {
-  Scope *scope = definition->scope = NEW(Scope);
-  *scope = (Scope){.outer = outer, .target = target};
+static void resolve_function(NameScope *outer, Target *target, Definition *definition) {
+  NameScope *scope = definition->scope = NEW(NameScope);
+  *scope = (NameScope){.outer = outer, .target = target};
   for (int i = 0; i < definition->parameters.count; i++)
     declare(scope, definition->parameters.items[i]);
   resolve(scope, definition->body);

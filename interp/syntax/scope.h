@@ -23,21 +23,21 @@ typedef struct Definition {
   uint32_t position;
   Names parameters;
   Node *body;
-  struct Scope *scope;
+  struct NameScope *scope;
 } Definition;
 
 // The variables of one function.
-typedef struct Scope {
-  struct Scope *outer;
+typedef struct NameScope {
+  struct NameScope *outer;
   Target *target;
   LIST(struct Variable *) variables, captures;
   const Node *loop; // The outermost one around the node being resolved.
-} Scope;
+} NameScope;
 
 // A function's own variable, or its capture of a variable of the function around it.
 typedef struct Variable {
   Name *name;
-  Scope *scope;
+  NameScope *scope;
   int index;                 // Among the scope's variables, or its captures.
   struct Variable *hidden;   // What the name meant before. For a capture, what is captured.
   struct Variable *original; // Itself, unless it is a capture.

@@ -13,7 +13,7 @@
 #include "interp/syntax/assignments.h"
 
 typedef struct Layout {
-  const Scope *scope;
+  const NameScope *scope;
   LIST(String *) names; // By slot.
   int receiver_slot;    // -1 until it is needed.
 } Layout;
@@ -62,7 +62,7 @@ static Node *desugar_variable(Node *node) {
 }
 
 static Node *desugar_closure(const Node *parsed) {
-  const Scope *scope = parsed->definition->scope;
+  const NameScope *scope = parsed->definition->scope;
   assign_slots(parsed->definition);
   Node *node = node_new(NODE_CLOSURE, parsed->position, (uint32_t)scope->captures.count);
   node->expression = scope->target;
@@ -104,7 +104,7 @@ static Node *make_box(const Variable *variable, uint32_t position) {
 }
 
 // A variable lasts for the whole call, even one in a loop, so all boxes are made at the start.
-static Node *start_with_boxes(const Scope *scope, Node *body) {
+static Node *start_with_boxes(const NameScope *scope, Node *body) {
   uint32_t count = 0;
   FOR_EACH (variable, scope->variables)
     count += (*variable)->is_boxed;
@@ -118,7 +118,7 @@ static Node *start_with_boxes(const Scope *scope, Node *body) {
 }
 
 void assign_slots(const Definition *definition) {
-  const Scope *scope = definition->scope;
+  const NameScope *scope = definition->scope;
   Target *target = scope->target;
   target->has_captures = scope->captures.count > 0;
   Layout layout = {.scope = scope, .receiver_slot = -1};

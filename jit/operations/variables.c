@@ -28,7 +28,9 @@ void translate_constant(Builder *b, Node *node) {
 
 // A target's address is even, so a closure's first field passes for an integer.
 static Ref target_as_field(Builder *b, const Target *target) {
-  return constant_value(b, (Value)target);
+  Ref field = constant_value(b, (Value)target);
+  info_of(b, field)->is_target = true;
+  return field;
 }
 
 static Ref closure_target(Builder *b, Ref function) {

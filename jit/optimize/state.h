@@ -29,6 +29,7 @@ typedef struct Info {
   unsigned tested_kinds : 24;
   bool is_rounded : 1; // It is a / b * b.
   bool is_copy : 1;    // It belongs to a loop's peeled iteration, or its second version.
+  bool is_target : 1;  // A constant that passes for an integer, but is a Target's address.
   const Call *call;    // Where it came from.
   const Node *node;
 } Info;

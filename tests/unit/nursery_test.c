@@ -35,7 +35,7 @@ APART static Value fresh(int number) {
   return string_value(format_text("value %d", number));
 }
 
-// A young cell that a collection has not promoted is free.
+// A young cell that a collection has not tenured is free.
 static void assert_survived(Value value, int number) {
   assert_false(is_young(value));
   assert_string_equal(shown(value), format_text("value %d", number));

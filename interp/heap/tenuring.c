@@ -1,8 +1,8 @@
 // A young collection, and the write barrier that feeds it.
 //
-// To promote a cell is to clear its bit in its page. Marking never leaves the young cells, so it
-// costs what survives, whatever the size of the old heap. It takes any word that points into a cell
-// for a reference, and so needs to know nothing of shapes.
+// To tenure a cell, or make it old, is to clear its bit in its page. Marking never leaves the young
+// cells, so it costs what survives, whatever the size of the old heap. It takes any word that
+// points into a cell for a reference, and so needs to know nothing of shapes.
 //
 // One list, `pending`, is both the remembered set and the mark stack: the barrier adds to it
 // between collections, and marking empties it. Each collection starts by adding the held cells,
@@ -37,7 +37,7 @@ static struct {
   Spans pending;
   Spans held;
   int turn; // Which of a page's two bitmaps lists the held cells.
-  size_t promoted_bytes;
+  size_t tenured_bytes;
   size_t stack_size; // At the last collection.
   bool has_dirty_cards;
   uintptr_t dirty_cards[KNOWN_CARDS]; // By hash: some of those that are pending already.
@@ -98,18 +98,18 @@ static Span span_of_cell(const Page *page, unsigned index) {
                 page->cell_size / sizeof(uintptr_t), page->contents == HOLDS_HEADER};
 }
 
-ALWAYS_INLINE void promote(uintptr_t word) {
+ALWAYS_INLINE void tenure(uintptr_t word) {
   Page *page = page_at(word);
   if (!page) return;
   unsigned index = cell_index(page, word);
   if (!has_bit(page->young, index)) return;
   flip_bit(page->young, index);
-  young.promoted_bytes += page->cell_size;
+  young.tenured_bytes += page->cell_size;
   if (page->contents != HOLDS_BYTES) add(&young.pending, span_of_cell(page, index));
 }
 
 // Returns how many words it has looked at.
-static size_t promote_pending(void) {
+static size_t tenure_pending(void) {
   size_t scanned = 0;
   // The heap's bounds rule out most words that are not addresses, with no look at the page table.
   uintptr_t low = (uintptr_t)GC_least_plausible_heap_addr;
@@ -120,10 +120,10 @@ static size_t promote_pending(void) {
     if (young.pending.count >= LOOK_AHEAD)
       __builtin_prefetch(young.pending.items[young.pending.count - LOOK_AHEAD].start, 1);
     scanned += span.count;
-    if (!span.count) promote((uintptr_t)span.start);
+    if (!span.count) tenure((uintptr_t)span.start);
     if (span.has_header) span.start[0] |= NEEDS_BARRIER;
     for (uint32_t i = span.has_header; i < span.count; i++)
-      if (span.start[i] - low < width) promote(span.start[i]);
+      if (span.start[i] - low < width) tenure(span.start[i]);
   }
   return scanned;
 }
@@ -138,7 +138,7 @@ static void hold(uintptr_t word) {
     flip_bit(page->held[young.turn], index);
     add(&young.held, span_of_cell(page, index));
   }
-  promote(word);
+  tenure(word);
 }
 
 __attribute__((noinline, no_sanitize_address)) static void scan_stack(const void *top) {
@@ -163,17 +163,17 @@ __attribute__((noinline)) static void renew_held_cells(const void *stack_top) {
   }
 }
 
-void promote_survivors(const void *stack_top, const Root *roots, Collection *collection) {
+void tenure_survivors(const void *stack_top, const Root *roots, Collection *collection) {
   young.stack_size = (size_t)((const char *)stack_top - (char *)__builtin_frame_address(0));
-  young.promoted_bytes = 0;
+  young.tenured_bytes = 0;
   if (young.has_dirty_cards) memset(young.dirty_cards, 0, sizeof young.dirty_cards);
   young.has_dirty_cards = false;
   renew_held_cells(stack_top);
   for (const Root *root = roots; root; root = root->next)
     add(&young.pending,
         (Span){(uintptr_t *)root->words, (uint32_t)(root->size / sizeof(uintptr_t)), false});
-  collection->scanned = promote_pending() * sizeof(uintptr_t);
-  collection->survived = young.promoted_bytes;
+  collection->scanned = tenure_pending() * sizeof(uintptr_t);
+  collection->survived = young.tenured_bytes;
 }
 
 void list_held_cells(void **start, void **end) {
