@@ -37,6 +37,8 @@ typedef struct Hooks {
   // loop body. It must end with execute_next(). A probe's parent is the block, whose index it
   // shares. One follows each loop too, with the loop's step as its block. Set it before loading.
   Executor entered;
+  // Replaces the executor of `&&` and `||`. It must end with continue_logical().
+  Executor logical;
   // Stands in for a property that an object lacks. Returns VALUE_UNSET if it cannot; may fail.
   Value (*missing)(Engine *engine, Value object, String *name);
   // Called when main has returned. If it says so, main is called again, on the same input.

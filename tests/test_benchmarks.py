@@ -74,6 +74,13 @@ class Programs(unittest.TestCase):
         rounds = 0 if program.group == "wide" else CUT.rounds
         self.assertEqual(len(programs.round_times(run.stdout)), rounds)
 
+    def test_the_programs_that_try_the_simulator_give_their_results(self):
+        unseen = programs.in_group("unseen")
+        self.assertEqual(len(unseen), 10)
+        for program in unseen:
+            self.assertEqual(harness.run(program.path("sl")).stdout,
+                             program.expected(programs.WHOLE), program.name)
+
     def test_every_small_program_has_a_result_for_two_rounds(self):
         for program in programs.small():
             self.assertRegex(program.expected(programs.TWO_ROUNDS), r"result \d+\n\Z")

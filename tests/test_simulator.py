@@ -183,6 +183,59 @@ class ModelTest(SimulatorTest):
             self.assertLess(self.paid("surprise", source % step.replace("N", "i")), 100)
             self.assertGreater(self.paid("surprise", source % step.replace("N", "x")), 9000)
 
+    def test_each_side_of_a_condition_is_a_branch_of_its_own(self):
+        source = """function main() {
+              x = 1;
+              for (i = 0; i < 20000; i = i + 1) {
+                x = x * 48271 % 2147483647;
+                if (x % 2 == 0 || println(true)) { }
+              }
+            }"""
+        for flags in [[], ["--osr-threshold=100000"]]:
+            self.assertAlmostEqual(self.paid("surprise", source, *flags), 10000, delta=1000)
+
+    def test_a_right_side_is_charged_only_if_it_runs(self):
+        source = """function main() {
+              for (i = 0; i < 5000; i = i + 1) { if (i & 7 == 0 && sqrt(i) > 9.0) { } }
+            }"""
+        compiled = self.paid("divide", source) - self.paid("divide", source.replace("5000", "2600"))
+        self.assertEqual(compiled, 2400 / 8)
+
+    def test_a_conditional_move_is_no_surprise_even_behind_an_inlined_predicate(self):
+        source = """function isEven(x) { return x & 1 == 0; }
+            function main() {
+              x = n = 1;
+              for (i = 0; i < 50000; i = i + 1) {
+                x = x * 48271 % 2147483647;
+                if (isEven(x)) { n = x; }
+              }
+              println(n);
+            }"""
+        self.assertGreater(self.paid("surprise", source, "--osr-threshold=100000"), 20000)
+        self.assertLess(self.paid("surprise", source), 3000)
+
+    def test_a_loop_stalls_only_on_a_chain_between_its_iterations(self):
+        source = """function main() {
+              x = y = 0.5;
+              for (i = 0; i < 100000; i = i + 1) { y = y + 1.0; x = ((%s * 0.5) * 0.5) * 0.5; }
+              println(x + y);
+            }"""
+        chained, free = (self.paid("stall", source % name) / 100000 for name in "xy")
+        self.assertAlmostEqual(chained, 7.5, delta=1)  # Three multiplications take nine cycles.
+        self.assertLess(free, 2)
+
+    def test_a_surprise_costs_more_while_much_is_live(self):
+        source = """function main() {
+              kept = newArray(%d, 0);
+              x = 1;
+              for (i = 0; i < 20000; i = i + 1) {
+                x = x * 48271 %% 2147483647;
+                if (x %% 2 == 0) { println(kept[0]); }
+              }
+            }"""
+        self.assertEqual(self.paid("far_surprise", source % 50000), 0)
+        self.assertGreater(self.paid("far_surprise", source % 1000000), 8000)
+
     def test_what_follows_a_loop_is_charged_only_if_it_runs(self):
         source = """function f(x) { while (x < 7) { return 0; } return x / 2; }
             function main() { for (i = 0; i < 10; i = i + 1) { f(i); } }"""
@@ -201,6 +254,17 @@ class ModelTest(SimulatorTest):
                          for step in ["kept[0] = o;", "push(kept, o);"])
         self.assertGreater(kept, 10_000_000)
         self.assertLess(dropped, kept / 100)
+
+    def test_live_data_survives_only_once(self):
+        source = """function main() {
+              kept = newArray(40000, null);
+              for (i = 0; i < 400000; i = i + 1) { kept[%s] = [i, i, i]; }
+              println(length(kept));
+            }"""
+        still, replaced = (self.paid("survivor_byte", source % place)
+                           for place in ["(i - 40000 >> 63) & i", "i % 40000"])
+        self.assertAlmostEqual(still, 40000 * 64, delta=500_000)
+        self.assertGreater(replaced, 4 * still)
 
     def test_the_real_collector_does_not_move_the_clock(self):
         source = KEEPING % "if (i % 90 == 0) { push(kept, o); }"
@@ -295,6 +359,17 @@ class CostFileTest(SimulatorTest):
         released = harness.ROOT / "tests/released/default.costs"
         self.assertEqual(self.accounts(KEEPING % "push(kept, o);", f"--costs={released}"),
                          self.accounts(KEEPING % "push(kept, o);", f"--costs={same}"))
+
+    def test_a_file_that_lacks_the_newer_costs_keeps_its_own(self):
+        older = harness.ROOT / "tests/version-2.costs"
+        given, defaults = (dict(line.split()[:2] for line in text.splitlines()[2:])
+                           for text in (older.read_text(), DEFAULT_COSTS))
+        self.assertLess(given.keys(), defaults.keys())
+        lines = [f"{name} {cost}\n" for name, cost in {**defaults, **given}.items()]
+        same = self.write("same.costs", "trifle costs 2\n" + "".join(lines))
+        self.assertEqual(self.accounts(DISTANCES, f"--costs={older}"),
+                         self.accounts(DISTANCES, f"--costs={same}"))
+        self.assertNotEqual(self.accounts(DISTANCES, f"--costs={older}"), self.accounts(DISTANCES))
 
     def test_mistakes_are_named(self):
         for text, message in [

@@ -108,7 +108,7 @@ const Option option_table[] = {
    "values in each range: 9, or 5 with two ranges", .min = 2, .max = 100, .commands = "sweep"},
   {"runs", "N", read_count, FIELD(runs), GROUP_COMMAND,
    "timed runs of each: 5, or 1 in the simulator", .min = 1, .max = 1000,
-   .commands = "compare|sweep|dataset"},
+   .commands = "compare|sweep|dataset|calibrate"},
   {"jobs", "N", read_count, FIELD(jobs), GROUP_COMMAND,
    "runs at a time: 1, or one for each core in the simulator", .min = 1, .max = 256,
    .commands = "compare|sweep|tune|dataset"},

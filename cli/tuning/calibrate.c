@@ -21,7 +21,7 @@
 #define SMALL_PROGRAMS(X) \
   X(avl, 30000) X(collatz, 120000) X(evaluator, 300) X(fib, 50) X(json, 100) X(mandelbrot, 300) \
   X(nbody, 160000) X(pipeline, 470) X(scheduler, 1400000) X(sieve, 450)
-#define LARGE_PROGRAMS(X) X(checkers, 400) X(layout, 38) X(query, 30000) X(spreadsheet, 800)
+#define LARGE_PROGRAMS(X) X(checkers, 400) X(layout, 38) X(query, 6000) X(spreadsheet, 800)
 // clang-format on
 #define X(name, size) EMBED(name##_benchmark, "bench/" #name ".sl");
 SMALL_PROGRAMS(X)
@@ -30,7 +30,7 @@ SMALL_PROGRAMS(X)
 LARGE_PROGRAMS(X)
 #undef X
 
-enum { REAL_RUNS = 3, LARGE_ROUNDS = 4, BRIEF_DIVISOR = 4, PROMPT_GCC_THRESHOLD = 1000 };
+enum { DEFAULT_RUNS = 5, LARGE_ROUNDS = 4, BRIEF_DIVISOR = 4, PROMPT_GCC_THRESHOLD = 1000 };
 
 typedef struct Program {
   Source *source;
@@ -53,22 +53,22 @@ static const Setup setups[] = {
 };
 enum { SETUP_COUNT = sizeof setups / sizeof *setups };
 
-// What a real run measures, and the costs from `first` to `last` that add up to it.
-typedef struct Phase {
+// What a real run measures of each phase.
+typedef struct Measure {
+  CostPhase phase;
   const char *name, *key;
-  Cost first, last;
   double scale; // To the costs' unit.
-} Phase;
+} Measure;
 
-static const Phase phases[] = {
-    {"running", "run_ms", COST_NODE, COST_PLAN, 1e9},
-    {"building graphs", "build_ms", COST_BUILD, COST_BUILD, 1e9},
-    {"making quick code", "lower_ms", COST_LOWER, COST_PLACE, 1e9},
-    {"starting GCC", "queue_ms", COST_COMPILER_START, COST_COMPILER_START, 1e9},
-    {"compiling with GCC", "gcc_ms", COST_COMPILE_BATCH, COST_COMPILE_GUARD, 1e9},
-    {"code size", "code_bytes", COST_CODE_BYTES, COST_ENTRY_BYTES, 1e3},
+static const Measure measures[] = {
+    {PHASE_RUN, "running", "run_ms", 1e9},
+    {PHASE_BUILD, "building graphs", "build_ms", 1e9},
+    {PHASE_LOWER, "making quick code", "lower_ms", 1e9},
+    {PHASE_START, "starting GCC", "queue_ms", 1e9},
+    {PHASE_GCC, "compiling with GCC", "gcc_ms", 1e9},
+    {PHASE_SIZE, "code size", "code_bytes", 1e3},
 };
-enum { PHASE_COUNT = sizeof phases / sizeof *phases };
+enum { MEASURE_COUNT = sizeof measures / sizeof *measures };
 
 static Program benchmark(const char *name, const char *text, int size, int rounds) {
   return (Program){source_new(name, text, strlen(text)), size, rounds};
@@ -122,24 +122,25 @@ static Trial *run_all(Runner *runner, Options options, Jit jit, Programs program
   return trials;
 }
 
-static void add_running_time(json_t *measures) {
-  double waiting = number_at(measures, "compile_ms") + number_at(measures, "queue_ms");
-  json_object_set_new(measures, "run_ms", json_real(number_at(measures, "time_ms") - waiting));
+static void add_running_time(json_t *times) {
+  double waiting = number_at(times, "compile_ms") + number_at(times, "queue_ms");
+  json_object_set_new(times, "run_ms", json_real(number_at(times, "time_ms") - waiting));
 }
 
 // Noise only ever adds time, so each run is represented by its least.
-static Observations observe(const Phase *phase, const Trial *simulated, const Trial *real,
-                            int count) {
+static Observations observe(const Measure *measure, const Trial *simulated, const Trial *real,
+                            int count, int runs) {
   Observations observations = {0};
   for (int i = 0; i < count; i++) {
     // A program that has waited for GCC comes back to cold caches, and runs a fifth slower.
-    if (phase->first == COST_NODE && setups[i % SETUP_COUNT].promotes) continue;
-    Samples samples = measures_of(real + i, REAL_RUNS, count, phase->key);
-    Observation observation = {.measured = samples.items[0] * phase->scale};
+    if (measure->phase == PHASE_RUN && setups[i % SETUP_COUNT].promotes) continue;
+    Samples samples = measures_of(real + i, runs, count, measure->key);
+    Observation observation = {.measured = samples.items[0] * measure->scale};
     const json_t *paid = json_object_get(simulated[i].measures, "paid");
     double total = 0;
-    for (Cost cost = phase->first; cost <= phase->last; cost++)
-      total += observation.counts[cost] = json_number_value(json_array_get(paid, cost));
+    for (Cost cost = 0; cost < COST_COUNT; cost++)
+      if (cost_table[cost].phase == measure->phase)
+        total += observation.counts[cost] = json_number_value(json_array_get(paid, cost));
     if (total > 0 && observation.measured > 0) LIST_ADD(observations, observation);
   }
   return observations;
@@ -174,9 +175,10 @@ int command_calibrate(const Options *options) {
     usage_error("'trifle calibrate' chooses its own back ends and policies");
   refuse_listeners(options);
   Programs programs = choose_programs(options);
-  int count = programs.count * SETUP_COUNT;
+  int count = programs.count * SETUP_COUNT,
+      runs = options->runs ? (int)options->runs : DEFAULT_RUNS;
   Runner runner = {0};
-  Trial *real = run_all(&runner, *options, JIT_GCC, programs, REAL_RUNS);
+  Trial *real = run_all(&runner, *options, JIT_GCC, programs, runs);
   if (runner.status) return stopped_early(options, runner.status);
   if (measures_of(real, count, 1, "gcc_ms").items[count - 1] == 0) {
     complain("GCC compiled nothing; calibration needs libgccjit, and programs that get hot");
@@ -184,17 +186,17 @@ int command_calibrate(const Options *options) {
   }
   Trial *simulated = run_all(&runner, *options, JIT_SIM, programs, 1);
   if (runner.status) return stopped_early(options, runner.status);
-  for (int i = 0; i < count * REAL_RUNS; i++)
+  for (int i = 0; i < count * runs; i++)
     add_running_time(real[i].measures);
 
   Costs costs = typical_costs();
   Table table = {.alignment = "lr"};
   table_heading(&table, "phase|runs|median error|worst error");
-  for (const Phase *phase = phases; phase < phases + PHASE_COUNT; phase++) {
-    Observations observations = observe(phase, simulated, real, count);
+  for (const Measure *measure = measures; measure < measures + MEASURE_COUNT; measure++) {
+    Observations observations = observe(measure, simulated, real, count, runs);
     if (!observations.count) continue;
     fit_costs(&costs, observations);
-    add_errors(&table, phase->name, observations, &costs);
+    add_errors(&table, measure->name, observations, &costs);
   }
   char *text = printed(print_costs, &costs);
   bool is_written = write_output(options->output_path, text);

@@ -64,7 +64,7 @@ Executor fast_executor(const Engine *engine, Node *node) {
   if (specialized) return specialized;
   switch (node->kind) {
   case NODE_AND:
-  case NODE_OR: return execute_known_logical;
+  case NODE_OR: return engine->hooks.logical ? engine->hooks.logical : execute_known_logical;
   case NODE_IF: return execute_known_if;
   case NODE_EXPRESSION:
     return node->children[0]->kind == NODE_WRITE_LOCAL ? execute_assignment : NULL;

@@ -1,13 +1,15 @@
 // Plays compiled code in the interpreter.
 //
+// The interpreter calls a probe at the start of each function, branch and iteration, and the probe
+// adds to the clock what the code up to the next one costs in the tier that it would be running in.
+//
 // Compiled code adds nothing to the profile, so a "compiled" frame has its counters frozen. Real
-// code exits exactly when one of its nodes is about to rewrite, or when a call returns into code
+// code deoptimizes when one of its nodes is about to rewrite, or when a call returns into code
 // that was thrown away. At those same points the frames thaw, and carry on as interpreted ones.
 #include "interp/tree/execute.h"
 #include "jit/sim/simulator.h"
 #include "jit/trial.h"
 
-enum { BODY_INDEX = 0 };     // Nodes are numbered in preorder.
 enum { CACHED_SIZE = 2048 }; // The operations or nodes that the processor's first cache holds.
 #define END_OF_TIME ((uint64_t)100 * 24 * 3600 * 1000 * 1000 * 1000 * 1000) // 100 days.
 
@@ -19,10 +21,15 @@ static int64_t read_clock(Engine *engine) {
   return (int64_t)(simulator_of(engine)->now / 1000);
 }
 
-// A frozen loop never reaches its hook, so this is also where it notices an interrupt.
-__attribute__((noinline)) static Value renew_and_enter(Node *probe, Frame *frame) {
+static Context *running_context(const Simulator *sim, const Frame *frame) {
+  if (LIKELY(sim->context)) return sim->context;
+  return frame->target->context ? frame->target->context : interpreter_context(frame->target);
+}
+
+// Every stretch comes here now and then, so this also does whatever is not due at each step. A
+// frozen loop never reaches its hook, and notices an interrupt here.
+__attribute__((noinline)) static void renew(Simulator *sim, const Node *head, Frame *frame) {
   Engine *engine = frame->target->engine;
-  Simulator *sim = simulator_of(engine);
   if (engine->interrupted || sim->now > END_OF_TIME) {
     if (engine->interrupted)
       fail_interrupted(engine);
@@ -33,42 +40,42 @@ __attribute__((noinline)) static Value renew_and_enter(Node *probe, Frame *frame
   if (!sim->paid[COST_PARSE]) pay(sim, COST_PARSE, frame->target->source->size);
   pay(sim, COST_PLAN, sim->profile->instruments.dropped_plan_nodes - sim->paid[COST_PLAN]);
   pay_for_stores(sim);
-  count_live_data_if_due(sim, frame, probe->parent);
-  renew_price(sim, sim->context ? sim->context : interpreter_context(frame->target), probe->parent);
-  return execute(probe, frame);
+  if (head->kind == NODE_BLOCK) collect_if_due(sim, frame, head);
+  renew_price(sim, running_context(sim, frame), head);
 }
 
 static void predict(Simulator *sim, uint32_t site, uint8_t outcome) {
-  if (is_mispredicted(sim->predictor, site, outcome)) spend_running(sim, COST_SURPRISE, 1);
+  if (!is_mispredicted(sim->predictor, site, outcome)) return;
+  spend_running(sim, COST_SURPRISE, 1);
+  note_surprise(sim);
 }
 
-static bool is_uncached(const Simulator *sim, const Spot *spot) {
-  return sim->fetched - spot->fetched_at >= CACHED_SIZE;
-}
-
-__attribute__((noinline)) static Value fetch_and_enter(Simulator *sim, Spot *spot, Node *probe,
-                                                       Frame *frame) {
+ALWAYS_INLINE void charge_stretch(Simulator *sim, Spot *spot, const Node *head, Frame *frame) {
+  if (UNLIKELY(!spot->runs_left)) renew(sim, head, frame);
+  spot->runs_left--;
+  sim->now += spot->price;
   if (spot->branch) predict(sim, spot->branch, spot->is_taken);
-  if (is_uncached(sim, spot)) {
+  if (sim->fetched - spot->fetched_at >= CACHED_SIZE) {
     spend_running(sim, sim->context ? COST_UNCACHED_CODE : COST_UNCACHED_NODE, spot->size);
     spot->fetched_at = sim->fetched += spot->size;
   }
-  return execute_next(probe, frame);
-}
-
-ALWAYS_INLINE Value charge_stretch(Simulator *sim, Spot *spot, Node *probe, Frame *frame) {
-  if (UNLIKELY(!spot->runs_left)) return renew_and_enter(probe, frame);
-  spot->runs_left--;
-  sim->now += spot->price;
-  if (spot->branch || is_uncached(sim, spot)) return fetch_and_enter(sim, spot, probe, frame);
-  return execute_next(probe, frame);
 }
 
 static Value on_probe(Node *probe, Frame *frame) {
   Simulator *sim = simulator_of(frame->target->engine);
-  Context *context = LIKELY(sim->context) ? sim->context : frame->target->context;
-  if (UNLIKELY(!context)) return renew_and_enter(probe, frame);
-  return charge_stretch(sim, &context->spots[probe->index], probe, frame);
+  charge_stretch(sim, &running_context(sim, frame)->spots[probe->index], probe->parent, frame);
+  return execute_next(probe, frame);
+}
+
+static Value on_logical(Node *node, Frame *frame) {
+  Simulator *sim = simulator_of(frame->target->engine);
+  Value left = execute(node->children[0], frame);
+  Spot *right = &running_context(sim, frame)->spots[node->children[1]->index];
+  if (left == from_bool(node->kind == NODE_AND))
+    charge_stretch(sim, right, node->children[1], frame);
+  else if (right->branch)
+    predict(sim, right->branch, !right->is_taken);
+  return continue_logical(node, frame, left);
 }
 
 // Thaws the running frame, and those that it is inlined into.
@@ -120,7 +127,7 @@ ALWAYS_INLINE Value run_function(Simulator *sim, Context *context, Frame *frame)
   frame->profiling = 0;
   sim->context = context;
   sim->frame = frame;
-  return charge_stretch(sim, &context->spots[BODY_INDEX], frame->target->start, frame);
+  return on_probe(frame->target->start, frame);
 }
 
 static Value run_inlined(Simulator *sim, Context *callee, Frame *frame) {
@@ -171,8 +178,7 @@ __attribute__((noinline)) static Value call_from_outside(Simulator *sim, Frame *
 }
 
 __attribute__((noinline)) static void predict_callee(Simulator *sim, const Frame *frame) {
-  const Context *caller = sim->context ? sim->context : interpreter_context(frame->caller->target);
-  predict(sim, site_number(caller, frame->site),
+  predict(sim, site_number(running_context(sim, frame->caller), frame->site),
           (uint8_t)(frame->target->position * 0x9e3779b1 >> 24));
 }
 
@@ -228,6 +234,7 @@ Backend *simulator_new(Profile *profile, const Costs *costs, WhatIf what_if) {
   hooks->rewritten = on_rewrite;
   hooks->redefined = on_redefinition;
   hooks->entered = on_probe;
+  hooks->logical = on_logical;
   hooks->clock = read_clock;
   return &sim->backend;
 }

@@ -2,6 +2,9 @@
 //
 // The real collector knows, but it takes stale words for pointers and runs when the interpreter's
 // garbage says so, and neither repeats. This follows only the variables that will be read again.
+//
+// Each census also keeps weak references to an even sample of the cells. The next one sees how many
+// of those are still live, and so knows how much of what it has found is new.
 #include "interp/constants.h"
 #include "interp/objects/storage.h"
 #include "interp/tree/liveness.h"
@@ -13,6 +16,7 @@
 enum {
   SMALLEST_LIMIT = 1 << 18,
   LARGEST_LIMIT = 64 << 20,
+  MAX_SAMPLE = 1024,
   // In a larger function, liveness may give up and name variables that a small frame leaves unset.
   LARGEST_ANALYZED = 50000,
 };
@@ -25,38 +29,44 @@ typedef struct Census {
   Value *found;
   uint32_t mask;
   int32_t *table; // A hash set of indexes in `found`, plus 1.
+  Value sample[MAX_SAMPLE];
+  int sample_count;
 } Census;
+
+static int32_t *place_in_table(const Census *census, Value cell) {
+  uint32_t at = mix_bits(cell, 0) & census->mask;
+  while (census->table[at] && census->found[census->table[at] - 1] != cell)
+    at = (at + 1) & census->mask;
+  return &census->table[at];
+}
 
 static void reach(Census *census, Value value) {
   if (!is_cell(value) || census->bytes >= census->limit) return;
-  uint32_t at = mix_bits(value, 0) & census->mask;
-  for (; census->table[at]; at = (at + 1) & census->mask)
-    if (census->found[census->table[at] - 1] == value) return;
+  int32_t *place = place_in_table(census, value);
+  if (*place) return;
   census->found[census->count++] = value;
-  census->table[at] = census->count;
+  *place = census->count;
   census->bytes += GRANULE;
 }
 
 static void reach_all(Census *census, const Value *values, size_t count) {
-  for (size_t i = 0; i < count && census->bytes < census->limit; i++) {
+  for (size_t i = 0; i < MIN(count, census->limit / sizeof(Value)); i++)
     reach(census, values[i]);
-    census->bytes += sizeof(Value);
-  }
 }
 
-static void scan_object(Census *census, Object *object) {
+// Each scan returns the size of the cell, with what belongs to it.
+static uint64_t scan_object(Census *census, Object *object) {
   const Shape *whole = shape_with_id(census->engine, object->shape);
   for (const Shape *part = whole; part->size;
        part = shape_with_id(census->engine, part->previous)) {
     if (part->name == NAME_SPILL || part->name == NAME_DICTIONARY) continue;
     Location location = shape_location(whole, part);
-    Value value = location.is_unboxed ? VALUE_NULL : *object_field(object, location);
-    reach_all(census, &value, 1);
+    if (!location.is_unboxed) reach(census, *object_field(object, location));
   }
   const Dictionary *dictionary = object_dictionary(census->engine, object);
-  if (dictionary)
-    reach_all(census, (const Value *)dictionary->entries.items,
-              2 * (size_t)dictionary->entries.count);
+  size_t entry_words = dictionary ? 2 * (size_t)dictionary->entries.count : 0;
+  if (dictionary) reach_all(census, (const Value *)dictionary->entries.items, entry_words);
+  return sizeof(Object) + sizeof(Value) * (MAX(object->capacity, whole->size) + 2 * entry_words);
 }
 
 static int captures_read(const Node *node) {
@@ -68,24 +78,23 @@ static int captures_read(const Node *node) {
   return count;
 }
 
-static void scan_closure(Census *census, const Closure *closure) {
+static uint64_t scan_closure(Census *census, const Closure *closure) {
   Target *target = closure->target;
-  if (!target->has_captures || !target->body) return;
+  if (!target->has_captures || !target->body) return sizeof(Closure);
   Context *context = interpreter_context(target);
   if (!context->captures) context->captures = captures_read(target->body);
   reach_all(census, closure->captures, (size_t)context->captures);
+  return sizeof(Closure) + sizeof(Value) * (size_t)context->captures;
 }
 
-// A string or a number holds nothing that a collection must follow.
-static void scan(Census *census, Value cell) {
-  if (is_array(cell))
-    reach_all(census, as_array(cell)->elements, (size_t)as_int(as_array(cell)->size));
-  else if (is_function(cell))
-    scan_closure(census, as_closure(cell));
-  else if (has_shape(cell, SHAPE_BOX))
-    reach(census, as_box(cell)->value);
-  else if (is_object(cell))
-    scan_object(census, as_object(cell));
+static uint64_t scan(Census *census, Value cell) {
+  if (is_function(cell)) return scan_closure(census, as_closure(cell));
+  if (is_object(cell)) return scan_object(census, as_object(cell));
+  if (has_shape(cell, SHAPE_BOX)) reach(census, as_box(cell)->value);
+  if (!is_array(cell)) return 2 * GRANULE; // A guess, for a string or a number.
+  const Array *array = as_array(cell);
+  reach_all(census, array->elements, (size_t)as_int(array->size));
+  return sizeof(Array) + sizeof(Value) * MAX((size_t)array->capacity, array->float_size);
 }
 
 static void reach_variables(Census *census, const Frame *frame, const Node *done) {
@@ -109,29 +118,54 @@ static void reach_roots(Census *census, const Frame *frame, const Node *block) {
     reach(census, ((const Constant *)as_cell(constants->entries.items[i].value))->value);
 }
 
+// Returns how many cells of the last sample it has found.
+static int scan_all(Census *census, const LiveData *last) {
+  uint64_t stride = census->limit / MAX_SAMPLE, scanned = 0;
+  for (int i = 0; i < census->count && census->bytes < census->limit; i++) {
+    uint64_t size = scan(census, census->found[i]);
+    census->bytes += size - GRANULE; // Finding the cell counted for that much.
+    scanned += size;
+    // Whether an interned string is an earlier one depends on the real collector's timing.
+    if (!is_array(census->found[i]) && !is_object(census->found[i])) continue;
+    while ((uint64_t)census->sample_count < MIN(scanned / stride, MAX_SAMPLE))
+      census->sample[census->sample_count++] = census->found[i];
+  }
+  int still_live = 0;
+  FOR_EACH (weak, last->sample)
+    still_live += (*weak)->cell && *place_in_table(census, from_cell((*weak)->cell));
+  return still_live;
+}
+
 // The limit is a power of two. With no memory to count in, it is taken to be reached.
-static uint64_t count_up_to(uint64_t limit, const Frame *frame, const Node *block) {
+static LiveData count_up_to(uint64_t limit, const Frame *frame, const Node *block,
+                            const LiveData *last) {
   size_t cells = limit / GRANULE;
   Census census = {.engine = frame->target->engine,
                    .limit = limit,
                    .found = calloc(cells, sizeof(Value)),
                    .mask = (uint32_t)(2 * cells - 1),
                    .table = calloc(2 * cells, sizeof(int32_t))};
-  if (census.found && census.table)
+  LiveData live = {.bytes = limit, .stride = limit / MAX_SAMPLE};
+  if (census.found && census.table) {
     reach_roots(&census, frame, block);
-  else
-    census.bytes = limit;
-  for (int i = 0; i < census.count && census.bytes < limit; i++)
-    scan(&census, census.found[i]);
+    uint64_t old_bytes = last->stride * (uint64_t)scan_all(&census, last);
+    uint64_t sampled_bytes = live.stride * (uint64_t)census.sample_count;
+    live.bytes = census.bytes;
+    live.new_bytes = sampled_bytes - MIN(sampled_bytes, old_bytes);
+  }
   free(census.found);
   free(census.table);
-  return census.bytes;
+  for (int i = 0; i < census.sample_count; i++)
+    LIST_ADD(live.sample, weak_new(as_cell(census.sample[i]), NULL));
+  explicit_bzero(census.sample, sizeof census.sample); // Stale words would keep the cells alive.
+  return live;
 }
 
-uint64_t live_bytes(const Frame *frame, const Node *block, uint64_t expected) {
+// A table that is far too large is slow to fill, so the limit starts near the last count.
+LiveData take_census(const Frame *frame, const Node *block, const LiveData *last) {
   for (uint64_t limit = SMALLEST_LIMIT;; limit *= 4) {
-    if (limit < 2 * expected && limit < LARGEST_LIMIT) continue;
-    uint64_t bytes = count_up_to(limit, frame, block);
-    if (bytes < limit || limit >= LARGEST_LIMIT) return bytes;
+    if (limit < 2 * last->bytes && limit < LARGEST_LIMIT) continue;
+    LiveData live = count_up_to(limit, frame, block, last);
+    if (live.bytes < limit || limit >= LARGEST_LIMIT) return live;
   }
 }

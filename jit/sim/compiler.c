@@ -27,12 +27,11 @@ static const Graph *build_graph(Profile *profile, Compilation *compilation, Prov
   static const Value unused_validity;
   Linkage linkage = {
       .exit_buffer = &unused_buffer, .validity = &unused_validity, .provenance = provenance};
-  bool counts_calls = profile->instruments.counts_calls,
-       counts_operations = profile->instruments.counts_operations;
-  profile->instruments.counts_calls = profile->instruments.counts_operations = false;
+  Instruments *instruments = &profile->instruments, saved = *instruments;
+  instruments->counts_calls = instruments->counts_operations = false;
   const Graph *graph = compile_to_graph(profile, compilation, &linkage, &(Exits){0}, failure);
-  profile->instruments.counts_calls = counts_calls;
-  profile->instruments.counts_operations = counts_operations;
+  instruments->counts_calls = saved.counts_calls;
+  instruments->counts_operations = saved.counts_operations;
   return graph;
 }
 

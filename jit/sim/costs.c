@@ -16,11 +16,11 @@ enum { DECIMALS = 3, MAX_DIGITS = 15, MAX_WORDS = 4 };
 
 EMBED(default_costs_text, "jit/sim/default.costs");
 
-#define X(id, name, meaning) name,
-static const char *const names[] = {COSTS(X)};
+#define X(id, name, phase, typical, meaning) {name, meaning, PHASE_##phase, typical},
+const CostInfo cost_table[COST_COUNT] = {COSTS(X)};
 #undef X
-#define X(id, name, meaning) meaning,
-static const char *const meanings[] = {COSTS(X)};
+#define X(id, name, ...) name,
+static const char *const names[] = {COSTS(X)};
 #undef X
 
 // Version 1 had one price for each of these pairs, so there the second sets the first too.
@@ -30,9 +30,10 @@ static const Cost divided_since[][2] = {
 };
 
 uint64_t max_cost(Cost cost) {
-  bool is_frequent = cost < COST_DEOPT || cost == COST_PLAN || cost == COST_BUILD ||
-                     cost == COST_LOWER || cost >= COST_CODE_BYTES;
-  return is_frequent ? MAX_STEP_COST : MAX_EVENT_COST;
+  CostPhase phase = cost_table[cost].phase;
+  bool is_rare =
+      cost == COST_DEOPT || cost == COST_PLACE || phase == PHASE_START || phase == PHASE_GCC;
+  return is_rare ? MAX_EVENT_COST : MAX_STEP_COST;
 }
 
 bool parse_thousandths(const char *text, uint64_t *thousandths) {
@@ -129,5 +130,5 @@ void costs_print(const Costs *costs, FILE *stream) {
   fputs(HEADER " " VERSION "\n# Times are in nanoseconds.\n", stream);
   for (Cost cost = 0; cost < COST_COUNT; cost++)
     fprintf(stream, "%-19s %10" PRIu64 ".%03" PRIu64 "  # %s\n", names[cost],
-            costs->of[cost] / 1000, costs->of[cost] % 1000, meanings[cost]);
+            costs->of[cost] / 1000, costs->of[cost] % 1000, cost_table[cost].meaning);
 }

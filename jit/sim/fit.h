@@ -11,7 +11,7 @@ typedef struct Observation {
 
 typedef LIST(Observation) Observations;
 
-// Where a fit starts: round figures for a recent x86-64 processor.
+// Where a fit starts.
 Costs typical_costs(void);
 // Changes only the costs that some observation paid.
 void fit_costs(Costs *costs, Observations observations);

@@ -8,7 +8,7 @@
 #include <sys/param.h>
 
 enum { MAX_RUNS_AT_ONE_PRICE = 1 << 14, DROP_INTERVAL = 1024 };
-#define FIRST_SAMPLE_TIME 100000000 // 0.1 ms; each later one is at half as much again.
+#define FIRST_POINT_TIME 100000000 // 0.1 ms; each later one is at half as much again.
 
 static const Account accounts[TIER_COUNT] = {[TIER_INTERPRETER] = ACCOUNT_INTERPRETER,
                                              [TIER_QUICK] = ACCOUNT_QUICK,
@@ -30,18 +30,18 @@ void spend_running(Simulator *sim, Cost cost, uint64_t times) {
 
 static uint64_t price_of(const Simulator *sim, const Work *work) {
   unsigned __int128 price = 0;
-  for (int class = 0; class < WORK_CLASS_COUNT; class ++)
-    price += (unsigned __int128)work->of[class] * sim->costs.of[class];
+  for (Cost cost = 0; cost < COST_COUNT; cost++)
+    price += (unsigned __int128)work->of[cost] * sim->costs.of[cost];
   return (uint64_t)(price / ONCE);
 }
 
 static void enter_runs(Ledger *ledger, const Stretch *stretch) {
-  const Spot *spot = &stretch->context->spots[stretch->block->index];
+  const Spot *spot = &stretch->context->spots[stretch->head->index];
   int runs = stretch->runs - spot->runs_left;
   ledger->spent[accounts[stretch->tier]] += spot->price * (uint64_t)runs;
   ledger->progress += (double)stretch->interpreted_price * runs;
-  for (int class = 0; class < WORK_CLASS_COUNT; class ++)
-    ledger->counts[class] += (double)stretch->work.of[class] * runs / ONCE;
+  for (Cost cost = 0; cost < COST_COUNT; cost++)
+    ledger->counts[cost] += (double)stretch->work.of[cost] * runs / ONCE;
 }
 
 static Account account_of(Cost cost) {
@@ -73,24 +73,24 @@ void simulator_count_costs(const Backend *backend, double counts[COST_COUNT]) {
   memcpy(counts, ledger.counts, sizeof ledger.counts);
 }
 
-Sample current_sample(const Simulator *sim) {
+CurvePoint current_point(const Simulator *sim) {
   Ledger ledger = current_ledger(sim);
   const uint64_t *spent = ledger.spent;
-  return (Sample){sim->now, spent[ACCOUNT_QUICK] + spent[ACCOUNT_GCC] + spent[ACCOUNT_CALLS],
-                  spent[ACCOUNT_GCC], ledger.progress};
+  return (CurvePoint){sim->now, spent[ACCOUNT_QUICK] + spent[ACCOUNT_GCC] + spent[ACCOUNT_CALLS],
+                      spent[ACCOUNT_GCC], ledger.progress};
 }
 
-static void sample_if_due(Simulator *sim) {
-  if (!sim->next_sample) sim->next_sample = FIRST_SAMPLE_TIME;
-  if (sim->now < sim->next_sample) return;
-  LIST_ADD(sim->samples, current_sample(sim));
-  while (sim->next_sample <= sim->now && sim->next_sample < UINT64_MAX / 2)
-    sim->next_sample += sim->next_sample / 2;
+static void add_point_if_due(Simulator *sim) {
+  if (!sim->next_point_at) sim->next_point_at = FIRST_POINT_TIME;
+  if (sim->now < sim->next_point_at) return;
+  LIST_ADD(sim->curve, current_point(sim));
+  while (sim->next_point_at <= sim->now && sim->next_point_at < UINT64_MAX / 2)
+    sim->next_point_at += sim->next_point_at / 2;
 }
 
 static void settle(Simulator *sim, Stretch *stretch) {
   enter_runs(&sim->settled, stretch);
-  Spot *spot = &stretch->context->spots[stretch->block->index];
+  Spot *spot = &stretch->context->spots[stretch->head->index];
   uint64_t runs = (uint64_t)(stretch->runs - spot->runs_left);
   note_heap_use(sim, runs * stretch->work.of[COST_YOUNG_BYTE] / ONCE,
                 runs * stretch->work.reads / ONCE);
@@ -107,7 +107,7 @@ static void drop_retired_stretches(Simulator *sim) {
     const Target *target = stretch->context->target->original;
     if (target_is_replaced(target) || target->is_in_replaced_function) {
       settle(sim, stretch);
-      stretch->context->spots[stretch->block->index].stretch = NULL;
+      stretch->context->spots[stretch->head->index].stretch = NULL;
     } else {
       sim->stretches.items[kept++] = stretch;
     }
@@ -122,9 +122,9 @@ void expire_prices(Simulator *sim, const Compilation *compilation) {
     if ((*stretch)->runs) settle(sim, *stretch);
 }
 
-static Stretch *stretch_new(Simulator *sim, Context *context, const Node *block) {
+static Stretch *stretch_new(Simulator *sim, Context *context, const Node *head) {
   Stretch *stretch = NEW(Stretch);
-  *stretch = (Stretch){.context = context, .block = block};
+  *stretch = (Stretch){.context = context, .head = head};
   LIST_ADD(sim->stretches, stretch);
   Context *root = context->compilation ? context->compilation->code : NULL;
   if (root) LIST_ADD(root->stretches, stretch);
@@ -137,32 +137,32 @@ static bool gives_heat(const Simulator *sim, const Stretch *stretch) {
   if (!compilation || !can_promote(sim->profile, compilation)) return false;
   PromotionStage stage = compilation->promotion.stage;
   if (stage == PROMOTION_DONE || stage == PROMOTION_ABANDONED) return false;
-  const Node *owner = stretch->block->parent;
-  return owner ? owner->kind == NODE_LOOP && owner->children[BODY] == stretch->block
+  const Node *owner = stretch->head->parent;
+  return owner ? owner->kind == NODE_LOOP && owner->children[BODY] == stretch->head
                : !stretch->context->parent;
 }
 
 static void set_price(const Simulator *sim, Stretch *stretch, Spot *spot) {
   const Compilation *compilation = stretch->context->compilation;
-  Work interpreted = work_of_stretch(NULL, stretch->block);
+  Work interpreted = work_of_stretch(NULL, stretch->head);
   stretch->interpreted_price = price_of(sim, &interpreted);
   stretch->tier = compilation ? compilation_tier(compilation) : TIER_INTERPRETER;
-  stretch->work = compilation ? work_of_stretch(stretch->context, stretch->block) : interpreted;
+  stretch->work = compilation ? work_of_stretch(stretch->context, stretch->head) : interpreted;
   stretch->work.reads = interpreted.reads;
   spot->size = (uint32_t)(stretch->work.of[compilation ? COST_QUICK : COST_NODE] / ONCE);
-  const Node *block = stretch->block;
+  const Node *head = stretch->head;
   spot->branch =
-      is_branched_to(stretch->context, block) ? site_number(stretch->context, block->parent) : 0;
-  spot->is_taken = block->parent && block->parent->children[THEN] == block;
+      is_branched_to(stretch->context, head) ? site_number(stretch->context, head->parent) : 0;
+  spot->is_taken = head->parent && head->parent->children[THEN] == head;
   if (stretch->tier == TIER_GCC) stretch->work.of[COST_QUICK] = 0;
   spot->price = price_of(sim, &stretch->work);
 }
 
-void renew_price(Simulator *sim, Context *context, const Node *block) {
-  sample_if_due(sim);
+void renew_price(Simulator *sim, Context *context, const Node *head) {
+  add_point_if_due(sim);
   if (sim->stretches.count >= sim->next_drop) drop_retired_stretches(sim);
-  Spot *spot = &context->spots[block->index];
-  if (!spot->stretch) spot->stretch = stretch_new(sim, context, block);
+  Spot *spot = &context->spots[head->index];
+  if (!spot->stretch) spot->stretch = stretch_new(sim, context, head);
   Stretch *stretch = spot->stretch;
   uint64_t runs = (uint64_t)stretch->runs, next_runs = MIN(MAX(1, 2 * runs), MAX_RUNS_AT_ONE_PRICE);
   settle(sim, stretch);

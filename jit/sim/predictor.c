@@ -1,4 +1,5 @@
-// Each table looks at a longer history than the last, and the longest that is confident decides. A
+// Each table is indexed by a hash of the branch and of the latest outcomes of all branches.
+// Each looks at a longer history than the last, and the longest that is confident decides. A
 // wrong guess starts an entry in the next table, so a branch gets as much history as it needs.
 #include "jit/sim/predictor.h"
 

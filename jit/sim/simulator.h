@@ -1,25 +1,28 @@
 // What the simulator's files share. Times are in picoseconds.
 #pragma once
 
+#include "interp/heap/weak.h"
 #include "jit/compile.h"
 #include "jit/sim/backend.h"
 #include "jit/sim/predictor.h"
 #include "profile/profile.h"
 
-enum { ONCE = 1000 };
+enum { ONCE = 1000 };   // Counts may be fractions, and so are kept in thousandths.
+#define FREE COST_COUNT // In place of a cost, for what has none.
 
-// An amount of each class of work, where ONCE is one operation.
+// How often some code pays each cost, in thousandths.
 typedef struct Work {
-  uint64_t of[WORK_CLASS_COUNT];
-  uint64_t reads; // Of properties and elements. Inlining spares no trip to memory, so all count.
+  uint64_t of[COST_COUNT];
+  uint64_t reads; // Of properties and elements. Inlining spares no cache miss, so all count.
 } Work;
 
 typedef struct Context Context;
 
-// The statements from a probe up to the next branch, in one context.
+// The code that always runs together: from its head up to the next branch, in one context. A head
+// is a block, or the right side of `&&` or `||`.
 typedef struct Stretch {
   Context *context;
-  const Node *block;
+  const Node *head;
   Tier tier;
   Work work;
   uint64_t interpreted_price; // What it would cost in the interpreter.
@@ -28,18 +31,19 @@ typedef struct Stretch {
 
 // What a context knows about one node.
 typedef struct Spot {
-  // For a block: its stretch, what that costs, and for how many more runs.
+  // For a head: its stretch, what that costs, and for how many more runs.
   uint64_t price;
   int runs_left;
-  uint32_t size;       // In operations or nodes.
+  uint32_t size;       // In instructions or nodes.
   uint64_t fetched_at; // See `fetched`.
-  uint32_t branch;     // The site that the predictor knows the way here by, or 0.
+  uint32_t branch;     // The predictor's number for the branch that leads here, or 0 if none does.
   bool is_taken;
   Stretch *stretch;
 
+  bool has_branch;  // Whether working out the node's value takes a branch instruction.
   Context *inlined; // For a call: the first callee that is inlined here.
   Work *work;       // What the node was compiled to.
-  double frequency; // For a statement: that of its busiest block in the graph.
+  double frequency; // For a statement or a right side: that of its busiest block in the graph.
 } Spot;
 
 // One copy of a function's code: the interpreter's, or a compilation's root or inlined call.
@@ -50,7 +54,7 @@ struct Context {
   Context *parent, *next;    // Its caller, and the next callee inlined at the same site.
   LIST(Stretch *) stretches; // For a root: those of its whole compilation.
   uint32_t seed;             // Tells its sites from those of other contexts.
-  int captures;              // Belongs to census.c.
+  int captures;              // How many its closures have; census.c works that out.
   Spot spots[];              // By node index.
 };
 
@@ -75,10 +79,10 @@ typedef struct Ledger {
 } Ledger;
 
 // A point of the warm-up curve.
-typedef struct Sample {
+typedef struct CurvePoint {
   uint64_t time, compiled_time, gcc_time;
   double progress;
-} Sample;
+} CurvePoint;
 
 // A virtual thread of GCC. It is free while it has no batch.
 typedef struct Thread {
@@ -86,11 +90,29 @@ typedef struct Thread {
   uint64_t done_at;
 } Thread;
 
+// What a census has found, in bytes.
+typedef struct LiveData {
+  uint64_t bytes;
+  uint64_t new_bytes; // Those that the census before it did not find.
+  WeakList sample;    // The cell at every `stride` bytes.
+  uint64_t stride;
+} LiveData;
+
 // In bytes.
 typedef struct Nursery {
-  uint64_t allocated, next_census, live, most_live;
+  uint64_t allocated, next_census, most_live;
+  LiveData live;
   StoreTotals stores; // Those that have been paid for.
 } Nursery;
+
+// How a block of a graph runs. Times are in cycles.
+typedef struct BlockTiming {
+  double frequency;
+  double stall; // For a loop's header: how long each iteration waits for the one before.
+  double end;
+  bool is_header;
+  int usual_predecessor;
+} BlockTiming;
 
 typedef struct Simulator {
   Backend backend;
@@ -103,7 +125,7 @@ typedef struct Simulator {
   Profile *profile;
   Hooks profile_hooks;
 
-  // The processor's cache holds the code that was fetched last. This counts all that ever was.
+  // The instructions and nodes fetched so far. The model's cache holds the latest of them.
   uint64_t fetched;
   Predictor *predictor;
   Nursery nursery;
@@ -111,8 +133,8 @@ typedef struct Simulator {
   Ledger settled; // The stretches' runs at earlier prices, and the waiting.
   LIST(Stretch *) stretches;
   int next_drop; // The count of stretches at which the retired ones are next dropped.
-  LIST(Sample) samples;
-  uint64_t next_sample;
+  LIST(CurvePoint) curve;
+  uint64_t next_point_at;
 
   WhatIf what_if;
   uint64_t compiler_ready_at;
@@ -124,7 +146,7 @@ static inline void pay(Simulator *sim, Cost cost, uint64_t times) {
   sim->paid[cost] += times;
 }
 
-// The block of the probe that follows a loop.
+// The probe that follows a loop has no block of its own, and borrows the loop's step.
 static inline bool is_after_loop(const Node *block) {
   return block->parent && block->parent->kind == NODE_LOOP &&
          block->parent->children[STEP] == block;
@@ -135,14 +157,17 @@ static inline uint32_t site_number(const Context *context, const Node *node) {
 }
 
 // census.c
-// What a frame that is entering this block can still reach, counted up to about 64 MB. It is
-// quickest if that is near `expected`.
-uint64_t live_bytes(const Frame *frame, const Node *block, uint64_t expected);
+// What a frame that is entering this block can still reach, counted up to about 64 MB.
+LiveData take_census(const Frame *frame, const Node *block, const LiveData *last);
+
+// latency.c
+BlockTiming *time_blocks(const Graph *graph);
 
 // nursery.c
 void note_heap_use(Simulator *sim, uint64_t bytes, uint64_t reads);
+void note_surprise(Simulator *sim);
 void pay_for_stores(Simulator *sim);
-void count_live_data_if_due(Simulator *sim, const Frame *frame, const Node *block);
+void collect_if_due(Simulator *sim, const Frame *frame, const Node *block);
 
 // compiler.c
 const char *compile_virtually(Backend *backend, Compilation *compilation);
@@ -154,23 +179,24 @@ Context *interpreter_context(Target *target);
 // The contexts of a compilation, with the work that its graph has for each node. Returns the root.
 Context *contexts_from_graph(Compilation *compilation, const Graph *graph,
                              const Provenance *provenance);
-// The work from the head of a block up to the next branch. With no context, it is the
-// interpreter's.
-Work work_of_stretch(const Context *context, const Node *block);
-// Whether the processor has to guess that this block comes next.
-bool is_branched_to(const Context *context, const Node *block);
+// It takes any call for one of a guest function.
+Cost cost_of_instruction(const Instruction *instruction);
+// With no context, it is the interpreter's work.
+Work work_of_stretch(const Context *context, const Node *head);
+// Whether the processor has to guess that this stretch comes next.
+bool is_branched_to(const Context *context, const Node *head);
 
 // ledger.c
-// Pays a cost for so many thousandths of a time.
+// Like pay(), but for a count in thousandths, and from a given account.
 void spend(Simulator *sim, Account account, Cost cost, uint64_t thousandths);
-// The same for whole times, from the account of the running tier.
+// The same for a whole count, from the account of the running tier.
 void spend_running(Simulator *sim, Cost cost, uint64_t times);
-// Prices a block's stretch for its next runs.
-void renew_price(Simulator *sim, Context *context, const Node *block);
+// Prices a stretch for its next runs.
+void renew_price(Simulator *sim, Context *context, const Node *head);
 // Makes each stretch of a compilation renew its price before it next runs.
 void expire_prices(Simulator *sim, const Compilation *compilation);
 Ledger current_ledger(const Simulator *sim);
-Sample current_sample(const Simulator *sim);
+CurvePoint current_point(const Simulator *sim);
 
 static inline Context *inlined_at(const Context *caller, const Node *site, const Target *target) {
   Context *callee = caller->spots[site->index].inlined;

@@ -35,26 +35,26 @@ static void print_account(Log *log, const char *name, uint64_t spent, uint64_t t
   record_write(&record);
 }
 
-// These two describe the period that ends at a sample.
-static double speed_at(const Sample *sample) {
-  return ratio(sample->progress - sample[-1].progress, (double)(sample->time - sample[-1].time));
+// These two describe the period that ends at a point.
+static double speed_at(const CurvePoint *point) {
+  return ratio(point->progress - point[-1].progress, (double)(point->time - point[-1].time));
 }
 
-static double percent_at(const Sample *sample, uint64_t time) {
-  return 100 * ratio((double)time, (double)(sample->time - sample[-1].time));
+static double percent_at(const CurvePoint *point, uint64_t time) {
+  return 100 * ratio((double)time, (double)(point->time - point[-1].time));
 }
 
-static void print_period(Log *log, const Sample *sample, double top_speed) {
-  double compiled = percent_at(sample, sample->compiled_time - sample[-1].compiled_time);
-  double by_gcc = percent_at(sample, sample->gcc_time - sample[-1].gcc_time);
-  double speed = speed_at(sample), share = ratio(speed, top_speed);
+static void print_period(Log *log, const CurvePoint *point, double top_speed) {
+  double compiled = percent_at(point, point->compiled_time - point[-1].compiled_time);
+  double by_gcc = percent_at(point, point->gcc_time - point[-1].gcc_time);
+  double speed = speed_at(point), share = ratio(speed, top_speed);
   int bar = (int)(share * (sizeof full_bar - 2));
   Record record = record_new(log, "warm-up");
   record_add(&record, "until_milliseconds compiled_percent gcc_percent speed -",
-             "  %12.3f ms %8.1f%% %8.1f%% %8.2f%s", milliseconds(sample->time), compiled, by_gcc,
+             "  %12.3f ms %8.1f%% %8.1f%% %8.2f%s", milliseconds(point->time), compiled, by_gcc,
              speed, format_text("%.*s", bar ? bar + 1 : 0, full_bar));
   record_cell(&record, COLOUR_NONE, "warm-up until",
-              format_text("%.3f ms", milliseconds(sample->time)));
+              format_text("%.3f ms", milliseconds(point->time)));
   record_cell(&record, COLOUR_NONE, "compiled", format_text("%.1f%%", compiled));
   record_cell(&record, COLOUR_NONE, "by GCC", format_text("%.1f%%", by_gcc));
   record_cell(&record, COLOUR_NONE, "speedup", format_text("%.2f", speed));
@@ -63,20 +63,20 @@ static void print_period(Log *log, const Sample *sample, double top_speed) {
 }
 
 static void print_curve(Log *log, const Simulator *sim) {
-  LIST(Sample) samples = {0};
-  LIST_ADD(samples, (Sample){0});
-  FOR_EACH (sample, sim->samples)
-    LIST_ADD(samples, *sample);
-  LIST_ADD(samples, current_sample(sim));
+  LIST(CurvePoint) curve = {0};
+  LIST_ADD(curve, (CurvePoint){0});
+  FOR_EACH (point, sim->curve)
+    LIST_ADD(curve, *point);
+  LIST_ADD(curve, current_point(sim));
   double top_speed = 0;
-  for (int i = 1; i < samples.count; i++)
-    top_speed = fmax(top_speed, speed_at(&samples.items[i]));
+  for (int i = 1; i < curve.count; i++)
+    top_speed = fmax(top_speed, speed_at(&curve.items[i]));
 
   log_truffle_text(log, "Warm-up:");
   log_truffle_text(log, "  %15s %9s %9s %8s  (the interpreter's is 1)", "until", "compiled",
                    "by GCC", "speed");
-  for (const Sample *sample = samples.items + 1; sample < samples.items + samples.count; sample++)
-    print_period(log, sample, top_speed);
+  for (const CurvePoint *point = curve.items + 1; point < curve.items + curve.count; point++)
+    print_period(log, point, top_speed);
 }
 
 static void hear(Logger *logger, const Event *event) {
