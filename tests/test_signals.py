@@ -6,7 +6,7 @@ import unittest
 from pathlib import Path
 
 import test_faults
-from harness import TIMEOUT_SECONDS, TRIFLE, if_gcc
+from harness import HAS_GCC, TIMEOUT_SECONDS, TRIFLE, if_gcc
 from test_faults import wait_until
 
 ENDLESS = "function f() {} function main() { while (true) { f(); } }"
@@ -20,6 +20,11 @@ def has_in_mask(process, mask, number):
     lines = Path(f"/proc/{process}/status").read_text().splitlines()
     status = dict(line.split(":", 1) for line in lines)
     return bool(int(status[mask], 16) >> number - 1 & 1)
+
+
+def has_set_handlers(pid):
+    return all(has_in_mask(pid, "SigCgt", number) or has_in_mask(pid, "SigIgn", number)
+               for number in STOPS)
 
 
 def children_of(process):
@@ -42,10 +47,11 @@ def is_running(pid):
 
 class Signals(test_faults.Sandbox):
     def start_endless(self, *arguments):
-        """Returns once it has a worker or a trial, and so is past setting its handlers."""
+        """Returns once it has set its handlers, and started any worker or trial."""
         process = self.start(ENDLESS, *arguments, start_new_session=True)
         self.addCleanup(self.end_group, process)
-        wait_until(lambda: children_of(process))
+        has_child = HAS_GCC or set(arguments) & {"compare", "sweep", "tune", "dataset"}
+        wait_until(lambda: children_of(process) or not has_child and has_set_handlers(process.pid))
         return process
 
     def end_group(self, process):
@@ -101,7 +107,8 @@ class Signals(test_faults.Sandbox):
 
     def test_a_killed_study_leaves_no_run_behind(self):
         process = self.start_endless("compare")
-        wait_until(self.helpers)
+        if HAS_GCC:
+            wait_until(self.helpers)
         [trial] = children_of(process)
         process.kill()
         process.wait(TIMEOUT_SECONDS)
