@@ -16,7 +16,7 @@ PLACES = [
     ("interp/builtins/math.c", r"\Z"),
     ("interp/tree/node_kinds.h", r"#define OPERATOR_KINDS\(X\).*\n"),
     ("interp/syntax/lexer.h", r"#define BINARY_OPERATORS\(X\).*\n"),
-    ("interp/values/operations.c", r"\nValue binary_operation\(.*\n  switch .*\n"),
+    ("interp/values/operations.c", r"\nValue binary_operation\((.*\n)+?  switch .*\n"),
     ("profile/splitting.c", r"(?=static bool is_worth_splitting)"),
     ("profile/splitting.c", r"static bool is_worth_splitting\(.*\n"),
     ("profile/policies/shallow.c", None),
