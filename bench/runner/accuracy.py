@@ -111,7 +111,8 @@ def print_report(real: Runs, simulated: Runs, names: list[str]) -> None:
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", default=sum(GROUPS.values(), []), metavar="BENCHMARK|FILE")
+    parser.add_argument("names", nargs="*", default=sum(GROUPS.values(), []),
+                        metavar="BENCHMARK|FILE")
     parser.add_argument("--trifle", type=Path, default=programs.BENCH.parent / "build" / "trifle")
     parser.add_argument("--costs", help="a cost model in place of the built-in one")
     parser.add_argument("--repeat", type=int, default=10, help="calls of main in each run")
