@@ -16,7 +16,7 @@
 #include <errno.h>
 #include <sys/param.h>
 
-enum { MAX_LOT = 1024 };
+enum { MAX_FUEL = 1024 };
 // Stale return addresses make the count of activations too high, though not by this factor.
 enum { OVERCOUNT = 2 };
 
@@ -46,7 +46,8 @@ static void report_heat(Heat *heat) {
 
 static Heat *start_counting(const Profile *profile, Code *code) {
   Heat *heat = &code->words->heat;
-  *heat = (Heat){.lot = (int32_t)MIN(MAX_LOT, profile->tiering.gcc_threshold), .ring = report_heat};
+  *heat = (Heat){.full_fuel = (int32_t)MIN(MAX_FUEL, profile->tiering.gcc_threshold),
+                 .report = report_heat};
   restart_countdown(profile, code);
   return heat;
 }

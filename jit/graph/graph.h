@@ -16,7 +16,7 @@ enum { NONE = 0 };         // No instruction, as NULL is no object.
 enum { THIS_CODE = NONE }; // As the function of a call: the graph's own code.
 
 // How the machine holds a value. VOID is for an instruction that gives none.
-typedef enum Representation { WORD, FLOAT, BOOL, VOID } Representation;
+typedef enum Representation { WORD, FLOAT, BOOL, VOID, REPRESENTATION_COUNT } Representation;
 
 typedef enum Purity {
   PURE,   // May run early, or not at all.

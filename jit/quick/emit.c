@@ -221,7 +221,7 @@ static void emit_takeover(Emitter *e, int index) {
 
 // The fuel runs out when it goes below zero.
 static int32_t full_fuel(const Emitter *e) {
-  return e->q->heat->lot - 1;
+  return e->q->heat->full_fuel - 1;
 }
 
 static void emit_hot_loop(Emitter *e, ColdPath *path) {

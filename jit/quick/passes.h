@@ -67,7 +67,7 @@ typedef struct Quick {
   Registers *busy; // By position: those that hold a live value after the instruction.
   Registers used;
   int slot_count;
-  Place fuel; // Where a running call counts down a lot of iterations, or NOWHERE.
+  Place fuel; // Where a running call counts down its iterations, or NOWHERE.
 } Quick;
 
 // Zeroed memory that lasts until the compilation ends.

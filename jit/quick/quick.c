@@ -13,7 +13,7 @@ enum { ARENA_CHUNK_SIZE = 96 << 10 };
 static Value takeover_buffer[MAX_TAKEOVER_VALUES];
 
 const void *report_heat(Heat *heat) {
-  if (!heat->successor && heat->countdown < 0) heat->ring(heat);
+  if (!heat->successor && heat->countdown < 0) heat->report(heat);
   return heat->successor;
 }
 

@@ -7,12 +7,12 @@
 // tier. The code holds its address, so it must not move or be freed before the code is.
 typedef struct Heat {
   // Each call and each loop iteration takes one off. When it is below zero at a call, or at an
-  // iteration of an outermost loop, the code calls `ring`, which usually sets it again.
+  // iteration of an outermost loop, the code calls `report`, which usually sets it again.
   int64_t countdown;
   // Iterations are first counted in a register, the fuel. They are taken off the countdown once
   // there are this many, and when the call returns.
-  int32_t lot;
-  void (*ring)(struct Heat *heat); // May allocate, but must not throw or run guest code.
+  int32_t full_fuel;
+  void (*report)(struct Heat *heat); // May allocate, but must not throw or run guest code.
   // The top tier's code for the same graph. Once it is set, and `countdown` is left below zero,
   // calls and running loops move over to it.
   const void *successor;

@@ -12,8 +12,8 @@ typedef struct Lowering {
   gcc_jit_function *function;
   gcc_jit_block **blocks, *block; // By the graph's index, and the one being filled.
   gcc_jit_location *location;
-  gcc_jit_type *types[VOID], *unsigned_word; // The first by representation.
-  LValue **locals;                           // By Ref.
+  gcc_jit_type *types[REPRESENTATION_COUNT], *unsigned_word; // The first by representation.
+  LValue **locals;                                           // By Ref.
   LValue **companions; // A phi's incoming value, or whether a checked operation overflowed.
   LValue *scratch;
   int name_count;

@@ -56,7 +56,7 @@ TEST(jumps_reach_across_very_large_code) {
 // Stands in for the top tier.
 static struct {
   const Graph *graph;
-  int rings_left, takeovers;
+  int reports_left, takeovers;
 } top;
 
 static int64_t take_over(int64_t first, int64_t b, int64_t c, int64_t d, int64_t e, int64_t f) {
@@ -74,8 +74,8 @@ static int64_t take_over(int64_t first, int64_t b, int64_t c, int64_t d, int64_t
   return run_from(graph, (int)first, values, moved, NULL);
 }
 
-static void ring_until_ready(Heat *heat) {
-  if (top.rings_left-- > 0)
+static void report_until_ready(Heat *heat) {
+  if (top.reports_left-- > 0)
     heat->countdown = 0;
   else
     heat->successor = take_over;
@@ -85,8 +85,9 @@ TEST(the_top_tier_takes_over_calls_and_running_loops) {
   for (int i = 0; i < GRAPHS; i++) {
     Graph *graph = random_graph(0);
     top.graph = graph;
-    top.rings_left = (int)random_below(4);
-    check_graph(graph, &(Heat){random_below(2), 1 + (int)random_below(2), ring_until_ready, NULL});
+    top.reports_left = (int)random_below(4);
+    check_graph(graph,
+                &(Heat){random_below(2), 1 + (int)random_below(2), report_until_ready, NULL});
   }
   assert_true(top.takeovers > GRAPHS / 10);
 }
@@ -112,7 +113,7 @@ static Graph *counting_graph(void) {
 }
 
 TEST(heat_counts_each_call_and_each_test_of_a_loop) {
-  Heat heat = {.countdown = 1000, .lot = 7};
+  Heat heat = {.countdown = 1000, .full_fuel = 7};
   QuickCode code = quick_compile(counting_graph(), &heat, NULL);
   call_native(code.entry, (int64_t[MAX_CALL_ARGUMENTS]){3});
   assert_int_equal(heat.countdown, 1000 - 1 - 4);
