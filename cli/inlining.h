@@ -8,7 +8,7 @@
 void read_forced_site(const Setting *setting);
 void read_forbidden_site(const Setting *setting);
 
-// These end with a usage error if they cannot do their job.
+// These end with a usage error if they cannot do their work.
 
 Decisions *read_decisions(const char *path);
 // A policy, as --inline names it, with the options' overrides and decisions.

@@ -6,7 +6,7 @@
 #include "cli/output/files.h"
 #include "cli/output/screen.h"
 #include "cli/recorder.h"
-#include "cli/trials/stopwatch.h"
+#include "cli/runner/stopwatch.h"
 #include "interp/heap/collector.h"
 #include "jit/backend.h"
 

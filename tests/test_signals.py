@@ -47,7 +47,7 @@ def is_running(pid):
 
 class Signals(test_faults.Sandbox):
     def start_endless(self, *arguments):
-        """Returns once it has set its handlers, and started any worker or trial."""
+        """Returns once it has set its handlers, and started any worker or job."""
         process = self.start(ENDLESS, *arguments, start_new_session=True)
         self.addCleanup(self.end_group, process)
         has_child = HAS_GCC or set(arguments) & {"compare", "sweep", "tune", "dataset"}
@@ -109,10 +109,10 @@ class Signals(test_faults.Sandbox):
         process = self.start_endless("compare")
         if HAS_GCC:
             wait_until(self.helpers)
-        [trial] = children_of(process)
+        [job] = children_of(process)
         process.kill()
         process.wait(TIMEOUT_SECONDS)
-        wait_until(lambda: not is_running(trial))
+        wait_until(lambda: not is_running(job))
         self.assert_nothing_left()
 
 

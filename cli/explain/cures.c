@@ -6,7 +6,7 @@
 #include "cli/explain/explanation.h"
 #include "cli/inlining.h"
 #include "cli/output/data.h"
-#include "cli/trials/meter.h"
+#include "cli/runner/meter.h"
 
 #include <math.h>
 
@@ -133,8 +133,8 @@ static const Options *silenced(const Options *given) {
 static void try_cures(Proposer *propose, json_t *callees, const json_t *explanation, const Run *run,
                       Runner *runner) {
   Cure cures[MAX_CALLEES];
-  Trial *trials = NEW_ARRAY(Trial, MAX_CALLEES), *trial_of[MAX_CALLEES];
-  int cure_count = 0, trial_count = 0;
+  Job *jobs = NEW_ARRAY(Job, MAX_CALLEES), *job_of[MAX_CALLEES];
+  int cure_count = 0, job_count = 0;
   FOR_EACH_JSON (callee, callees) {
     if (number_at(callee, "covers") >= enough_share * number_at(callee, "calls")) continue;
     Cure cure = propose(callee, run);
@@ -142,16 +142,16 @@ static void try_cures(Proposer *propose, json_t *callees, const json_t *explanat
     int same = 0;
     while (same < cure_count && strcmp(cures[same].flag, cure.flag) != 0)
       same++;
-    trial_of[cure_count] = same < cure_count ? trial_of[same] : &trials[trial_count++];
-    *trial_of[cure_count] = (Trial){.options = silenced(run->options),
-                                    .source = run->source,
-                                    .inlining = cure.inlining,
-                                    .is_counted = true};
+    job_of[cure_count] = same < cure_count ? job_of[same] : &jobs[job_count++];
+    *job_of[cure_count] = (Job){.options = silenced(run->options),
+                                .source = run->source,
+                                .inlining = cure.inlining,
+                                .is_counted = true};
     cures[cure_count++] = cure;
   }
-  if (trial_count && !runner->status) run_trials(runner, trials, trial_count);
+  if (job_count && !runner->status) run_jobs(runner, jobs, job_count);
   for (int i = 0; i < cure_count; i++)
-    if (trial_of[i]->measures) judge(cures[i], trial_of[i]->measures, explanation);
+    if (job_of[i]->measures) judge(cures[i], job_of[i]->measures, explanation);
 }
 
 int measure_cures(json_t *callees, const json_t *explanation, const Run *run, Source *input) {

@@ -4,7 +4,7 @@
 #include "cli/explain/flip.h"
 #include "cli/options/options.h"
 #include "cli/output/data.h"
-#include "cli/trials/meter.h"
+#include "cli/runner/meter.h"
 #include "profile/log/subjects.h"
 #include "profile/policies/priority_queue.h"
 

@@ -3,7 +3,7 @@
 #include "cli/explain/views.h"
 #include "cli/output/data.h"
 #include "cli/output/screen.h"
-#include "cli/trials/meter.h"
+#include "cli/runner/meter.h"
 
 enum { MAX_SITES = 3 };
 static const double notable_share = 0.1; // Of the calls that a flag covers.

@@ -31,7 +31,7 @@ typedef struct Words {
   int count;
 } Words;
 
-// The third column is the measure's key in a trial.
+// The third column is the measure's key in a job.
 #define AIMS(X)                     \
   X(AIM_TIME, "time", "time_ms")    \
   X(AIM_FIRST, "first", "first_ms") \

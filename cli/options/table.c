@@ -22,7 +22,7 @@ const Command command_table[] = {
   {"calibrate", "[FILE...] -o FILE", "fit the simulator to this machine", 0, INT_MAX,
    command_calibrate},
   {"policies", "[POLICY...]", "the policies and their parameters", 0, INT_MAX, command_policies},
-  {"trial", "FILE", "one run, on behalf of --launcher", 1, 1, command_trial},
+  {"job", "FILE", "one run, on behalf of --launcher", 1, 1, command_job},
   {0},
 };
 // clang-format on

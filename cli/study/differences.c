@@ -3,40 +3,40 @@
 #include "cli/output/data.h"
 
 // The exit status counts as a line after all the others, which is `last`.
-static const char *line_of(const Trial *trial, int line, int last) {
-  if (line == last) return format_text("(exit status %d)", trial->status);
-  return line <= source_line_count(trial->output) ? source_line(trial->output, line) : "(no line)";
+static const char *line_of(const Job *job, int line, int last) {
+  if (line == last) return format_text("(exit status %d)", job->status);
+  return line <= source_line_count(job->output) ? source_line(job->output, line) : "(no line)";
 }
 
-static bool varies_by_itself(TrialGroups groups, int line, int last) {
+static bool varies_by_itself(JobGroups groups, int line, int last) {
   FOR_EACH (group, groups) {
-    const char *first = line_of(group->trials.items[0], line, last);
-    FOR_EACH (trial, group->trials)
-      if (strcmp(line_of(*trial, line, last), first) != 0) return true;
+    const char *first = line_of(group->jobs.items[0], line, last);
+    FOR_EACH (job, group->jobs)
+      if (strcmp(line_of(*job, line, last), first) != 0) return true;
   }
   return false;
 }
 
-static json_t *side(const TrialGroup *group, const char *text) {
+static json_t *side(const JobGroup *group, const char *text) {
   return json_pack("{so so}", "variant", json_text(group->name), "text", json_text(text));
 }
 
 // NULL if every group has the same text.
-static json_t *differing_sides(TrialGroups groups, int line, int last) {
+static json_t *differing_sides(JobGroups groups, int line, int last) {
   FOR_EACH (group, groups) {
-    const char *first = line_of(groups.items[0].trials.items[0], line, last);
-    const char *text = line_of(group->trials.items[0], line, last);
+    const char *first = line_of(groups.items[0].jobs.items[0], line, last);
+    const char *text = line_of(group->jobs.items[0], line, last);
     if (strcmp(text, first) != 0)
       return json_pack("[oo]", side(groups.items, first), side(group, text));
   }
   return NULL;
 }
 
-json_t *check_outputs(TrialGroups groups) {
+json_t *check_outputs(JobGroups groups) {
   int lines = 0, varying = 0;
   FOR_EACH (group, groups)
-    FOR_EACH (trial, group->trials)
-      if (source_line_count((*trial)->output) > lines) lines = source_line_count((*trial)->output);
+    FOR_EACH (job, group->jobs)
+      if (source_line_count((*job)->output) > lines) lines = source_line_count((*job)->output);
   json_t *check = json_pack("{sb si}", "same", true, "lines", lines);
   for (int line = 1; line <= lines + 1; line++) {
     if (varies_by_itself(groups, line, lines + 1)) {
@@ -73,11 +73,11 @@ bool all_agree(json_t *fates) {
   return true;
 }
 
-json_t *find_disagreements(TrialGroups groups) {
+json_t *find_disagreements(JobGroups groups) {
   json_t *merged = json_object();
   FOR_EACH (group, groups)
-    FOR_EACH (trial, group->trials)
-      add_fates(merged, group->name, json_object_get((*trial)->measures, "sites"));
+    FOR_EACH (job, group->jobs)
+      add_fates(merged, group->name, json_object_get((*job)->measures, "sites"));
   json_t *disagreements = json_array();
   FOR_EACH_MEMBER (key, site, merged)
     if (!all_agree(json_object_get(site, "fates"))) json_array_append(disagreements, site);

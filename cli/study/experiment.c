@@ -3,8 +3,8 @@
 #include "cli/commands.h"
 #include "cli/inlining.h"
 #include "cli/report/page.h"
+#include "cli/runner/series.h"
 #include "cli/study/differences.h"
-#include "cli/trials/series.h"
 
 #include <math.h>
 
@@ -87,13 +87,13 @@ static void rank_all(const Experiment *experiment, Results results) {
     rank(results, phase);
 }
 
-static void add_group(TrialGroups *groups, const char *name, const Series *series) {
-  if (series->ended.count) LIST_ADD(*groups, (TrialGroup){name, series->ended});
+static void add_group(JobGroups *groups, const char *name, const Series *series) {
+  if (series->ended.count) LIST_ADD(*groups, (JobGroup){name, series->ended});
 }
 
 // A simulated run repeats even where the program prints the time. Two runs on the real clock show
 // which lines those are.
-static void add_real_runs(Experiment *experiment, TrialGroups *groups, Trial model) {
+static void add_real_runs(Experiment *experiment, JobGroups *groups, Job model) {
   Series real = {.model = {options_with(model.options, "--jit=off"), model.source, model.inlining,
                            .flags = "--jit=off"}};
   run_series(&experiment->runner, &real, 1, 2);
@@ -101,20 +101,20 @@ static void add_real_runs(Experiment *experiment, TrialGroups *groups, Trial mod
 }
 
 static void add_differences(Experiment *experiment, int program, json_t *json) {
-  TrialGroups groups = {0};
+  JobGroups groups = {0};
   bool is_any_repeated = false;
   for (int variant = 0; variant < experiment->variants.count; variant++)
     add_group(&groups, experiment->variants.items[variant].name,
               series_at(experiment, program, variant));
   // Warnings, which every run repeats.
-  if (groups.count) fputs(groups.items[0].trials.items[0]->errors->text, stderr);
+  if (groups.count) fputs(groups.items[0].jobs.items[0]->errors->text, stderr);
   json_t *disagreements = find_disagreements(groups), *output = check_outputs(groups);
   if (!is_true_at(output, "same") && experiment->options->jit == JIT_SIM) {
     add_real_runs(experiment, &groups, series_at(experiment, program, 0)->model);
     output = check_outputs(groups);
   }
   FOR_EACH (group, groups)
-    is_any_repeated |= group->trials.count > 1;
+    is_any_repeated |= group->jobs.count > 1;
   // The runs that would have shown the program varying by itself may be the missing ones.
   if ((experiment->runner.status || !is_any_repeated) && !is_true_at(output, "same"))
     json_object_set_new(output, "same", json_null());
@@ -198,8 +198,8 @@ static void run_all(Experiment *experiment, int runs) {
     for (int i = 0; i < experiment->variants.count; i++) {
       const Variant *variant = &experiment->variants.items[i];
       require_sites(variant->inlining, source);
-      series_at(experiment, program, i)->model = (Trial){
-          variant->options, source, variant->inlining, .is_counted = true, .flags = variant->flags};
+      series_at(experiment, program, i)->model = (Job){variant->options, source, variant->inlining,
+                                                       .is_counted = true, .flags = variant->flags};
     }
   }
   run_series(&experiment->runner, experiment->series, count, runs);

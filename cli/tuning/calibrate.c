@@ -8,7 +8,7 @@
 #include "cli/output/data.h"
 #include "cli/output/files.h"
 #include "cli/output/screen.h"
-#include "cli/trials/trials.h"
+#include "cli/runner/jobs.h"
 #include "interp/embed.h"
 #include "jit/sim/fit.h"
 
@@ -95,7 +95,7 @@ static Words words_for(const Program *program, const Setup *setup) {
                      " ");
 }
 
-static Trial trial_for(const Program *program, const Setup *setup, const Options *given) {
+static Job job_for(const Program *program, const Setup *setup, const Options *given) {
   Options *options = NEW(Options);
   *options = *given;
   if (program->size) options->words = words_for(program, setup);
@@ -103,23 +103,23 @@ static Trial trial_for(const Program *program, const Setup *setup, const Options
   if (!setup->compiles_functions) options->compile_threshold = INT64_MAX;
   options->gcc_threshold = program->size ? DEFAULT_GCC_THRESHOLD : PROMPT_GCC_THRESHOLD;
   if (!setup->promotes) options->gcc_threshold = INT64_MAX;
-  return (Trial){.options = options,
-                 .source = program->source,
-                 .inlining = inlining_with_policy(given, setup->policy)};
+  return (Job){.options = options,
+               .source = program->source,
+               .inlining = inlining_with_policy(given, setup->policy)};
 }
 
 // Runs each program in each setup, `runs` times over.
-static Trial *run_all(Runner *runner, Options options, Jit jit, Programs programs, int runs) {
+static Job *run_all(Runner *runner, Options options, Jit jit, Programs programs, int runs) {
   options.jit = jit;
   options.sync = true;
   int count = runs * programs.count * SETUP_COUNT;
-  Trial *trials = NEW_ARRAY(Trial, count);
+  Job *jobs = NEW_ARRAY(Job, count);
   for (int i = 0; i < count; i++)
-    trials[i] = trial_for(&programs.items[i / SETUP_COUNT % programs.count],
-                          &setups[i % SETUP_COUNT], &options);
+    jobs[i] = job_for(&programs.items[i / SETUP_COUNT % programs.count], &setups[i % SETUP_COUNT],
+                      &options);
   runner->parallelism = parallelism_for(&options);
-  run_trials(runner, trials, count);
-  return trials;
+  run_jobs(runner, jobs, count);
+  return jobs;
 }
 
 static void add_running_time(json_t *times) {
@@ -128,7 +128,7 @@ static void add_running_time(json_t *times) {
 }
 
 // Noise only ever adds time, so each run is represented by its least.
-static Observations observe(const Measure *measure, const Trial *simulated, const Trial *real,
+static Observations observe(const Measure *measure, const Job *simulated, const Job *real,
                             int count, int runs) {
   Observations observations = {0};
   for (int i = 0; i < count; i++) {
@@ -178,13 +178,13 @@ int command_calibrate(const Options *options) {
   int count = programs.count * SETUP_COUNT,
       runs = options->runs ? (int)options->runs : DEFAULT_RUNS;
   Runner runner = {0};
-  Trial *real = run_all(&runner, *options, JIT_GCC, programs, runs);
+  Job *real = run_all(&runner, *options, JIT_GCC, programs, runs);
   if (runner.status) return stopped_early(options, runner.status);
   if (measures_of(real, count, 1, "gcc_ms").items[count - 1] == 0) {
     complain("GCC compiled nothing; calibration needs libgccjit, and programs that get hot");
     return STATUS_FAILED;
   }
-  Trial *simulated = run_all(&runner, *options, JIT_SIM, programs, 1);
+  Job *simulated = run_all(&runner, *options, JIT_SIM, programs, 1);
   if (runner.status) return stopped_early(options, runner.status);
   for (int i = 0; i < count * runs; i++)
     add_running_time(real[i].measures);

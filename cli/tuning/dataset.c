@@ -26,7 +26,7 @@ static bool was_inlined(const json_t *site) {
   return is_true_at(json_object_get(site, "example"), "inlined");
 }
 
-static Trial flip_of(const Dataset *dataset, Source *source, const json_t *site) {
+static Job flip_of(const Dataset *dataset, Source *source, const json_t *site) {
   const char *error, *callee = text_at(site, "callee");
   Override *override =
       override_new(format_text("%d:%d", int_at(site, "line"), int_at(site, "column")),
@@ -34,9 +34,9 @@ static Trial flip_of(const Dataset *dataset, Source *source, const json_t *site)
   override->callee = callee;
   Overrides flips = {0};
   LIST_ADD(flips, override);
-  return (Trial){dataset->options, source, inlining_under(dataset->inlining, flips),
-                 .is_counted = true,
-                 .flags = format_text("%s for %s", override->ruling.decider, callee)};
+  return (Job){dataset->options, source, inlining_under(dataset->inlining, flips),
+               .is_counted = true,
+               .flags = format_text("%s for %s", override->ruling.decider, callee)};
 }
 
 static double share_of(const json_t *site, const char *fate) {
@@ -96,8 +96,8 @@ static void add_summary(Table *summary, const char *path, const json_t *rows) {
 static json_t *list_sites(Dataset *dataset, Source *source) {
   Inlining *recording = inlining_copy(dataset->inlining);
   recording->records_properties = true;
-  Trial survey = {dataset->options, source, recording, .is_counted = true};
-  run_trials(&dataset->runner, &survey, 1);
+  Job survey = {dataset->options, source, recording, .is_counted = true};
+  run_jobs(&dataset->runner, &survey, 1);
   return json_object_get(survey.measures, "sites");
 }
 
@@ -106,7 +106,7 @@ static void add_program(Dataset *dataset, Source *source) {
   if (!sites) return;
   int count = 1;
   Series *all = NEW_ARRAY(Series, json_object_size(sites) + 1), *flip = all + 1;
-  all->model = (Trial){dataset->options, source, dataset->inlining, .is_counted = true};
+  all->model = (Job){dataset->options, source, dataset->inlining, .is_counted = true};
   FOR_EACH_MEMBER (key, site, sites)
     all[count++].model = flip_of(dataset, source, site);
   if (count > 1) run_series(&dataset->runner, all, count, timed_runs_for(dataset->options));

@@ -1,7 +1,7 @@
 // --goal: what tune and dataset want to be smaller, and one score for it.
 #pragma once
 
-#include "cli/trials/series.h"
+#include "cli/runner/series.h"
 
 // The measure behind each aim.
 extern const char *const aim_keys[AIM_COUNT];

@@ -22,7 +22,7 @@ static int timed_runs(const Search *search) {
 }
 
 static int runs_per_candidate(const Search *search) {
-  return runs_in_series(&(Trial){search->options, .is_counted = true}, timed_runs(search));
+  return runs_in_series(&(Job){search->options, .is_counted = true}, timed_runs(search));
 }
 
 static int candidates_left(const Search *search) {
@@ -92,8 +92,8 @@ static json_t *fates_by_position(json_t *sites) {
 static void run_candidates(Search *search, Candidate *candidates, int count) {
   Series *all = NEW_ARRAY(Series, count);
   for (int i = 0; i < count; i++)
-    all[i].model = (Trial){search->options, search->source,
-                           inlining_of(search, &candidates[i], NULL), .is_counted = true};
+    all[i].model = (Job){search->options, search->source, inlining_of(search, &candidates[i], NULL),
+                         .is_counted = true};
   run_series(&search->runner, all, count, timed_runs(search));
   for (int i = 0; i < count; i++) {
     candidates[i].series = all[i];

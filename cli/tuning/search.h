@@ -19,7 +19,7 @@ typedef struct Candidate {
   LIST(Choice) choices; // By site. Any further sites are left to the policy.
   Series series;
   double score;  // By the goal, where the policy's own is 1.
-  json_t *fates; // By "LINE:COLUMN", a counted trial's sites: one for each callee.
+  json_t *fates; // By "LINE:COLUMN", a counted job's sites: one for each callee.
 } Candidate;
 
 // Set the first four fields.

@@ -83,15 +83,15 @@ static void try_saved(Search *search, const char *path, const char *text, json_t
 // Saves the decisions of one more run of the best candidate. Returns false if writing fails.
 static bool save(Search *search, const Options *options, json_t *report) {
   const char *path = options->save_decisions;
-  Trial trial = {search->options, search->source, inlining_of(search, search->best, NULL),
-                 .recorder = recorder_new(options), .is_local = true};
-  run_trials(&search->runner, &trial, 1);
-  if (!trial.measures) {
+  Job job = {search->options, search->source, inlining_of(search, search->best, NULL),
+             .recorder = recorder_new(options), .is_local = true};
+  run_jobs(&search->runner, &job, 1);
+  if (!job.measures) {
     complain("stopped early, so '%s' was not written", path);
     return true;
   }
-  const char *text = text_at(trial.measures, "decisions");
-  Saving saving = save_decisions(path, text, is_true_at(trial.measures, "has_decided"));
+  const char *text = text_at(job.measures, "decisions");
+  Saving saving = save_decisions(path, text, is_true_at(job.measures, "has_decided"));
   if (saving == SAVING_DONE) try_saved(search, path, text, report);
   return saving != SAVING_FAILED;
 }

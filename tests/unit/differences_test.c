@@ -1,22 +1,22 @@
-// No policy changes a program's output, so only made-up trials can show that compare would notice.
+// No policy changes a program's output, so only made-up jobs can show that compare would notice.
 #include "cli/output/data.h"
 #include "cli/study/differences.h"
 #include "tests/unit/runtime_support.h"
 
-static TrialGroup group(const char *name, const char *first, const char *second, int status) {
-  TrialGroup made = {.name = name};
+static JobGroup group(const char *name, const char *first, const char *second, int status) {
+  JobGroup made = {.name = name};
   for (int i = 0; i < 2; i++) {
     const char *text = i ? second : first;
-    Trial *trial = NEW(Trial);
-    *trial = (Trial){.status = status, .output = source_new("", text, strlen(text))};
-    LIST_ADD(made.trials, trial);
+    Job *job = NEW(Job);
+    *job = (Job){.status = status, .output = source_new("", text, strlen(text))};
+    LIST_ADD(made.jobs, job);
   }
   return made;
 }
 
 // The first line that differs from two runs that print a time and a result, or 0.
 static int difference(const char *output, int status) {
-  TrialGroups groups = {0};
+  JobGroups groups = {0};
   LIST_ADD(groups, group("a", "time 1\nresult\n", "time 2\nresult\n", 0));
   LIST_ADD(groups, group("b", output, output, status));
   json_t *check = check_outputs(groups);

@@ -1,12 +1,12 @@
-// Runs programs many times and measures them. Each trial is a process of its own, so none
+// Runs programs many times and measures them. Each job is a process of its own, so none
 // inherits another's heap or code, and all of them read the same standard input.
 #pragma once
 
 #include "cli/recorder.h"
 #include "cli/run.h"
-#include "cli/trials/ratios.h"
+#include "cli/runner/ratios.h"
 
-typedef struct Trial {
+typedef struct Job {
   const Options *options;
   Source *source;
   const Inlining *inlining;
@@ -28,34 +28,34 @@ typedef struct Trial {
   // the callee), own_calls, inlined, refused, reason, inlining_reason}. If the inlining records
   // properties, each has an example: {inlined, reason, properties}.
   json_t *measures;
-} Trial;
+} Job;
 
-typedef LIST(const Trial *) Trials;
+typedef LIST(const Job *) Jobs;
 // A copy for such a list: a pointer into the middle of an array does not keep that alive.
-const Trial *trial_copy(const Trial *trial);
+const Job *job_copy(const Job *job);
 
 // What the batches of one command share. Set `parallelism`; the rest starts at zero.
 typedef struct Runner {
   int parallelism;
-  int status; // Not 0 once a trial has failed or the user has pressed Ctrl-C.
+  int status; // Not 0 once a job has failed or the user has pressed Ctrl-C.
   Source *input;
-  Trials lost;
+  Jobs lost;
   bool is_launched; // It serves a launcher, and stops once nobody waits for its output.
 } Runner;
 
-// --jobs. By default one on a real clock, where trials disturb each other; else one for each core.
+// --jobs. By default one on a real clock, where jobs disturb each other; else one for each core.
 int parallelism_for(const Options *options);
 
-// Starts the trials in order, with progress on a terminal. Stops early at Ctrl-C or at a program's
-// error, which it reports; trials that had ended keep their measures. A trial that its launcher
+// Starts the jobs in order, with progress on a terminal. Stops early at Ctrl-C or at a program's
+// error, which it reports; jobs that had ended keep their measures. A job that its launcher
 // loses, or that is killed from outside, is reported too, and the others go on.
-void run_trials(Runner *runner, Trial *trials, int count);
-// The status for the command, which fails if a trial was lost.
+void run_jobs(Runner *runner, Job *jobs, int count);
+// The status for the command, which fails if a job was lost.
 int runner_status(const Runner *runner);
 // [{file, flags, reason}]
 json_t *lost_runs(const Runner *runner);
 // Ends with a usage error if the options ask for a log, a trace or a table.
 void refuse_listeners(const Options *options);
 
-// One measure of those that have ended among `count` trials, `stride` apart, in rising order.
-Samples measures_of(const Trial *trials, int count, int stride, const char *key);
+// One measure of those that have ended among `count` jobs, `stride` apart, in rising order.
+Samples measures_of(const Job *jobs, int count, int stride, const char *key);

@@ -1,10 +1,10 @@
-// The listener that measures a trial from inside its process.
+// The listener that measures a job from inside its process.
 #pragma once
 
-#include "cli/trials/trials.h"
+#include "cli/runner/jobs.h"
 
-// Writes the trial's `measures` to the stream when the program ends, unless it failed.
-void meter_install(Profile *profile, const Trial *trial, FILE *stream);
+// Writes the job's `measures` to the stream when the program ends, unless it failed.
+void meter_install(Profile *profile, const Job *job, FILE *stream);
 
 // {NAME: {direct, indirect, inlined}}, after profile_count_calls().
 json_t *calls_by_function(const Profile *profile);

@@ -1,4 +1,4 @@
-#include "cli/trials/ratios.h"
+#include "cli/runner/ratios.h"
 
 #include "cli/output/data.h"
 

@@ -1,11 +1,11 @@
 // A child writes its output, its errors and its measures to three files in memory, which the
 // parent reads once the child has ended. A launcher gets its script in the third.
-#include "cli/trials/trials.h"
+#include "cli/runner/jobs.h"
 
 #include "cli/interrupt.h"
 #include "cli/output/data.h"
-#include "cli/trials/launcher.h"
-#include "cli/trials/meter.h"
+#include "cli/runner/launcher.h"
+#include "cli/runner/meter.h"
 #include "profile/inlining_options.h"
 #include "profile/log/terminal.h"
 
@@ -20,27 +20,28 @@
 #include <unistd.h>
 
 enum { STATUS_SIGNALLED = 128, PROGRESS_WIDTH = 30, SLEEP_NANOSECONDS = 100000000 };
-// If this many are lost before any comes back, and one for each job, the launcher does not work.
+// If this many are lost before any comes back, and one for each of --jobs, the launcher does not
+// work.
 enum { HOPELESS_LOSSES = 4 };
 
 typedef struct Child {
   Run run;
-  Trial *trial;
+  Job *job;
   pid_t pid; // 0 if this slot is free.
   FILE *output, *errors, *measures;
 } Child;
 
-const Trial *trial_copy(const Trial *trial) {
-  return memcpy(NEW(Trial), trial, sizeof *trial);
+const Job *job_copy(const Job *job) {
+  return memcpy(NEW(Job), job, sizeof *job);
 }
 
 static void prepare(const Run *run, Profile *profile) {
   const Child *child = (const Child *)run;
-  meter_install(profile, child->trial, child->measures);
+  meter_install(profile, child->job, child->measures);
 }
 
 static FILE *memory_file(void) {
-  return fdopen(memfd_create("trial", MFD_CLOEXEC), "w+");
+  return fdopen(memfd_create("job", MFD_CLOEXEC), "w+");
 }
 
 static Source *close_memory_file(FILE *file) {
@@ -52,23 +53,23 @@ static Source *close_memory_file(FILE *file) {
   return source_new("", text, size > 0 ? (size_t)size : 0);
 }
 
-static bool is_for_launcher(const Trial *trial) {
-  return trial->options->launcher && !trial->is_local;
+static bool is_for_launcher(const Job *job) {
+  return job->options->launcher && !job->is_local;
 }
 
-static void start(Runner *runner, Child *child, Trial *trial) {
+static void start(Runner *runner, Child *child, Job *job) {
   // A mistake in the cost model is the user's, and is reported once.
-  if (trial->options->jit == JIT_SIM) costs_from_options(trial->options);
-  *child = (Child){.trial = trial};
+  if (job->options->jit == JIT_SIM) costs_from_options(job->options);
+  *child = (Child){.job = job};
   FILE *input = open_input(runner->input);
   child->output = memory_file();
   child->errors = memory_file();
   child->measures = memory_file();
-  child->run = (Run){trial->options, trial->source,   input,  child->output,
-                     child->errors,  trial->inlining, prepare};
+  child->run =
+      (Run){job->options, job->source, input, child->output, child->errors, job->inlining, prepare};
   if (input && child->output && child->errors && child->measures)
-    child->pid = is_for_launcher(trial)
-                     ? launch(trial, runner->input, child->measures, child->output, child->errors)
+    child->pid = is_for_launcher(job)
+                     ? launch(job, runner->input, child->measures, child->output, child->errors)
                      : run_in_child(&child->run);
   if (child->pid <= 0) {
     complain("cannot start a run: %s", strerror(errno));
@@ -79,14 +80,14 @@ static void start(Runner *runner, Child *child, Trial *trial) {
 }
 
 static void stop(const Child *child) {
-  if (is_for_launcher(child->trial))
+  if (is_for_launcher(child->job))
     kill(-child->pid, SIGTERM);
   else
     kill(child->pid, STOP_SIGNAL);
 }
 
-static const char *flags_of(const Trial *trial) {
-  return trial->flags ? trial->flags : format_text("--inline=%s", inlining_text(trial->inlining));
+static const char *flags_of(const Job *job) {
+  return job->flags ? job->flags : format_text("--inline=%s", inlining_text(job->inlining));
 }
 
 static const char *why_launcher_ended(int wait_status, Source *errors) {
@@ -100,41 +101,41 @@ static const char *why_launcher_ended(int wait_status, Source *errors) {
 }
 
 static void read_files(Child *child, int wait_status) {
-  Trial *trial = child->trial;
+  Job *job = child->job;
   Source *output = close_memory_file(child->output), *errors = close_memory_file(child->errors);
   const Source *measures = close_memory_file(child->measures);
-  if (is_for_launcher(trial)) {
-    if (!read_reply(trial, output)) trial->loss = why_launcher_ended(wait_status, errors);
+  if (is_for_launcher(job)) {
+    if (!read_reply(job, output)) job->loss = why_launcher_ended(wait_status, errors);
     return;
   }
-  trial->status = WEXITSTATUS(wait_status);
-  trial->signal = WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : 0;
-  trial->output = output;
-  trial->errors = errors;
-  trial->measures = json_loads(measures->text, 0, NULL);
-  if (!trial->measures && trial->signal == SIGKILL) trial->loss = "it was killed";
+  job->status = WEXITSTATUS(wait_status);
+  job->signal = WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : 0;
+  job->output = output;
+  job->errors = errors;
+  job->measures = json_loads(measures->text, 0, NULL);
+  if (!job->measures && job->signal == SIGKILL) job->loss = "it was killed";
 }
 
 static void collect(Runner *runner, Child *child, int wait_status) {
-  Trial *trial = child->trial;
+  Job *job = child->job;
   child->pid = 0;
   read_files(child, wait_status);
-  if (trial->measures || runner->status) return;
-  if (trial->loss) {
-    complain("lost a run of %s under %s: %s", trial->source->path, flags_of(trial), trial->loss);
-    LIST_ADD(runner->lost, trial_copy(trial));
+  if (job->measures || runner->status) return;
+  if (job->loss) {
+    complain("lost a run of %s under %s: %s", job->source->path, flags_of(job), job->loss);
+    LIST_ADD(runner->lost, job_copy(job));
     return;
   }
-  complain("%s failed under %s%s", trial->source->path, flags_of(trial),
-           trial->signal ? format_text(": %s", strsignal(trial->signal)) : "");
-  fputs(trial->errors->text, stderr);
-  trial->has_failed = true;
+  complain("%s failed under %s%s", job->source->path, flags_of(job),
+           job->signal ? format_text(": %s", strsignal(job->signal)) : "");
+  fputs(job->errors->text, stderr);
+  job->has_failed = true;
   runner->status = STATUS_FAILED;
 }
 
-static void stop_if_hopeless(Runner *runner, const Trial *trials, int count) {
+static void stop_if_hopeless(Runner *runner, const Job *jobs, int count) {
   int first = MAX(HOPELESS_LOSSES, runner->parallelism), lost = 0;
-  while (lost < count && trials[lost].loss)
+  while (lost < count && jobs[lost].loss)
     lost++;
   if (runner->status || lost < first || lost == count) return;
   complain("the first %d runs were all lost, so no more are started", first);
@@ -187,17 +188,16 @@ static pid_t wait_for_child(Runner *runner, int *wait_status) {
   return pid;
 }
 
-void run_trials(Runner *runner, Trial *trials, int count) {
+void run_jobs(Runner *runner, Job *jobs, int count) {
   for (int i = 0; i < count && !runner->input; i++)
-    runner->input = read_input_for(trials[i].source); // While Ctrl-C still ends the wait for it.
+    runner->input = read_input_for(jobs[i].source); // While Ctrl-C still ends the wait for it.
   catch_interrupts(NULL);
   Child *children = NEW_ARRAY(Child, runner->parallelism), *end = children + runner->parallelism;
   for (int started = 0, done = 0;;) {
     stop_if_interrupted(runner);
     bool is_any_running = false;
     for (Child *child = children; child < end; child++) {
-      if (!child->pid && !runner->status && started < count)
-        start(runner, child, &trials[started++]);
+      if (!child->pid && !runner->status && started < count) start(runner, child, &jobs[started++]);
       if (child->pid && runner->status) stop(child);
       is_any_running |= child->pid != 0;
     }
@@ -209,7 +209,7 @@ void run_trials(Runner *runner, Trial *trials, int count) {
     stop_if_interrupted(runner);
     for (Child *child = children; child < end; child++)
       if (pid > 0 && child->pid == pid) collect(runner, child, wait_status);
-    stop_if_hopeless(runner, trials, count);
+    stop_if_hopeless(runner, jobs, count);
     done += pid > 0;
   }
 }
@@ -220,10 +220,10 @@ int runner_status(const Runner *runner) {
 
 json_t *lost_runs(const Runner *runner) {
   json_t *runs = json_array();
-  FOR_EACH (trial, runner->lost)
-    json_array_append_new(runs, json_pack("{so so so}", "file", json_text((*trial)->source->path),
-                                          "flags", json_text(flags_of(*trial)), "reason",
-                                          json_text((*trial)->loss)));
+  FOR_EACH (job, runner->lost)
+    json_array_append_new(runs,
+                          json_pack("{so so so}", "file", json_text((*job)->source->path), "flags",
+                                    json_text(flags_of(*job)), "reason", json_text((*job)->loss)));
   return runs;
 }
 
@@ -233,9 +233,9 @@ void refuse_listeners(const Options *options) {
                 options->command->name);
 }
 
-Samples measures_of(const Trial *trials, int count, int stride, const char *key) {
+Samples measures_of(const Job *jobs, int count, int stride, const char *key) {
   Samples samples = {0};
-  for (int i = 0; i < count; i++, trials += stride)
-    if (trials->measures) LIST_ADD(samples, number_at(trials->measures, key));
+  for (int i = 0; i < count; i++, jobs += stride)
+    if (jobs->measures) LIST_ADD(samples, number_at(jobs->measures, key));
   return in_rising_order(samples);
 }

@@ -1,11 +1,11 @@
-#include "cli/trials/series.h"
+#include "cli/runner/series.h"
 
 #include "cli/output/data.h"
 
 enum { DEFAULT_RUNS = 5 };
 
-static bool is_simulated(const Trial *trial) {
-  return trial->options->jit == JIT_SIM;
+static bool is_simulated(const Job *job) {
+  return job->options->jit == JIT_SIM;
 }
 
 int timed_runs_for(const Options *options) {
@@ -13,34 +13,34 @@ int timed_runs_for(const Options *options) {
 }
 
 // Counting does not move the simulator's clock, so there it needs no run of its own.
-int runs_in_series(const Trial *model, int timed_runs) {
+int runs_in_series(const Job *model, int timed_runs) {
   return timed_runs + (model->is_counted && !is_simulated(model));
 }
 
-static void take_in(Series *series, const Trial *trial) {
-  LIST_ADD(series->ended, trial);
-  if (trial->is_counted) series->counts = trial->measures;
-  if (!trial->is_counted || is_simulated(trial)) LIST_ADD(series->timed, trial);
+static void take_in(Series *series, const Job *job) {
+  LIST_ADD(series->ended, job);
+  if (job->is_counted) series->counts = job->measures;
+  if (!job->is_counted || is_simulated(job)) LIST_ADD(series->timed, job);
 }
 
 void run_series(Runner *runner, Series *all, int count, int timed_runs) {
   if (count == 0) return;
   int total = count * runs_in_series(&all->model, timed_runs);
   int counted_round = is_simulated(&all->model) ? 0 : 1;
-  Trial *trials = NEW_ARRAY(Trial, total);
+  Job *jobs = NEW_ARRAY(Job, total);
   for (int i = 0; i < total; i++) {
-    trials[i] = all[i % count].model;
-    trials[i].is_counted &= i / count == counted_round;
+    jobs[i] = all[i % count].model;
+    jobs[i].is_counted &= i / count == counted_round;
   }
-  run_trials(runner, trials, total);
+  run_jobs(runner, jobs, total);
   for (int i = 0; i < total; i++)
-    if (trials[i].measures) take_in(&all[i % count], trial_copy(&trials[i]));
+    if (jobs[i].measures) take_in(&all[i % count], job_copy(&jobs[i]));
 }
 
 Samples series_samples(const Series *series, const char *key) {
   Samples samples = {0};
-  FOR_EACH (trial, series->timed)
-    LIST_ADD(samples, number_at((*trial)->measures, key));
+  FOR_EACH (job, series->timed)
+    LIST_ADD(samples, number_at((*job)->measures, key));
   return samples;
 }
 
@@ -61,15 +61,15 @@ json_t *series_samples_json(const Series *series) {
                                      "compile_ms", "calls_ms", NULL};
   json_t *samples = json_object();
   for (const char *const *key = keys; *key; key++)
-    FOR_EACH (trial, series->timed) {
-      json_t *sample = json_object_get((*trial)->measures, *key);
+    FOR_EACH (job, series->timed) {
+      json_t *sample = json_object_get((*job)->measures, *key);
       if (sample) json_array_append(array_at(samples, *key), sample);
     }
   return samples;
 }
 
 bool is_warming_up(const Series *series) {
-  FOR_EACH (trial, series->timed)
-    if (is_true_at((*trial)->measures, "warming_up")) return true;
+  FOR_EACH (job, series->timed)
+    if (is_true_at((*job)->measures, "warming_up")) return true;
   return false;
 }

@@ -6,6 +6,6 @@
 
 #include "profile/log/log.h"
 
-// At the shutdown, the result gets the times that a Trial's `measures` have. If there is a log, it
+// At the shutdown, the result gets the times that a Job's `measures` have. If there is a log, it
 // shows them.
 json_t *stopwatch_install(Profile *profile, Log *log);

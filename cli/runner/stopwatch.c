@@ -1,7 +1,7 @@
-#include "cli/trials/stopwatch.h"
+#include "cli/runner/stopwatch.h"
 
 #include "cli/output/data.h"
-#include "cli/trials/ratios.h"
+#include "cli/runner/ratios.h"
 
 typedef struct Stopwatch {
   Listener listener;

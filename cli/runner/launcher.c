@@ -1,4 +1,4 @@
-#include "cli/trials/launcher.h"
+#include "cli/runner/launcher.h"
 
 #include "cli/commands.h"
 #include "cli/inlining.h"
@@ -46,24 +46,24 @@ static const Override *read_override(const json_t *json) {
   return override;
 }
 
-static json_t *request_for(const Trial *trial, const Source *input) {
+static json_t *request_for(const Job *job, const Source *input) {
   json_t *overrides = json_array();
-  FOR_EACH (override, trial->inlining->overrides)
+  FOR_EACH (override, job->inlining->overrides)
     json_array_append_new(overrides, override_json(*override));
   return json_pack("{ss so so so sb sb}", "trifle", TRIFLE_VERSION, "program",
-                   bytes_json(trial->source), "input", bytes_json(input), "overrides", overrides,
-                   "counts", trial->is_counted, "records_properties",
-                   trial->inlining->records_properties);
+                   bytes_json(job->source), "input", bytes_json(input), "overrides", overrides,
+                   "counts", job->is_counted, "records_properties",
+                   job->inlining->records_properties);
 }
 
-static bool reads_files(const Trial *trial) {
+static bool reads_files(const Job *job) {
   bool is_builtin = false;
   for (const Policy *const *policy = builtin_policies; *policy; policy++)
-    is_builtin |= *policy == trial->inlining->policy;
-  return !is_builtin || trial->options->decisions || trial->options->costs_path;
+    is_builtin |= *policy == job->inlining->policy;
+  return !is_builtin || job->options->decisions || job->options->costs_path;
 }
 
-// The trial's own Inlining stands for --inline and the overrides.
+// The job's own Inlining stands for --inline and the overrides.
 static bool is_passed_on(const Option *option) {
   return shapes_engine(option) && option->field != offsetof(Options, policies) &&
          option->field != offsetof(Options, sites);
@@ -81,30 +81,30 @@ static void write_options(FILE *script, const Options *options) {
   }
 }
 
-static bool write_script(FILE *script, const Trial *trial, const Source *input) {
+static bool write_script(FILE *script, const Job *job, const Source *input) {
   char self[PATH_MAX], folder[PATH_MAX];
   if (!realpath("/proc/self/exe", self)) return false;
-  if (reads_files(trial)) {
+  if (reads_files(job)) {
     if (!getcwd(folder, sizeof folder)) return false;
     fprintf(script, "cd %s || exit\n", shell_word(folder));
   }
-  fprintf(script, "exec %s trial", shell_word(self));
-  write_options(script, trial->options);
-  fprintf(script, " --inline=%s -- %s", shell_word(inlining_text(trial->inlining)),
-          shell_word(trial->source->path));
-  FOR_EACH (word, trial->options->words)
+  fprintf(script, "exec %s job", shell_word(self));
+  write_options(script, job->options);
+  fprintf(script, " --inline=%s -- %s", shell_word(inlining_text(job->inlining)),
+          shell_word(job->source->path));
+  FOR_EACH (word, job->options->words)
     fprintf(script, " %s", shell_word(*word));
   fputs(" <<'END'\n", script);
-  json_t *request = request_for(trial, input);
+  json_t *request = request_for(job, input);
   json_dumpf(request, script, JSON_COMPACT | JSON_ENSURE_ASCII);
   json_decref(request);
   fputs("\nEND\n", script);
   return fflush(script) == 0 && fseek(script, 0, SEEK_SET) == 0;
 }
 
-pid_t launch(const Trial *trial, const Source *input, FILE *script, FILE *output, FILE *errors) {
-  if (!write_script(script, trial, input)) return -1;
-  const char *command = format_text("%s sh", trial->options->launcher);
+pid_t launch(const Job *job, const Source *input, FILE *script, FILE *output, FILE *errors) {
+  if (!write_script(script, job, input)) return -1;
+  const char *command = format_text("%s sh", job->options->launcher);
   fflush(NULL);
   pid_t child = fork();
   if (child != 0) return child;
@@ -119,22 +119,22 @@ pid_t launch(const Trial *trial, const Source *input, FILE *script, FILE *output
   _exit(STATUS_FAILED);
 }
 
-bool read_reply(Trial *trial, const Source *printed) {
+bool read_reply(Job *job, const Source *printed) {
   const char *mark = memmem(printed->text, printed->size, REPLY_MARK, strlen(REPLY_MARK));
   json_t *reply = mark ? json_loads(mark + strlen(REPLY_MARK), JSON_DISABLE_EOF_CHECK, NULL) : NULL;
   if (!reply) return false;
-  trial->status = int_at(reply, "status");
-  trial->signal = int_at(reply, "signal");
-  trial->output = bytes_at(reply, "output", "");
-  trial->errors = bytes_at(reply, "errors", "");
-  trial->measures = json_incref(json_object_get(reply, "measures"));
+  job->status = int_at(reply, "status");
+  job->signal = int_at(reply, "signal");
+  job->output = bytes_at(reply, "output", "");
+  job->errors = bytes_at(reply, "errors", "");
+  job->measures = json_incref(json_object_get(reply, "measures"));
   json_decref(reply);
   return true;
 }
 
-int command_trial(const Options *options) {
+int command_job(const Options *options) {
   json_t *request = isatty(STDIN_FILENO) ? NULL : json_loadf(stdin, 0, NULL);
-  if (!request) usage_error("'trifle trial' is only for --launcher, which sends it a request");
+  if (!request) usage_error("'trifle job' is only for --launcher, which sends it a request");
   if (strcmp(text_at(request, "trifle"), TRIFLE_VERSION) != 0)
     usage_error("this is version " TRIFLE_VERSION ", and the study's is %s",
                 text_at(request, "trifle"));
@@ -142,15 +142,15 @@ int command_trial(const Options *options) {
   inlining->records_properties = is_true_at(request, "records_properties");
   FOR_EACH_JSON (override, json_object_get(request, "overrides"))
     LIST_ADD(inlining->overrides, read_override(override));
-  Trial trial = {options, bytes_at(request, "program", options->operands.items[0]), inlining,
-                 .is_counted = is_true_at(request, "counts")};
+  Job job = {options, bytes_at(request, "program", options->operands.items[0]), inlining,
+             .is_counted = is_true_at(request, "counts")};
   Runner runner = {.parallelism = 1, .input = bytes_at(request, "input", ""), .is_launched = true};
-  run_trials(&runner, &trial, 1);
-  if (!trial.measures && !trial.has_failed) return STATUS_FAILED;
+  run_jobs(&runner, &job, 1);
+  if (!job.measures && !job.has_failed) return STATUS_FAILED;
   fputs("\n" REPLY_MARK, stdout);
-  json_dumpf(json_pack("{si si so so so*}", "status", trial.status, "signal", trial.signal,
-                       "output", bytes_json(trial.output), "errors", bytes_json(trial.errors),
-                       "measures", trial.measures),
+  json_dumpf(json_pack("{si si so so so*}", "status", job.status, "signal", job.signal, "output",
+                       bytes_json(job.output), "errors", bytes_json(job.errors), "measures",
+                       job.measures),
              stdout, JSON_COMPACT | JSON_ENSURE_ASCII);
   putchar('\n');
   return 0;

@@ -5,21 +5,21 @@
 // and after Ctrl-C there is something to say about each.
 #pragma once
 
-#include "cli/trials/ratios.h"
-#include "cli/trials/trials.h"
+#include "cli/runner/jobs.h"
+#include "cli/runner/ratios.h"
 
 typedef struct Series {
-  Trial model; // What to run. If it `is_counted`, one of the runs is.
+  Job model; // What to run. If it `is_counted`, one of the runs is.
 
   // Of the runs that came to their end.
-  Trials ended, timed;
+  Jobs ended, timed;
   const json_t *counts; // The measures of the counted one, or NULL.
 } Series;
 
 // --runs, or else what suits the clock.
 int timed_runs_for(const Options *options);
 // With the one that counts, where that cannot be timed.
-int runs_in_series(const Trial *model, int timed_runs);
+int runs_in_series(const Job *model, int timed_runs);
 // The models must be alike in their clock, and in whether they count.
 void run_series(Runner *runner, Series *all, int count, int timed_runs);
 

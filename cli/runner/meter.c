@@ -1,7 +1,7 @@
-#include "cli/trials/meter.h"
+#include "cli/runner/meter.h"
 
 #include "cli/output/data.h"
-#include "cli/trials/stopwatch.h"
+#include "cli/runner/stopwatch.h"
 #include "profile/policies/properties.h"
 
 #include <math.h>
@@ -9,7 +9,7 @@
 
 typedef struct Meter {
   Listener listener;
-  const Trial *trial;
+  const Job *job;
   FILE *stream;
 
   json_t *measures; // The stopwatch has put in its own by the time that this hears of the shutdown.
@@ -147,18 +147,17 @@ static void write_measures(const Meter *meter, const Profile *profile) {
   json_t *measures = meter->measures;
   set_members(measures, "{si si si}", "code_bytes", meter->code_size, "compilations",
               meter->compilations, "deopts", meter->deopts);
-  if (meter->trial->options->jit == JIT_SIM)
+  if (meter->job->options->jit == JIT_SIM)
     json_object_set_new(measures, "paid", costs_paid(profile->backend));
-  if (meter->trial->is_counted) add_counts(measures, meter->sites, profile);
-  if (meter->trial->recorder) add_decisions(measures, meter->trial->recorder);
+  if (meter->job->is_counted) add_counts(measures, meter->sites, profile);
+  if (meter->job->recorder) add_decisions(measures, meter->job->recorder);
   json_dumpf(measures, meter->stream, JSON_COMPACT);
 }
 
 static void measure(Listener *listener, Profile *profile, const Event *event) {
   Meter *meter = (Meter *)listener;
   const Compilation *compilation = event->compilation;
-  if (event->kind == EVENT_STARTED && meter->trial->is_counted)
-    note_sites(meter->sites, compilation);
+  if (event->kind == EVENT_STARTED && meter->job->is_counted) note_sites(meter->sites, compilation);
   if (event->kind == EVENT_DONE) {
     meter->compilations++;
     meter->code_size += compilation->details.made_by[TIER_QUICK].size;
@@ -167,11 +166,11 @@ static void measure(Listener *listener, Profile *profile, const Event *event) {
   if (event->kind == EVENT_SHUTDOWN) write_measures(meter, profile);
 }
 
-void meter_install(Profile *profile, const Trial *trial, FILE *stream) {
+void meter_install(Profile *profile, const Job *job, FILE *stream) {
   Meter *meter = NEW(Meter);
   *meter = (Meter){
-      {.notify = measure}, trial, stream, stopwatch_install(profile, NULL), .sites = json_object()};
+      {.notify = measure}, job, stream, stopwatch_install(profile, NULL), .sites = json_object()};
   profile_listen(profile, &meter->listener);
-  if (trial->recorder) profile_listen(profile, &trial->recorder->listener);
-  if (trial->is_counted) profile_count_calls(profile);
+  if (job->recorder) profile_listen(profile, &job->recorder->listener);
+  if (job->is_counted) profile_count_calls(profile);
 }
