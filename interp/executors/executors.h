@@ -42,9 +42,10 @@ ALWAYS_INLINE Value evaluate(Node *node, Frame *frame) {
 }
 
 // Whether this is arithmetic on a big integer, at a node that has nothing left to learn from it.
+// Only binary operators with fast paths have that case.
 static inline bool is_known_big_case(const Engine *engine, const Node *node,
                                      const Value *operands) {
-  return node->state & SAW_BIG && node_has(node, IS_FAST_BINARY) &&
+  return node->state & SAW_BIG &&
          (node_family(node) == FAMILY_ARITHMETIC || node_family(node) == FAMILY_BITWISE) &&
          !is_int(operands[0] | operands[1]) && is_integer(operands[0]) && is_integer(operands[1]) &&
          !engine->hooks.performed;

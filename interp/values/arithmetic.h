@@ -7,6 +7,7 @@
 #include "interp/values/value.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 // Defines an arithmetic or bitwise operation on integers of one width, which are held with TAG_BITS
 // zeros after them. It returns false if the result does not fit or is an error.
@@ -48,7 +49,8 @@ ALWAYS_INLINE double operate_on_floats(NodeKind kind, double a, double b) {
   case NODE_SUBTRACT: return a - b;
   case NODE_MULTIPLY: return a * b;
   case NODE_DIVIDE: return a / b;
-  default: return fmod(a, b);
+  case NODE_REMAINDER: return fmod(a, b);
+  default: abort(); // A new operator needs a case here.
   }
 }
 

@@ -198,7 +198,8 @@ __attribute__((noinline)) static Value operate_on_any(Engine *engine, NodeKind k
   case NODE_SHIFT_RIGHT: return shift(engine, left, right, kind == NODE_SHIFT_LEFT);
   case NODE_BIT_AND: return compute(engine, mpz_and, left, right);
   case NODE_BIT_XOR: return compute(engine, mpz_xor, left, right);
-  default: return compute(engine, mpz_ior, left, right);
+  case NODE_BIT_OR: return compute(engine, mpz_ior, left, right);
+  default: abort(); // A new operator needs a case here.
   }
 }
 
