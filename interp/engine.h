@@ -22,7 +22,8 @@ typedef struct Rewrite {
   const char *reason; // Such as "Square.area was replaced", if a prototype changed; else NULL.
 } Rewrite;
 
-// How the interpreter reports to the profile. Any hook may be NULL. The first two may throw.
+// How the interpreter reports to the profile. Any hook may be NULL. The first two may throw, and so
+// may the two executors.
 typedef struct Hooks {
   // Runs a call to a target that has reached its `hook_at`, for instance with interpret().
   Value (*call)(Frame *frame);
@@ -37,7 +38,8 @@ typedef struct Hooks {
   // loop body. It must end with execute_next(). A probe's parent is the block, whose index it
   // shares. One follows each loop too, with the loop's step as its block. Set it before loading.
   Executor entered;
-  // Replaces the executor of `&&` and `||`. It must end with continue_logical().
+  // Replaces the executor of `&&` and `||`. It must end with continue_logical(). Set it before
+  // loading.
   Executor logical;
   // Stands in for a property that an object lacks. Returns VALUE_UNSET if it cannot; may fail.
   Value (*missing)(Engine *engine, Value object, String *name);

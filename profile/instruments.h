@@ -1,6 +1,5 @@
 // What is measured for traces, reports and tests: the clock, exact counts in all tiers, and what
-// became of each compilation. None of it changes which code is made, so a first reading can skip
-// it.
+// became of each compilation. None of it changes a decision, so a first reading can skip it.
 #pragma once
 
 #include "interp/engine.h"

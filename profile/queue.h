@@ -54,6 +54,7 @@ Compilations take_batch(Profile *profile, int most);
 // `entry` is NULL in the simulator.
 void finish_promotion(Profile *profile, Compilation *compilation, void *entry);
 void fail_promotion(Profile *profile, Compilation *compilation, const char *reason);
+// Takes it out of the queue or its batch for good, unless it has GCC's code already.
 void cancel_promotion(Profile *profile, Compilation *compilation, const char *reason);
 // Cancels all, and closes the queue.
 void cancel_promotions(Profile *profile, const char *reason);

@@ -41,7 +41,8 @@ typedef enum Precedence {
   PRECEDENCE_UNARY,
 } Precedence;
 
-// The name of the token and of its node kind, the text, and the precedence. All group to the left.
+// The name of the token and of its node kind, the text, and the precedence. All group to the left,
+// except the comparisons, which do not chain.
 #define BINARY_OPERATORS(X)          \
   X(OR, "||", OR)                    \
   X(AND, "&&", AND)                  \

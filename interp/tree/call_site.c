@@ -5,7 +5,7 @@
 //                         that the callee is still f.
 //   Call(direct f | g)    Polymorphic: up to MAX_CACHED_CALLEES, each with its own count.
 //   Call(indirect)        Megamorphic: it has met more. It calls whatever it is given, nothing can
-//                         be inlined, and it never rewrites again.
+//                         be inlined, and no further callee rewrites it.
 //
 // When f is redefined, its entry still holds the old target. The next call notices, and binds the
 // entry again. A site that has to do that too often also becomes indirect.
