@@ -20,7 +20,7 @@ typedef struct Function Function;
 // statements.c.
 typedef Value (*Executor)(Node *node, Frame *frame);
 
-// The cases that a node can have seen. Compiled code tries them in this order.
+// The cases that a node can have seen. Traces list them in this order.
 #define CASES(X)                                                       \
   X(INT, "int")              /* small integers */                      \
   X(WIDE, "wide")            /* dividing numbers past 31 bits */       \
