@@ -139,6 +139,15 @@ class Leaks(unittest.TestCase):
                 "new(new(c)):get();")
         self.assert_fits(repeat("use(i);"), f"function use(i) {{ {body} }}", 2000, TIERS)
 
+    def test_a_large_cell_finds_room_among_scattered_survivors(self):
+        # Every call keeps one cell, of a size that no garbage has, so their pages lie far apart.
+        keep = 'kept[i] = newArray(500, i); eval("sl", "function f() {" + garbage + "}");'
+        source = ('function main() { kept = newArray(1000, 0); garbage = "";'
+                  + repeat('garbage = garbage + "x = 1 + 2;";', 200) + repeat(keep, 1000)
+                  + "println(length(newArray(600000, 0)) + length(kept)); }")
+        result = run_source(source, HEAP)
+        self.assertEqual((result.stdout, result.stderr), ("601000\n", ""))
+
     def test_definitions(self):
         for name, body in DEFINITIONS.items():
             with self.subTest(name=name):

@@ -172,8 +172,9 @@ class WarmUpTest(test_report.InBrowser):
         self.assertGreater(len(speeds), 3)
         self.assertEqual(len(titles), len(speeds))
         for title, speed in zip(titles, speeds):
-            self.assertAlmostEqual(float(re.search(r": ([\d.]+) times", title)[1]), float(speed),
-                                   delta=0.06)
+            shown = float(re.search(r": ([\d.]+) times", title)[1])
+            # From 100 on, the page shows whole numbers.
+            self.assertAlmostEqual(shown, float(speed), delta=0.06 if shown < 100 else 0.56)
 
 
 class NarrowTest(test_report.InBrowser):

@@ -45,7 +45,7 @@ enum {
 static struct {
   bool is_started, is_stressed, is_announcing;
   char *stack_top;
-  size_t limit, lent, collections;
+  size_t limit, lent, lent_for_gaps, collections;
   int kinds[CONTENTS_COUNT]; // bdwgc's, for the nursery's pages.
   ptrdiff_t budget;
   const HeapClient *client;
@@ -285,12 +285,24 @@ static void grow_by_huge_pages(void) {
   madvise((void *)low, (uintptr_t)GC_greatest_plausible_heap_addr - low, MADV_HUGEPAGE);
 }
 
+// Cells never move, so a few scattered survivors can leave a heap that is mostly empty with no gap
+// for a large cell. It may then outgrow its limit, by half at most.
+static bool lend_for_lack_of_gap(size_t size) {
+  size_t step = size + MEGABYTE;
+  if (!heap_can_spare(size) || heap.lent_for_gaps + step > heap.limit / 2) return false;
+  heap.lent_for_gaps += step;
+  heap_lend(step);
+  return true;
+}
+
 // Collects first if the budget is spent, and charges it `cost`. NULL once collecting has stopped.
 static void *obtain(Take take, size_t size, int kind, size_t cost) {
   if (heap.budget <= 0) collect_fully();
   grow_by_huge_pages();
   void *memory = try_to_take(take, size, kind);
   if (!memory && collect_fully()) memory = try_to_take(take, size, kind);
+  if (!memory && !heap.has_stopped && lend_for_lack_of_gap(size))
+    memory = try_to_take(take, size, kind);
   if (!memory && !heap.has_stopped) run_out_of_memory(size);
   heap.budget -= (ptrdiff_t)cost;
   return memory;
