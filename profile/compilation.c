@@ -3,7 +3,7 @@
 //
 // Say that `area` is compiled with `square` inlined. That compilation becomes a dependent of both
 // functions. If the multiplication in `square` later meets a float, even in a call from elsewhere,
-// all the dependents of `square` are thrown away, and so `area` goes back to the interpreter.
+// each dependent that contains that node is thrown away, so `area` goes back to the interpreter.
 #include "interp/tree/crossing.h"
 #include "profile/events.h"
 

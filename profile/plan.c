@@ -66,7 +66,7 @@ void plan_find_calls(Plan *plan, Call *call) {
 }
 
 bool plan_expand(Plan *plan, Call *call) {
-  if (call->is_expanded) return true;
+  if (call->is_expanded || call->fate == FATE_INDIRECT) return call->is_expanded;
   bool is_too_far =
       call->depth > MAX_PLAN_DEPTH || plan->explored_size + call->size > MAX_EXPLORED_SIZE;
   if (is_too_far && call->fate != FATE_INLINED) return false;
@@ -96,6 +96,7 @@ static const char *exceeded_cap(const Plan *plan, const Call *call) {
 
 // Every decision ends here. The user overrules the policy, and the caps overrule both.
 static void record_decision(Plan *plan, Call *call, bool inlines, const char *reason) {
+  if (call->fate == FATE_INDIRECT) return;
   if (plan->inlining->records_properties) call->seen = read_call_properties(plan, call);
   call->order = plan->decision_count++;
   call->size_before = plan->size;

@@ -115,6 +115,7 @@ Plan *plan_again(const Plan *original, const Inlining *inlining);
 
 // For policies. They decide each call once, and only if its parent is inlined. An override can turn
 // either decision round, so they read `fate` afterwards. An inlined call is expanded at once.
+// An indirect call arrives decided, with no `target`, and stays as it is.
 
 // Returns false if an override or a cap refuses the call.
 bool plan_accept(Plan *plan, Call *call, const char *reason);
@@ -125,7 +126,7 @@ void plan_refuse_by(Plan *plan, Call *call, const char *reason, int parameter, d
 void plan_refuse_rest(Plan *plan, Call *caller, const char *reason);
 // Shows a number in the call's trace.
 void plan_note(Call *call, const char *name, double value);
-// Looks ahead: fills in an undecided call's children. False if planning has looked too far already.
+// Looks ahead: fills in a call's children. False if it is indirect, or planning has looked too far.
 bool plan_expand(Plan *plan, Call *call);
 // The same for a trial, which does not count towards MAX_EXPLORED_SIZE.
 void plan_find_calls(Plan *plan, Call *call);

@@ -12,6 +12,7 @@ COMMAND = re.compile(r"^//   trifle (.*)", re.MULTILINE)
 
 OUTPUT = {
     "allocation": "13500007500000\n",
+    "branch": "22350\n",
     "budget": "13205\n",
     "closures": "27500000\n",
     "dispatch": "with the first 1: 20001300000\nwith the first 3: 59999300002\n"

@@ -199,7 +199,7 @@ __attribute__((noinline)) static Value operate_on_any(Engine *engine, NodeKind k
   case NODE_BIT_AND: return compute(engine, mpz_and, left, right);
   case NODE_BIT_XOR: return compute(engine, mpz_xor, left, right);
   case NODE_BIT_OR: return compute(engine, mpz_ior, left, right);
-  default: abort(); // A new operator needs a case here.
+  default: return fail(engine, "integer.c has no case for %s", node_kinds[kind].symbol);
   }
 }
 

@@ -1,8 +1,9 @@
 // The graph: the intermediate representation that the compiler hands to a back end.
 //
-// It is a list of basic blocks in static single assignment (SSA) form: each instruction gives one
-// value, which never changes. Where paths join, a phi stands for "the value from whichever path
-// was taken". `trifle --dump=graph` prints graphs, and verify.c lists the rules that they obey.
+// It is a list of basic blocks: runs of instructions that are entered only at the top. They are in
+// static single assignment (SSA) form: each instruction gives one value, which never changes. Where
+// paths join, a phi stands for "the value from whichever path was taken". `trifle --dump=graph`
+// prints graphs, and verify.c lists the rules that they obey.
 //
 // A graph knows nothing of SL but how floats are tagged and cells are allocated. It holds only
 // indexes and plain numbers, so it can be sent as it is to the process that runs GCC.
@@ -140,10 +141,10 @@ typedef struct Instruction {
 typedef struct Block {
   Ref first, last;
   int32_t successors[2]; // A branch's first is for true.
-  // Whether the top tier's code can take over a running loop here, at its header. It is then called
-  // with this block's index for its first parameter, and the live values in the takeover buffer.
+  // A first reading can skip the rest. If this block starts a loop, GCC's code may take over the
+  // running loop here. It is then called with the block's index for its first parameter, and the
+  // live values in the takeover buffer. None of those may point into the old frame.
   bool is_takeover;
-  // None of them may be an address in the scratch words, which go with the old frame.
   int32_t live, live_count; // Those values, in the graph's `lists`.
 } Block;
 

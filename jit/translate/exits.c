@@ -11,7 +11,7 @@
 //   frame of twice   live variables: none       pending operands: v1, v1
 //
 // The instruction is `guard v4 keeping v1`, and all that its machine code does on failure is to
-// store v1. The rest is in an Exit, which deopt.h describes. Start at require(), near the end.
+// store v1. The rest is in an Exit, which deopt.h describes. Start at exit_unless(), near the end.
 #include "jit/translate/instrumentation.h"
 #include "jit/translate/loops.h"
 

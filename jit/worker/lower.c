@@ -4,7 +4,7 @@
 //   v5 = checked-subtract v2 2          w5 = __builtin_ssubl_overflow(v2, 2, &t0);  v5 = t0;
 //   v6 = overflowed v5                  v6 = w5;
 //   v7 = not v6                         v7 = !v6;
-//   guard v7, saving v2                 if (v7) goto passed; else goto stub;
+//   guard v7 keeping v2                 if (v7) goto passed; else goto stub;
 //
 // A guard's stub is its side exit. It stores the values that the interpreter needs, here v2, and
 // calls the deoptimizer. This file has the control flow, and expressions.c the other instructions.

@@ -154,6 +154,11 @@ TEST(a_site_with_too_many_callees_is_indirect) {
           {"c", 1, ""}, {"d", 1, ""}, {"e", 1, ""}, {"f", 1, ""}, {"g", 1, ""}, {"h", 1, ""},
           {"j", 1, ""});
   EXPECT("truffle", "?[indirect call]");
+  Plan *plan = plan_after(policy("none"), 0);
+  Call *indirect = plan->root->children.items[0];
+  assert_false(plan_expand(plan, indirect));
+  assert_false(plan_accept(plan, indirect, "a careless policy"));
+  assert_string_equal(outline(plan->root), "?[indirect call]");
 }
 
 TEST(truffle_ranks_by_frequency_over_deep_size) {
