@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/options/options.h"
-#include "profile/overrides/decisions.h"
+#include "profile/decisions.h"
 
 typedef struct Recorder {
   Listener listener;

@@ -3,8 +3,8 @@
 // Functions with an `error` return false or NULL on failure, and leave a message there.
 #pragma once
 
-#include "profile/overrides/decisions.h"
-#include "profile/overrides/overrides.h"
+#include "profile/decisions.h"
+#include "profile/overrides.h"
 #include "profile/policies/policy.h"
 
 struct Inlining {

@@ -71,7 +71,7 @@ struct Call {
   LIST(Figure) figures;
   int order, size_before; // Which decision this was, from 0, and the plan's size by then.
 
-  // These belong to files in policies/ and overrides/.
+  // These belong to decisions.c, and files in policies/.
   const struct Savings *savings;
   struct CallObject *object;
   const struct PropertyValue *seen;

@@ -3,7 +3,7 @@
 
 #include "cli/explain/cures.h"
 #include "cli/explain/explanation.h"
-#include "profile/overrides/overrides.h"
+#include "profile/overrides.h"
 
 // The hottest calls that were not inlined, which are those of callees_left().
 void print_summary(const json_t *explanation, const json_t *callees, const Source *source);

@@ -1,6 +1,6 @@
 // Any bytes must either be refused with a message, or give decisions that can be written, read
 // again, and checked against a program.
-#include "profile/overrides/decisions.h"
+#include "profile/decisions.h"
 
 #include <stdlib.h>
 #include <sys/uio.h>

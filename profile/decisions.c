@@ -1,8 +1,8 @@
 // Records, follows, reads and writes decisions.
-#include "profile/overrides/decisions.h"
+#include "profile/decisions.h"
 
 #include "interp/syntax/hidden_characters.h"
-#include "profile/overrides/overrides.h"
+#include "profile/overrides.h"
 
 #include <unistr.h>
 

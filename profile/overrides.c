@@ -1,5 +1,5 @@
 // Reads the SITE of an override, matches it with calls, and checks it against the program.
-#include "profile/overrides/overrides.h"
+#include "profile/overrides.h"
 
 #include "interp/engine.h"
 #include "interp/suggest.h"
