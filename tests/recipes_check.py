@@ -95,7 +95,7 @@ class RecipesCheck(unittest.TestCase):
         self.assertIn("Multiply(generic)", trace)
 
     def test_the_new_operator_speculates(self):
-        trace = self.exercise("2-bit-clear", f"4000\n8\n{1 << 70}\n",
+        trace = self.exercise("2-bit-clear", "4000\n8\ntrue\ntrue\n",
                               "--compile-threshold=100 --trace-deopt")
         self.assertRegex(trace, r"(?s)assumed +BitClear\(int\).*became +BitClear\(int, big\)")
 

@@ -1,4 +1,4 @@
-// Once `a &^ b` clears the bits of b in a, this prints 4000, 8 and 1180591620717411303424.
+// Once `a &^ b` clears the bits of b in a, this prints 4000, 8, and then true twice.
 function clear(a, b) { return a &^ b; }
 
 function main() {
@@ -8,5 +8,7 @@ function main() {
   }
   println(sum);
   println(clear(12, 6));
-  println(clear((1 << 70) + 5, 7));
+  huge = 1 << 200;
+  println(clear(huge + 5, 7) == huge);
+  println(clear(huge + 5, huge) == 5);
 }

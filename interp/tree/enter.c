@@ -9,7 +9,7 @@ Value enter_slowly(Frame *frame) {
   Target *target = frame->target;
   Engine *engine = target->engine;
   bool overflows = frame->depth > engine->max_depth || (uintptr_t)frame < engine->stack_limit;
-  // An interrupt moves the limit too. Reading that first keeps it from passing for an overflow.
+  // An interrupt also moves the limit. The flag is read after it, so that is never called overflow.
   atomic_signal_fence(memory_order_acquire);
   if (engine->interrupted) throw_interrupt(engine);
   if (overflows) {

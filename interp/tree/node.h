@@ -25,7 +25,7 @@ typedef Value (*Executor)(Node *node, Frame *frame);
   X(INT, "int")              /* small integers */                      \
   X(WIDE, "wide")            /* dividing numbers past 31 bits */       \
   X(NEGATIVE, "negative")    /* dividing negative numbers */           \
-  X(PRODUCT, "wide product") /* past 63 bits; see hash_step.h */       \
+  X(PRODUCT, "wide product") /* an optimization; see hash_step.h */    \
   X(FLOAT, "float")                                                    \
   X(INT_FLOAT, "int-float")                                            \
   X(FLOAT_INT, "float-int")                                            \

@@ -99,7 +99,7 @@ __attribute__((noinline)) static Value run_expression(Node *node, Frame *frame) 
 
 // These two wrappers only clear some stack for the collector's sake; see stale.h.
 static Value execute_loop(Node *node, Frame *frame) {
-  WIPE_NEXT_FRAME(10); // With that of run_iterations().
+  WIPE_NEXT_FRAME(10); // Enough for the frames of run_loop() and run_iterations().
   return run_loop(node, frame);
 }
 

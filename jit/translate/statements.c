@@ -7,7 +7,7 @@
 #include "jit/translate/instrumentation.h"
 #include "jit/translate/loops.h"
 
-// This bounds a compilation's time and memory. A value that an exit lists counts as a part of one.
+// These bound a compilation's time and memory. Eight values kept by exits count as one instruction.
 enum { MAX_GRAPH_SIZE = 1000000, LISTED_PER_INSTRUCTION = 8 };
 
 static Ref *variable(const Builder *b, int slot) {
