@@ -137,6 +137,7 @@ bool worker_start(Worker *worker) {
 // Returns how it ended, as waitpid() does.
 static int kill_group(Worker *worker) {
   int status = 0;
+  kill(worker->pid, SIGKILL); // Under an emulator, a new worker may not be in its group yet.
   kill(-worker->pid, SIGKILL);
   while (waitpid(worker->pid, &status, 0) < 0 && errno == EINTR) {
   }
