@@ -6,6 +6,7 @@ import select
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 import time
 import unittest
@@ -155,6 +156,12 @@ class Workers(Sandbox):
     def test_never_greets(self):
         self.install_trifle()
         self.script("trifle-worker", "exec sleep 1000")
+        self.assert_gives_up("no answer in 1 s", "--compile-timeout=1")
+
+    def test_is_stopped_though_it_is_not_in_its_group(self):
+        self.install_trifle()
+        leave = "import os, time; os.setpgid(0, os.getpgid(os.getppid())); time.sleep(1000)"
+        self.script("trifle-worker", f"exec {sys.executable} -c '{leave}'")
         self.assert_gives_up("no answer in 1 s", "--compile-timeout=1")
 
     def test_killed_once(self):
