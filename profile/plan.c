@@ -60,7 +60,7 @@ static void find_calls(Plan *plan, Call *caller, Node *node, int loop_depth) {
 }
 
 void plan_find_calls(Plan *plan, Call *call) {
-  if (call->has_children) return;
+  if (call->has_children || !call->target) return;
   call->has_children = true;
   find_calls(plan, call, call_body(call), call->loop_depth);
 }
@@ -129,7 +129,7 @@ void plan_refuse(Plan *plan, Call *call, const char *reason) {
 
 void plan_refuse_by(Plan *plan, Call *call, const char *reason, int parameter, double needed) {
   plan_refuse(plan, call, reason);
-  if (!call->ruling)
+  if (!call->ruling && call->fate == FATE_REFUSED)
     call->margin = (Margin){&plan->inlining->policy->parameters[parameter], needed};
 }
 

@@ -147,5 +147,5 @@ CallList find_suppliers(Plan *plan, const Call *call) {
 }
 
 bool returns_fresh(Plan *plan, Call *call) {
-  return traits_of_result(&(Search){plan, call, NULL, 0}, call) & TRAIT_FRESH;
+  return call->target && traits_of_result(&(Search){plan, call, NULL, 0}, call) & TRAIT_FRESH;
 }

@@ -60,6 +60,7 @@ static void suppose(Plan *plan, Call *call, CallList *supposed) {
 }
 
 const Savings *call_savings(Plan *plan, Call *call) {
+  if (call->fate == FATE_INDIRECT) return NEW(Savings);
   if (call->savings && call->savings->decision_count == plan->decision_count) return call->savings;
   CallList suppliers = find_suppliers(plan, call), supposed = {0};
   suppose(plan, call->parent, &supposed);

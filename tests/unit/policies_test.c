@@ -158,6 +158,11 @@ TEST(a_site_with_too_many_callees_is_indirect) {
   Call *indirect = plan->root->children.items[0];
   assert_false(plan_expand(plan, indirect));
   assert_false(plan_accept(plan, indirect, "a careless policy"));
+  plan_refuse_by(plan, indirect, "a careless policy", 0, 1);
+  plan_find_calls(plan, indirect);
+  assert_true(indirect->margin.needed == 0);
+  assert_int_equal(total_overheads(call_savings(plan, indirect)->removed), 0);
+  assert_false(returns_fresh(plan, indirect));
   assert_string_equal(outline(plan->root), "?[indirect call]");
 }
 
