@@ -16,7 +16,7 @@ enum { DECIMALS = 3, MAX_DIGITS = 15, MAX_WORDS = 4 };
 
 EMBED(default_costs_text, "jit/sim/default.costs");
 
-#define X(id, name, phase, typical, meaning) {name, meaning, PHASE_##phase, typical},
+#define X(id, name, phase, typical, meaning) {meaning, PHASE_##phase, typical},
 const CostInfo cost_table[COST_COUNT] = {COSTS(X)};
 #undef X
 #define X(id, name, ...) name,

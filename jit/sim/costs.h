@@ -82,7 +82,7 @@ typedef enum Cost {
 } Cost;
 
 typedef struct CostInfo {
-  const char *name, *meaning;
+  const char *meaning;
   CostPhase phase;
   double typical;
 } CostInfo;
